@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const libraries = ['core', 'adapters', 'report', 'pipeline', 'runners', 'lock'];
+
+/** What each package may import; docs/architecture.md gives the reasons. */
+const layers = {
+  core: [],
+  adapters: ['core'],
+  report: ['core'],
+  pipeline: ['core', 'adapters', 'report'],
+  runners: ['core', 'pipeline'],
+  lock: ['core', 'pipeline', 'runners'],
+  nx: libraries,
+  mcp: libraries,
+  cli: [...libraries, 'mcp'],
+};
+
+function importRules(name, ...more) {
+  const allowed = layers[name];
+  const patterns = [
+    {
+      group: ['@codedecay/*', ...allowed.map((layer) => `!@codedecay/${layer}`)],
+      message: `${name} may import only: ${allowed.join(', ') || 'nothing of ours'}.`,
+    },
+    { regex: '^(\\.\\./)+[a-z]+/src/', message: 'Import another package by its name.' },
+    name === 'nx'
+      ? { regex: '^nx(/|$)|^@nx/devkit/(src|internal)', message: 'Use the public devkit only.' }
+      : { regex: '^(nx(/|$)|@nx/)', message: 'Only packages/nx imports Nx.' },
+    ...more,
+  ];
+  return { 'no-restricted-imports': ['error', { patterns }] };
+}
+
+export default defineConfig(
+  { ignores: ['**/dist', '**/fixtures', '**/coverage/lcov-report', '.nx', 'e2e/workspaces', 'e2e/reports'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.node, ...globals.jest } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['**/*.spec.ts', 'packages/testing/**'],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  Object.keys(layers).map((name) => ({
+    files: [`packages/${name}/src/**/*.ts`],
+    ignores: ['**/*.spec.ts'],
+    rules: importRules(name),
+  })),
+  {
+    files: ['packages/adapters/src/*/**/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    rules: importRules('adapters', {
+      regex: '^\\.\\./(?!formats/|test-runners/|adapter$)',
+      message: "A tool's folder imports no other tool. Shared code lives in formats/ or test-runners/.",
+    }),
+  },
+);

@@ -1,0 +1,188 @@
+import type {
+  AdapterSettings,
+  CheckSpec,
+  CommandResult,
+  EvidenceKind,
+  Failure,
+  Focus,
+  Folder,
+  Observations,
+  PathResolver,
+  ReportFile,
+  Target,
+} from '@codedecay/core';
+import type { z } from 'zod';
+
+/** Everything that CodeDecay knows about one tool. */
+export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unknown> {
+  /** Its name in JSON and in its target's name. */
+  kind: string;
+  /** Its key under `toolAdapters`, where that differs from `kind`. */
+  configKey?: string;
+  name: string;
+  evidenceKind: EvidenceKind;
+  /** What `redteam` says that it does. */
+  capabilities: string[];
+  timeoutMs: number;
+  /** What `doctor` says about the tool. */
+  tool?: ToolInfo;
+  /** Its own config keys. All become optional, and have no defaults, because entries are merged. */
+  settings: Shape;
+  /** Those of its keys that hold paths. They reach `plan` relative to the workspace. */
+  pathSettings?: string[];
+  /** What `init` writes for it where it is ready, and where: at the top level or under each project. */
+  starter?: { settings: Record<string, unknown>; perProject?: boolean };
+  /** It looks at the repository as a whole, so it is detected at the top and never per project. */
+  workspaceOnly?: boolean;
+  /** Reads files only, and as few as it can: it runs while the project graph is built. */
+  detect?(folder: Folder): Detection | undefined;
+  /** Whether a top-level entry applies to a project. By default, wherever the tool is detected. */
+  fits?(folder: Folder, settings: Settings<Shape>): boolean;
+  /** Reads files only, and does not throw for a missing tool: that is for `collect` to report. */
+  plan(context: PlanContext<Shape>): ToolPlan<Plan>;
+  /** Throws a `CheckFailure` where there is no usable evidence. Failed tests fail the check by themselves. */
+  collect(context: CollectContext<Plan>): Promise<Collected>;
+}
+
+export type Settings<Shape extends z.ZodRawShape> = AdapterSettings & Partial<z.output<z.ZodObject<Shape>>>;
+
+export interface ToolInfo {
+  id: string;
+  purpose: string;
+  categories: string[];
+  /** The npm packages that bring it, or its install commands by installer (`pipx`, `brew`, `manual`). */
+  install: string[] | Record<string, string>;
+  defaultCommand: string;
+  evidence: string;
+  docsUrl: string;
+  license: string;
+  mayUseNetwork: boolean;
+}
+
+export interface Detection {
+  /** `needs-setup` is in use but lacks something; `recommended` is not in use, and would fit. */
+  state: 'ready' | 'needs-setup' | 'recommended';
+  reason: string;
+  priority: 'high' | 'medium' | 'low';
+  /** The exact command that installs what is missing. */
+  install?: string;
+  /** The project's config entry, where `true` is not enough. Paths are relative to the project. */
+  settings?: Record<string, unknown>;
+  /** What was found, with the file that shows it relative to the project. */
+  signals?: Signal[];
+}
+
+export interface Signal {
+  kind: 'language' | 'package-manager' | 'test-runner' | 'framework' | 'api-schema' | 'tool-config' | 'ci';
+  value: string;
+  source: string;
+}
+
+export interface PlanContext<Shape extends z.ZodRawShape> {
+  /** The project, or the top of the workspace for a workspace check. */
+  folder: Folder;
+  settings: Settings<Shape>;
+  allowCommands: boolean;
+  /** The project's targets, as far as they are known. */
+  targets: Record<string, Target>;
+}
+
+export interface ToolPlan<Plan> {
+  /** The command as shown to people. Write `SCRATCH` for the scratch folder. */
+  command: string;
+  /** Handed to `collect`, and part of the cache key: JSON, with no threshold and no absolute path. */
+  plan: Plan;
+  cache: boolean;
+  /** Workspace-relative globs of what it reads outside the project and its dependencies. */
+  inputs?: string[];
+  dependsOn?: string[];
+  /** Versions of the tool's packages, the tool itself first. */
+  versions?: Record<string, string>;
+  /** Prints the version of a tool that is no npm package. It runs once per run. */
+  versionCommand?: string;
+  /** It inherits the `test` target's prerequisites, variables and inputs. */
+  runsTests?: boolean;
+  /** It never runs beside another check that uses a port. */
+  usesPort?: boolean;
+  /** It wants `focus`. */
+  focused?: boolean;
+}
+
+/** Stands for the scratch folder in commands that people read. */
+export const SCRATCH = '<tmp>';
+
+export interface CommandOptions {
+  /** `undefined` removes a variable. */
+  env?: NodeJS.ProcessEnv;
+  /** Absolute; by default the check's own. */
+  cwd?: string;
+  timeoutMs?: number;
+  /** Saves all of standard output, uncut and unmasked, to this file in the scratch folder. */
+  stdoutFile?: string;
+}
+
+export interface FoundReport extends Omit<ReportFile, 'kind'> {
+  absolutePath: string;
+  /** It was asked for by name, rather than caught by a glob or found in a folder. */
+  named: boolean;
+}
+
+export interface CollectContext<Plan> {
+  check: CheckSpec<Plan>;
+  plan: Plan;
+  folder: Folder;
+  /** A new, empty folder outside the workspace, removed afterwards. Tools write their reports here. */
+  scratch: string;
+  /** The changed lines of code, for a `focused` check. Absent when everything is in scope. */
+  focus?: Focus;
+  /** How many workers a tool may start, given the other checks that run beside it. */
+  cores: number;
+  allowCommands: boolean;
+  signal?: AbortSignal;
+  resolve: PathResolver;
+  /** Whether a workspace-relative file is the check's own. */
+  owns(file: string): boolean;
+  /** The check's own source files, workspace-relative. */
+  sourceFiles(): string[];
+  /**
+   * Runs a command to its end, whatever its exit code. Throws a `CheckFailure` when commands are off, or
+   * when it is blocked, times out, is killed or is not found.
+   */
+  run(command: string, options?: CommandOptions): Promise<CommandResult>;
+  /** The same, but those outcomes are results too. */
+  tryRun(command: string, options?: CommandOptions): Promise<CommandResult>;
+  /** Throws what `run` would throw when commands are off. Call it before looking for the tool. */
+  requireCommands(): void;
+  /** Throws, with the install command, unless these npm packages are installed. */
+  requirePackages(packages: string[], installAs?: string[]): void;
+  /**
+   * The files that workspace-relative paths, folders or globs lead to. With `writtenBy`, it runs that
+   * first and keeps only the files that it wrote, so that a report from an earlier run never counts.
+   * Throws when a pattern has no file, unless `optional`.
+   */
+  findReports(
+    patterns: string[],
+    options?: { writtenBy?: () => Promise<unknown>; optional?: boolean },
+  ): Promise<FoundReport[]>;
+  /** Copies a file into the check's evidence, and returns its workspace-relative path there. */
+  keepArtifact(absolutePath: string): string;
+}
+
+/** What a tool saw. With `failure`, the check fails and is not cached, but the rest is still shown. */
+export type Collected = Observations & { failure?: Failure };
+
+export function defineAdapter<Shape extends z.ZodRawShape, Plan>(
+  adapter: Adapter<Shape, Plan>,
+): Adapter<Shape, Plan> {
+  return adapter;
+}
+
+/** The failure for an exit code that nothing in the tool's report explains. */
+export function exitFailure(
+  { exitCode }: CommandResult,
+  status: Failure['status'] = 'failed',
+): Failure | undefined {
+  return exitCode === 0
+    ? undefined
+    : { status, mode: 'nonzero-exit', message: `The command exited with code ${exitCode}.` };
+}

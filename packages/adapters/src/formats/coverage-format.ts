@@ -1,0 +1,23 @@
+import type { FileCoverage } from '@codedecay/core';
+
+export interface CoverageRecord {
+  /** As the report gives it. */
+  path: string;
+  /** Folders that the report names as the start of its relative paths. */
+  bases?: string[];
+  coverage: FileCoverage;
+}
+
+/** The workspace's sources, for formats that need the text that was run. */
+export interface Sources {
+  /** The absolute path of the workspace's file that a reported path means. */
+  locate(reported: string): string | undefined;
+}
+
+export interface CoverageFormat {
+  kind: string;
+  /** Tells the format from the start of a file; a file's name says nothing. */
+  matches(head: string): boolean;
+  /** Throws a `FormatError` for a file that is cut off or damaged. */
+  read(path: string, sources: Sources): Promise<CoverageRecord[]>;
+}

@@ -1,0 +1,83 @@
+import {
+  ancestorsOf,
+  CheckFailure,
+  FormatError,
+  languageOf,
+  listSome,
+  mergeFileCoverage,
+  plural,
+  unique,
+} from '@codedecay/core';
+import type { Coverage, FileCoverage, ReportFile } from '@codedecay/core';
+import type { CollectContext, FoundReport } from '../adapter';
+import { coverageFormats } from './coverage-formats';
+import { headOf, readReport } from './report-file';
+
+/** Names that promise coverage. Such a file that cannot be read is an error, even where a glob caught it. */
+const COVERAGE_NAME = /(coverage-final\.json|\.info|\.lcov)$/;
+
+export interface CoverageReading {
+  coverage: Coverage;
+  reports: ReportFile[];
+  warnings: string[];
+}
+
+type Context = Pick<CollectContext<unknown>, 'folder' | 'resolve' | 'owns'>;
+
+/** Reads coverage reports of any format into one table of the check's own files. */
+export async function readCoverageReports(
+  found: FoundReport[],
+  { folder, resolve, owns }: Context,
+): Promise<CoverageReading> {
+  const files: Record<string, FileCoverage> = {};
+  const reports: ReportFile[] = [];
+  const warnings: string[] = [];
+
+  for (const { absolutePath, named, ...report } of found) {
+    const head = await readReport(absolutePath, headOf);
+    const isExpected = named || COVERAGE_NAME.test(absolutePath);
+    const format =
+      isExpected || head.trim() ? coverageFormats.find(({ matches }) => matches(head)) : undefined;
+    if (!format && !isExpected) continue;
+
+    const bases = basesOf(report.path);
+    const locate = (path: string) => {
+      const file = resolve(path, bases);
+      return file && folder.workspace.path(file);
+    };
+    const records = await readReport(absolutePath, () => {
+      if (format) return format.read(absolutePath, { locate });
+      throw new FormatError(
+        `it is not a coverage report in a known format (${coverageFormats.map(({ kind }) => kind).join(', ')})`,
+      );
+    });
+
+    const unknown = [];
+    const position = reports.push({ ...report, kind: format?.kind ?? '' }) - 1;
+    for (const { path, coverage, bases: own = [] } of records.filter(
+      ({ path }) => !path.includes('node_modules'),
+    )) {
+      const file = resolve(path, [...own, ...bases]);
+      if (!file) unknown.push(path);
+      else if (owns(file)) files[file] = mergeFileCoverage(files[file], { ...coverage, reports: [position] });
+    }
+    if (unknown.length === 0) continue;
+    const problem = `${report.path ?? 'The report'} names ${plural(unknown.length, 'path')} that no one file of the workspace matches: ${listSome(unknown)}.`;
+    if (unknown.length === records.length) {
+      throw new CheckFailure('no-evidence', `${problem} Make the report in this checkout.`);
+    }
+    warnings.push(problem);
+  }
+
+  const languages = unique(Object.keys(files).flatMap((file) => languageOf(file) ?? []));
+  return { coverage: { files, languages, excluded: [] }, reports, warnings };
+}
+
+/** A report does not say where its paths start. It lies in or below that folder, or in Nx's `coverage/<root>`. */
+function basesOf(reportPath = '.'): string[] {
+  const folders = ancestorsOf(reportPath).filter((folder) => folder !== '.');
+  const mirrored = folders
+    .filter((folder) => folder.startsWith('coverage/'))
+    .map((folder) => folder.slice('coverage/'.length));
+  return [...mirrored, ...folders.filter((folder) => !/(^|\/)coverage(\/|$)/.test(folder))];
+}

@@ -1,0 +1,54 @@
+import { FormatError, messageOf, readText, readTextIfPresent, splitLines } from '@codedecay/core';
+import istanbulCoverage, { type CoverageMapData } from 'istanbul-lib-coverage';
+import istanbulSourceMaps from 'istanbul-lib-source-maps';
+import { z } from 'zod';
+import type { CoverageFormat } from './coverage-format';
+import { istanbulFile, toFileCoverage } from './istanbul-lines';
+import { checkShape, parseJson } from './report-file';
+
+const FORMAT = 'Istanbul coverage';
+const entries = z.record(
+  z.string(),
+  z.looseObject({ inputSourceMap: z.unknown().optional(), data: z.unknown().optional() }),
+);
+
+export const istanbul: CoverageFormat = {
+  kind: 'istanbul',
+  matches: (head) =>
+    /^\s*\{\s*(\}\s*$|"[^"]+"\s*:\s*\{\s*"(path|statementMap|data|[bfls]|all)"\s*:)/.test(head),
+
+  async read(path, sources) {
+    const records = [];
+    for (const [key, entry] of Object.entries(checkShape(parseJson(readText(path)), entries, FORMAT))) {
+      // Jest's own JSON wraps each file in `data`.
+      const files = entry.inputSourceMap ? await inSourceLines(key, entry) : { [key]: entry.data ?? entry };
+      for (const [file, data] of Object.entries(files)) {
+        const source = sources.locate(file);
+        const text = splitLines((source && readTextIfPresent(source)) ?? '');
+        records.push({ path: file, coverage: toFileCoverage(checkShape(data, istanbulFile, FORMAT), text) });
+      }
+    }
+    return records;
+  },
+};
+
+/**
+ * Jest leaves a file in its compiled lines when its transformer hands over the source map as a string,
+ * as `@swc/jest` does. The string then arrives spread into an object of single characters.
+ */
+async function inSourceLines(
+  path: string,
+  entry: { inputSourceMap?: unknown },
+): Promise<Record<string, unknown>> {
+  try {
+    const given = entry.inputSourceMap as object;
+    const inputSourceMap = 'mappings' in given ? given : JSON.parse(Object.values(given).join(''));
+    const compiled = istanbulCoverage.createCoverageMap({
+      [path]: { ...entry, path, inputSourceMap },
+    } as unknown as CoverageMapData);
+    const mapped = await istanbulSourceMaps.createSourceMapStore().transformCoverage(compiled);
+    return Object.fromEntries(mapped.files().map((file) => [file, mapped.fileCoverageFor(file).data]));
+  } catch (error) {
+    throw new FormatError(`the source map of ${path} is damaged (${messageOf(error)})`);
+  }
+}

@@ -1,0 +1,38 @@
+import { FormatError, LineTableBuilder } from '@codedecay/core';
+import type { CoverageFormat, CoverageRecord } from './coverage-format';
+import { forEachLine } from './lines';
+
+export const lcov: CoverageFormat = {
+  kind: 'lcov',
+  // An empty file is what Jest writes when it finds no tests.
+  matches: (head) => /^(TN|SF):/m.test(head) || head.trim() === '',
+
+  async read(path) {
+    const records: CoverageRecord[] = [];
+    let open: { path: string; table: LineTableBuilder } | undefined;
+    let last = '';
+
+    await forEachLine(path, (line, number) => {
+      if (line.startsWith('DA:')) {
+        const comma = line.indexOf(',');
+        if (!open || comma < 0)
+          throw new FormatError(`line ${number} is cut off or lies outside any file's record`);
+        // Overflowed counters come as negative numbers or NaN. Neither shows that the line ran.
+        open.table.add(Number(line.slice(3, comma)), parseFloat(line.slice(comma + 1)) > 0);
+      } else if (line.startsWith('SF:')) {
+        if (open) throw new FormatError(`the record of ${open.path} is cut off at line ${number}`);
+        // A slice would keep its whole chunk of the file in memory.
+        open = { path: Buffer.from(line.slice(3)).toString(), table: new LineTableBuilder() };
+      } else if (line === 'end_of_record' && open) {
+        records.push({ path: open.path, coverage: { lines: open.table.build() } });
+        open = undefined;
+      }
+      if (line && !line.startsWith('#')) last = line;
+    });
+
+    if (open) throw new FormatError(`it is cut off in the record of ${open.path}`);
+    if (records.length > 0 && last !== 'end_of_record')
+      throw new FormatError('it is cut off after its last whole record');
+    return records;
+  },
+};

@@ -1,0 +1,124 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, UsageError } from '../errors';
+import { readText } from '../files/io';
+import { LIMITS } from '../limits';
+import type { Config, ConfigSchema } from './schema';
+
+export const CONFIG_FILES = [
+  '.codedecay/config.yml',
+  '.codedecay/config.yaml',
+  '.codedecay/config.json',
+  'codedecay.config.yml',
+  'codedecay.config.yaml',
+  'codedecay.config.json',
+] as const;
+
+export interface ConfigWarning {
+  file: string;
+  line: number;
+  message: string;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  /** Relative to the workspace; absent when there is no file. */
+  file?: string;
+  warnings: ConfigWarning[];
+  /** The line on which a key stands, or its nearest parent. */
+  lineOf(path: PropertyKey[]): number;
+}
+
+export function findConfigFile(root: string): string | undefined {
+  return CONFIG_FILES.find((file) => existsSync(join(root, file)));
+}
+
+export function loadConfig(root: string, schema: ConfigSchema): LoadedConfig {
+  const file = findConfigFile(root);
+  if (!file) return { config: schema.parse({}), warnings: [], lineOf: () => 1 };
+  const stats = statSync(join(root, file));
+  if (!stats.isFile() || stats.size > LIMITS.configBytes) {
+    throw new UsageError(`${file} must be a file of at most ${LIMITS.configBytes} bytes.`);
+  }
+  return parseConfig(readText(join(root, file)), file, schema);
+}
+
+export function parseConfig(source: string, file: string, schema: ConfigSchema): LoadedConfig {
+  const lines = new LineCounter();
+  const document = parseDocument(source, { lineCounter: lines, merge: true, prettyErrors: false });
+  const lineOf = (path: PropertyKey[]) => lines.linePos(offsetOf(document, path)).line;
+
+  // Read as UTF-8, a UTF-16 file is valid YAML with unknown keys only: every check would be off.
+  if (source.includes('\0'))
+    throw new UsageError(`${file}:1: this is not UTF-8 text. Save the file as UTF-8.`);
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
+    const { line } = lines.linePos(syntaxError.pos[0]);
+    throw new UsageError(`${file}:${line}: this is not valid YAML: ${syntaxError.message}.`);
+  }
+
+  const data = toData(document, file);
+  const issues = (schema.safeParse(data).error?.issues ?? []).flatMap((issue) => innermost(issue));
+  const errors = issues.filter((issue) => !nearestKey(issue));
+  if (errors.length > 0) {
+    const describe = ({ path, message }: Issue) =>
+      `${file}:${lineOf(path)}: ${keyName(path)}: ${message.replace(/^Invalid \w+: /, '')}.`;
+    throw new UsageError(errors.map(describe).join('\n'));
+  }
+
+  const warnings = issues.map((issue) => {
+    removeKey(data, issue.path);
+    const message = `Unknown key ${keyName(issue.path)} is ignored. The nearest known key is "${nearestKey(issue)}".`;
+    return { file, line: lineOf(issue.path), message };
+  });
+  return { config: schema.parse(data), file, warnings, lineOf };
+}
+
+type Issue = z.core.$ZodIssue;
+
+function toData(document: Document, file: string): unknown {
+  try {
+    // The copy parts the values that aliases share, so that dropping an unknown key touches one place.
+    return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {}));
+  } catch (error) {
+    throw new UsageError(`${file}: its aliases cannot be resolved: ${messageOf(error)}`);
+  }
+}
+
+/** Of a union's complaints, those of the alternative that has the value's type say what is really wrong. */
+function innermost(issue: Issue, parent: PropertyKey[] = []): Issue[] {
+  const path = [...parent, ...issue.path];
+  const nested =
+    issue.code === 'invalid_key'
+      ? issue.issues
+      : issue.code === 'invalid_union'
+        ? issue.errors.find((errors) => errors.some((e) => e.path.length > 0 || e.code !== 'invalid_type'))
+        : undefined;
+  return nested?.flatMap((inner) => innermost(inner, path)) ?? [{ ...issue, path }];
+}
+
+function nearestKey(issue: Issue): string | undefined {
+  return issue.code === 'custom' ? issue.params?.['nearest'] : undefined;
+}
+
+function keyName(path: PropertyKey[]): string {
+  const name = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  return name.slice(1) || 'the top level';
+}
+
+function removeKey(data: unknown, path: PropertyKey[]): void {
+  const parent = path.slice(0, -1).reduce((node, key) => Reflect.get(node as object, key), data);
+  Reflect.deleteProperty(parent as object, path.at(-1) ?? '');
+}
+
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parentPath = path.slice(0, -1);
+  const parent = document.getIn(parentPath, true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, parentPath);
+}

@@ -1,0 +1,36 @@
+import type { FailureMode, Status } from './model/status';
+
+/** The user has to mend something before any check can run: the config, a flag, the base. */
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+/** A check that ended without usable evidence. Adapters throw it, and it becomes the check's outcome. */
+export class CheckFailure extends Error {
+  override name = 'CheckFailure';
+
+  constructor(
+    readonly mode: FailureMode,
+    message: string,
+    readonly status: Exclude<Status, 'passed'> = 'error',
+  ) {
+    super(message);
+  }
+}
+
+/** A reader's complaint about its input. Whoever opened the file adds its name. */
+export class FormatError extends Error {
+  override name = 'FormatError';
+}
+
+export function messageOf(error: unknown): string {
+  return hasProperty(error, 'message') ? String(error.message) : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return hasProperty(error, 'code') && codes.includes(String(error.code));
+}
+
+function hasProperty<Key extends string>(value: unknown, key: Key): value is Record<Key, unknown> {
+  return typeof value === 'object' && value !== null && key in value;
+}

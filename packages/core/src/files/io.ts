@@ -1,0 +1,50 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { hasCode } from '../errors';
+
+const decoder = new TextDecoder();
+
+export function readText(path: string): string {
+  return decoder.decode(readFileSync(path));
+}
+
+export function readTextIfPresent(path: string): string | undefined {
+  try {
+    return readText(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined;
+    throw error;
+  }
+}
+
+/** One of our own JSON files, or nothing when it is absent or damaged. */
+export function readJsonIfValid<Value>(path: string): Value | undefined {
+  const text = readTextIfPresent(path);
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as Value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function writeAtomically(path: string, content: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, content, { fsync: false });
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export async function withTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(realpathSync(tmpdir()), 'codedecay-'));
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,13 @@
+const MIB = 1024 * 1024;
+
+/** Every bound on input, each far above real use. docs/guarantees.md lists them. */
+export const LIMITS = {
+  configBytes: MIB,
+  yamlAliases: 1000,
+  reportBytes: 400 * MIB,
+  xmlDepth: 200,
+  lineNumber: 1_000_000,
+  outputCharacters: 65_536,
+  messageCharacters: 4000,
+  sourceLineCharacters: 400,
+} as const;

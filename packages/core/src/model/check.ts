@@ -1,0 +1,75 @@
+import type { Safety } from '../config/schema';
+import type { LineRange } from './lines';
+import type { EvidenceKind } from './report';
+import type { Severity } from './status';
+
+/** What decides a check's verdict. None of it is in the cache key, so changing it runs no tool. */
+export interface Thresholds {
+  advisory?: boolean;
+  failOn?: 'none' | 'uncovered';
+  minPercent?: number;
+  minScore?: number;
+  failOnSeverity?: Exclude<Severity, 'info'>;
+}
+
+/** One adapter, or one list of commands or probes, on one project. It holds no absolute path. */
+export interface CheckSpec<Plan = unknown> {
+  /** `project:kind` */
+  id: string;
+  /** The adapter's JSON kind, or a custom adapter's key. */
+  kind: string;
+  /** The kind of the adapter that runs it. */
+  adapter: string;
+  name: string;
+  evidenceKind: EvidenceKind;
+  project: string;
+  /** Where its commands run, relative to the workspace. */
+  root: string;
+  /** Roots of the projects nested in `root`, whose files this check does not keep. */
+  nestedRoots: string[];
+  /** The command as shown to people. */
+  command: string;
+  /** Whatever the adapter wants handed from `plan` to `collect`. */
+  plan: Plan;
+  timeoutMs: number;
+  /** Whether the config itself sets `timeoutMs`; only then does the report repeat it. */
+  ownTimeout: boolean;
+  dependsOn: string[];
+  /** Workspace-relative globs that it reads, beyond its project and that project's dependencies. */
+  inputs: string[];
+  outputs: string[];
+  /** Names of the variables whose values belong in the cache key. */
+  env: string[];
+  /** Variables that it inherits from the project's `test` target. */
+  testEnv: Record<string, string>;
+  /** Versions of the tool's packages, the tool itself first. */
+  versions: Record<string, string>;
+  /** Prints the version of a tool that is no npm package. */
+  versionCommand?: string;
+  cache: boolean;
+  runsTests: boolean;
+  usesPort: boolean;
+  /** Whether it collects only on the changed lines, which then belong in its key. */
+  focused: boolean;
+}
+
+export interface Check<Plan = unknown> extends CheckSpec<Plan> {
+  thresholds: Thresholds;
+}
+
+/** The changed lines of code by file, for checks that collect by scope. */
+export type Focus = Record<string, LineRange[]>;
+
+/** All that a check's result depends on, apart from its projects' files. Task runners hash it; `collect` reads it. */
+export interface CheckKey {
+  schemaVersion: 1;
+  check: CheckSpec;
+  safety: Safety;
+  versions: Record<string, string>;
+  /** Digests, since the values may be secret. */
+  env: Record<string, string>;
+  /** A digest of the files that `check.inputs` matches. */
+  inputs: string;
+  /** Absent when everything is in scope. */
+  focus?: Focus;
+}

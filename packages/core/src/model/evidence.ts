@@ -1,0 +1,147 @@
+import type { LineTable } from './line-table';
+import type { FailureMode, Severity, Status } from './status';
+
+/** Paths in this file are relative to the workspace, so that evidence can travel through a cache. */
+export interface Location {
+  file?: string;
+  line?: number;
+  endLine?: number;
+  column?: number;
+}
+
+export interface TestResult extends Location {
+  name: string;
+  /** `broken` is a whole file that did not load, or an error outside any test. */
+  status: 'passed' | 'flaky' | 'failed' | 'broken' | 'skipped' | 'todo';
+  message?: string;
+  artifacts?: string[];
+}
+
+export interface FileCoverage {
+  /** The tool's own account of the lines. Totals come from it. */
+  lines: LineTable;
+  /**
+   * The same, with the lines that only statements and branches can settle: the inside of a statement of
+   * several lines, a branch that no test took. The verdict on a change comes from it.
+   */
+  refined?: LineTable;
+  /** Lines on which functions start, none of which was called. */
+  uncalled?: number[];
+  /** Positions in `Observations.reports` of the reports that measure this file. */
+  reports?: number[];
+}
+
+export interface Coverage {
+  files: Record<string, FileCoverage>;
+  /** The languages that the run measures. A changed file in one of them that it left out is uncovered. */
+  languages: string[];
+  /** Source files that the user's own coverage settings leave out. */
+  excluded: string[];
+}
+
+export interface Mutant {
+  file: string;
+  line: number;
+  column?: number;
+  endLine?: number;
+  endColumn?: number;
+  /** `invalid` did not compile or crashed the runner; `ignored` was switched off by the user. */
+  status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored';
+  mutator: string;
+  id?: string;
+  description?: string;
+  replacement?: string;
+  /** The source lines that it touches, before and after. */
+  diff?: { before: string; after: string };
+  /** Names of the tests that ran it. */
+  tests?: string[];
+}
+
+/** A problem that a tool found by itself, such as a rule's match or a broken API contract. */
+export interface ToolFinding extends Location {
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** More text for a reader, such as the request that reproduces it. */
+  detail?: string;
+  /** It points at a file but was not found in it, so it counts whether or not that line changed. */
+  unscoped?: boolean;
+  artifacts?: string[];
+  metadata?: Record<string, unknown>;
+}
+
+export interface ReportFile {
+  /** The format, such as `lcov`. */
+  kind: string;
+  /** Absent for a report in a temporary folder. */
+  path?: string;
+  /** When it was written. Set only for a report that this check did not make itself. */
+  modifiedMs?: number;
+}
+
+/** What the merge base's tests do on today's source. */
+export interface Replay {
+  /** What the old tests ran, by file. */
+  covered: Record<string, FileCoverage>;
+  /** Mutants that survive today's tests and that the old tests kill. */
+  killedOnlyBefore: Mutant[];
+  /** Old tests that fail on today's source. */
+  rewritten: TestResult[];
+}
+
+/** What a tool saw. The judge knows these shapes, and no tool. */
+export interface Observations {
+  tests?: TestResult[];
+  coverage?: Coverage;
+  mutants?: Mutant[];
+  findings?: ToolFinding[];
+  replay?: Replay;
+  reports?: ReportFile[];
+  /** What the tool looked at, for the summary: "14 files scanned". */
+  summary?: string;
+  /** Caveats that fail nothing, shown before the findings. */
+  warnings?: string[];
+  /** Why there was nothing to check. */
+  skipped?: string;
+}
+
+export interface CommandResult {
+  command: string;
+  status: Status;
+  durationMs: number;
+  stdout: string;
+  stderr: string;
+  exitCode?: number;
+  /** Why it did not run, or did not finish. */
+  error?: string;
+}
+
+/** A configured command or probe, under the name that the report gives it. */
+export interface NamedCommand {
+  id: string;
+  name: string;
+  kind: 'test' | 'build' | 'start' | 'probe';
+  command: string;
+  timeoutMs?: number;
+}
+
+export interface Failure {
+  status: Exclude<Status, 'passed'>;
+  mode: FailureMode;
+  message: string;
+}
+
+/** The result of collecting one check. */
+export interface Evidence extends Observations {
+  schemaVersion: 1;
+  check: string;
+  /** The digest of the key that it was made for. */
+  key: string;
+  /** The run that made it. Any other run has it from a cache. */
+  runId: string;
+  durationMs: number;
+  /** Absent when the tool ran properly, whatever it found. */
+  failure?: Failure;
+  /** The commands that it ran, in order. */
+  runs: CommandResult[];
+}

@@ -1,0 +1,78 @@
+import { FormatError } from '../errors';
+import { LIMITS } from '../limits';
+import type { FileCoverage } from './evidence';
+
+/** One character for each line of a file: "1" ran, "0" did not, "-" was not measured. */
+export type LineTable = string;
+
+// In this order, so that the larger of two marks is the merged one.
+const [UNMEASURED, MISSED, HIT] = ['-', '0', '1'].map((mark) => mark.charCodeAt(0)) as [
+  number,
+  number,
+  number,
+];
+
+export class LineTableBuilder {
+  private marks = Buffer.alloc(256, UNMEASURED);
+  private length = 0;
+
+  /** A line that is recorded twice ran if either record says so. */
+  add(line: number, ran: boolean): void {
+    this.set(line, ran || this.marks[line - 1] === HIT);
+  }
+
+  /** Overrules what is known about a line. */
+  set(line: number, ran: boolean): void {
+    if (!Number.isInteger(line) || line > LIMITS.lineNumber) {
+      throw new FormatError(`${line} is not a line number between 1 and ${LIMITS.lineNumber}`);
+    }
+    // Compilers put generated code on line 0.
+    if (line < 1) return;
+    if (line > this.marks.length) {
+      const grown = Buffer.alloc(line * 2, UNMEASURED);
+      this.marks.copy(grown);
+      this.marks = grown;
+    }
+    this.marks[line - 1] = ran ? HIT : MISSED;
+    this.length = Math.max(this.length, line);
+  }
+
+  build(): LineTable {
+    return this.marks.toString('latin1', 0, this.length);
+  }
+}
+
+/** Whether a line ran, or nothing when the table does not measure it. */
+export function lineRan(table: LineTable, line: number): boolean | undefined {
+  const mark = table.charCodeAt(line - 1);
+  return mark === HIT ? true : mark === MISSED ? false : undefined;
+}
+
+export function linesThat(table: LineTable, ran: boolean): number[] {
+  const lines = [];
+  for (let line = 1; line <= table.length; line++) if (lineRan(table, line) === ran) lines.push(line);
+  return lines;
+}
+
+function mergeTables(a: LineTable, b: LineTable): LineTable {
+  const [longer, shorter] = a.length < b.length ? [b, a] : [a, b];
+  const marks = Buffer.from(longer, 'latin1');
+  for (let at = 0; at < shorter.length; at++)
+    marks[at] = Math.max(longer.charCodeAt(at), shorter.charCodeAt(at));
+  return marks.toString('latin1');
+}
+
+/**
+ * A line is covered if either measurement ran it. Measurements merge as lines, never as statements:
+ * two tools cut the same file into different statements.
+ */
+export function mergeFileCoverage(a: FileCoverage | undefined, b: FileCoverage): FileCoverage {
+  if (!a) return b;
+  const uncalled = a.uncalled?.filter((line) => b.uncalled?.includes(line));
+  return {
+    lines: mergeTables(a.lines, b.lines),
+    ...((a.refined ?? b.refined) && { refined: mergeTables(a.refined ?? a.lines, b.refined ?? b.lines) }),
+    ...(uncalled?.length ? { uncalled } : {}),
+    ...((a.reports ?? b.reports) && { reports: [...new Set([...(a.reports ?? []), ...(b.reports ?? [])])] }),
+  };
+}

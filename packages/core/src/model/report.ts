@@ -1,0 +1,193 @@
+import type { FailureMode, Severity, Status } from './status';
+
+export type EvidenceKind =
+  | 'coverage'
+  | 'mutation'
+  | 'static-analysis'
+  | 'browser-flow'
+  | 'api-fuzz'
+  | 'contract'
+  | 'agent-suggestion'
+  | 'test'
+  | 'diff'
+  | 'execution';
+
+export const LINE_CLASSES = ['proven', 'executed', 'weak', 'uncovered', 'unmeasured'] as const;
+export type LineClass = 'proven' | 'executed' | 'weak' | 'uncovered' | 'unmeasured';
+
+/** One run's verdict: `report.json`. Paths are relative to the workspace, and lines count from 1. */
+export interface Report {
+  schemaVersion: 1;
+  tool: 'CodeDecay';
+  version: string;
+  generatedAt: string;
+  runId: string;
+  summary: Summary;
+  scope: ReportScope;
+  projects: ProjectResult[];
+  /** Commands and probes. */
+  results: CommandEntry[];
+  toolAdapters: AdapterEntry[];
+  /** Everything to act on, worst first. Every other format is written from this list. */
+  findings: Finding[];
+  /** Present when the run had a base. */
+  change?: ChangeReport;
+  /** Present when the run was one share of a larger one. */
+  shard?: Shard;
+  /** The absolute path of the config file. */
+  configSource?: string;
+}
+
+export interface Summary {
+  status: Status;
+  total: number;
+  passed: number;
+  failed: number;
+  skipped: number;
+  blocked: number;
+  timedOut: number;
+  errors: number;
+  durationMs: number;
+  /** The time that the checks restored from a cache took when they ran. */
+  savedMs: number;
+}
+
+export interface ReportScope {
+  kind: 'changed' | 'all';
+  /** The base as it was given. */
+  baseRef?: string;
+  /** The commit that was checked out. */
+  head?: string;
+  /** The workspace's path inside its git repository, with a closing slash; absent at the top. */
+  gitPrefix?: string;
+}
+
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export interface ProjectResult {
+  name: string;
+  root: string;
+  status: Status | 'not_run';
+  /** Names of the projects that it depends on. */
+  dependencies: string[];
+}
+
+export interface CommandEntry {
+  id: string;
+  name: string;
+  kind: 'test' | 'build' | 'start' | 'probe';
+  project: string;
+  command: string;
+  status: Status;
+  durationMs: number;
+  stdout: string;
+  stderr: string;
+  exitCode?: number;
+  error?: string;
+  /** Always empty: a failing command is in the report's own `findings`. */
+  findings: never[];
+  cached: boolean;
+  rerun: string;
+}
+
+export interface AdapterEntry {
+  kind: string;
+  name: string;
+  project: string;
+  command: string;
+  /** The judged status, thresholds applied. */
+  status: Status;
+  durationMs: number;
+  summary: string;
+  evidence: EvidenceItem[];
+  timeoutMs?: number;
+  /** Present for every status but `passed`. */
+  failure?: { mode: FailureMode; message: string; evidence: EvidenceItem[] };
+  cached: boolean;
+  toolVersion?: string;
+  /** The command that runs this check again. */
+  rerun: string;
+  /** Each test's result, for checks that run tests. */
+  tests?: { name: string; status: string; file?: string; line?: number }[];
+}
+
+export interface EvidenceItem {
+  id: string;
+  source: { kind: 'tool' | 'agent' | 'codedecay'; name: string; id: string };
+  kind: EvidenceKind;
+  severity: Severity;
+  summary: string;
+  /** False for what an agent said: it is never proof. */
+  trusted: boolean;
+  file?: string;
+  line?: number;
+  command?: string;
+  artifactPath?: string;
+  metadata?: Record<string, unknown>;
+}
+
+export interface Finding {
+  /** Stays the same when the code moves to other lines. */
+  fingerprint: string;
+  project: string;
+  /** The kind of the check that found it. */
+  check: string;
+  rule: string;
+  severity: Severity;
+  /** Whether it fails the run. The others are warnings. */
+  failing: boolean;
+  trusted: boolean;
+  message: string;
+  file?: string;
+  line?: number;
+  endLine?: number;
+  column?: number;
+  /** The source from `line` on. */
+  excerpt?: string[];
+  /** A tool's output, a failure message or a request. */
+  detail?: string;
+  /** A mutant's lines, before and after. */
+  diff?: { before: string; after: string };
+  /** The tests that ran a mutant. */
+  tests?: string[];
+  artifacts?: string[];
+  rerun: string;
+}
+
+export interface ChangeReport {
+  /** The merge base's commit. */
+  base: string;
+  /** Changed or deleted test files. */
+  tests: string[];
+  /** Deleted source files. */
+  deleted: string[];
+  files: ChangedFileReport[];
+  /** Unchanged lines that only the merge base's tests ran or proved. */
+  lost: { file: string; project: string; lines: number[] }[];
+  /** The merge base's tests that fail on today's source. */
+  rewritten: { file: string; test: string; message?: string }[];
+}
+
+export interface ChangedFileReport {
+  file: string;
+  project: string;
+  proven: number[];
+  executed: number[];
+  weak: number[];
+  uncovered: number[];
+  unmeasured: number[];
+  /** How many mutants were tried on a line, by its number. */
+  mutants: Record<string, number>;
+  /** The change with a few lines around it. */
+  diff: DiffLine[];
+}
+
+export interface DiffLine {
+  kind: 'added' | 'removed' | 'context';
+  /** Absent on a removed line. */
+  line?: number;
+  text: string;
+}

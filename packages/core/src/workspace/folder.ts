@@ -1,0 +1,134 @@
+import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
+import { delimiter, dirname, join, posix } from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
+import { z } from 'zod';
+import { groupBy, lazy, memoize } from '../collections';
+import { readTextIfPresent } from '../files/io';
+import { listFiles } from '../files/listing';
+import { ancestorsOf } from '../files/paths';
+
+const names = z.record(z.string(), z.string().catch('')).catch({});
+
+/** Detection has to cope with any `package.json`, so a field of the wrong shape counts as absent. */
+const manifestSchema = z.looseObject({
+  name: z.string().optional().catch(undefined),
+  version: z.string().optional().catch(undefined),
+  packageManager: z.string().optional().catch(undefined),
+  scripts: names,
+  dependencies: names,
+  devDependencies: names,
+  optionalDependencies: names,
+});
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** What a project's files say. Everything is read on first use and remembered; nothing is executed. */
+export class Folder {
+  /** The folder at the top of the workspace. */
+  readonly workspace: Folder;
+  private readonly entries = lazy(() => new Set(existsSync(this.path()) ? readdirSync(this.path()) : []));
+  private readonly texts = memoize((file: string) => readTextIfPresent(this.path(file)));
+  private readonly parsedManifest = lazy(() => manifestSchema.parse(this.json('package.json') ?? {}));
+  private readonly children = memoize((root: string) => new Folder(this.workspaceRoot, root, this));
+  private readonly filesByFolder = lazy(() => {
+    const pairs = listFiles(this.workspaceRoot).flatMap((file) =>
+      ancestorsOf(file).map((folder) => ({ folder, file })),
+    );
+    return groupBy(pairs, ({ folder }) => folder);
+  });
+  private readonly versions = memoize((name: string) => installedVersion(this.path(), name));
+
+  constructor(
+    /** Absolute. */
+    readonly workspaceRoot: string,
+    /** Relative to the workspace. */
+    readonly root = '.',
+    workspace?: Folder,
+  ) {
+    this.workspace = workspace ?? this;
+  }
+
+  /** Another folder of the workspace, by its workspace-relative path. */
+  at(root: string): Folder {
+    return root === '.' ? this.workspace : this.workspace.children(root);
+  }
+
+  /** The absolute path of a file in this folder. */
+  path(file = '.'): string {
+    return join(this.workspaceRoot, this.root, file);
+  }
+
+  /** The workspace-relative path of a file in this folder. */
+  relative(file: string): string {
+    return posix.join(this.root, file);
+  }
+
+  has(file: string): boolean {
+    return file.includes('/') ? existsSync(this.path(file)) : this.entries().has(file);
+  }
+
+  /** The names directly in this folder that match, sorted. */
+  find(pattern: RegExp): string[] {
+    return [...this.entries()].filter((name) => pattern.test(name)).sort();
+  }
+
+  /** All files below this folder that git does not ignore, relative to it. Too slow for graph building. */
+  files(): string[] {
+    const skip = this.root === '.' ? 0 : this.root.length + 1;
+    return (this.workspace.filesByFolder().get(this.root) ?? []).map(({ file }) => file.slice(skip));
+  }
+
+  read(file: string): string | undefined {
+    return this.texts(file);
+  }
+
+  /** A JSON file that holds an object; comments are allowed. */
+  json(file: string): Record<string, unknown> | undefined {
+    const value: unknown = this.has(file) ? parseJsonc(this.read(file) ?? '') : undefined;
+    return typeof value === 'object' && value && !Array.isArray(value)
+      ? (value as Record<string, unknown>)
+      : undefined;
+  }
+
+  get manifest(): Manifest {
+    return this.parsedManifest();
+  }
+
+  /** The packages that this folder's own `package.json` asks for. */
+  get dependencies(): string[] {
+    const { dependencies, devDependencies, optionalDependencies } = this.manifest;
+    return Object.keys({ ...dependencies, ...devDependencies, ...optionalDependencies });
+  }
+
+  /** The version of a package that code in this folder would load. */
+  installed(name: string): string | undefined {
+    return this.versions(name);
+  }
+
+  /** The versions of those of the packages that are installed. */
+  installedVersions(packages: string[]): Record<string, string> {
+    const versions = packages.map((name) => [name, this.installed(name)]);
+    return Object.fromEntries(versions.filter(([, version]) => version));
+  }
+}
+
+function installedVersion(folder: string, name: string): string | undefined {
+  const manifest = readTextIfPresent(join(folder, 'node_modules', name, 'package.json'));
+  if (manifest !== undefined) return String(parseJsonc(manifest)?.version ?? 'unknown');
+  return dirname(folder) === folder ? undefined : installedVersion(dirname(folder), name);
+}
+
+/** Whether a program is on the PATH. */
+export function isOnPath(program: string): boolean {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  const candidates = (process.env['PATH'] ?? '')
+    .split(delimiter)
+    .flatMap((folder) => endings.map((ending) => join(folder, program + ending)));
+  return candidates.some((path) => {
+    try {
+      accessSync(path, constants.X_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}

@@ -1,0 +1,78 @@
+import { rmSync } from 'node:fs';
+import { adapters, commands, custom, probes, type Adapter, type Collected } from '@codedecay/adapters';
+import { CheckFailure, isFailure, messageOf, plural, withTemporaryFolder } from '@codedecay/core';
+import type { CheckKey, CommandResult, Evidence, Failure } from '@codedecay/core';
+import { digestOf } from '../plan/keys';
+import { createContext, type CollectOptions } from './context';
+import { environmentOf } from './environment';
+import { writeEvidence } from './evidence-file';
+import { portable } from './portable';
+import { withServers } from './servers';
+
+const collectors: Adapter[] = [commands, probes, custom, ...adapters];
+
+/** Runs one check and writes its evidence. Whatever goes wrong with the tool is in the evidence, not thrown. */
+export async function collect(key: CheckKey, options: CollectOptions): Promise<Evidence> {
+  const { workspace, runId, evidenceFolder } = options;
+  rmSync(workspace.path(evidenceFolder), { recursive: true, force: true });
+
+  const evidence = await withTemporaryFolder((scratch) =>
+    withServers(key, options, async (): Promise<Evidence> => {
+      const started = performance.now();
+      const runs: CommandResult[] = [];
+      const collected = await observe(key, () => createContext(key, options, scratch, runs));
+      const env = { ...process.env, ...environmentOf(key.check, workspace) };
+      return {
+        schemaVersion: 1,
+        check: key.check.id,
+        key: digestOf(key),
+        runId,
+        durationMs: Math.round(performance.now() - started),
+        ...portable(
+          { ...collected, failure: collected.failure ?? testFailure(collected), runs },
+          { root: workspace.workspaceRoot, scratch },
+          env,
+        ),
+      };
+    }),
+  );
+  writeEvidence(workspace.path(evidenceFolder), evidence);
+  return evidence;
+}
+
+/** Breakage fails the collect task, so that no cache pins a flake. Findings do not. */
+export function isBroken({ failure }: Evidence): boolean {
+  return failure !== undefined && isFailure(failure.status);
+}
+
+async function observe(
+  { check }: CheckKey,
+  contextOf: () => ReturnType<typeof createContext>,
+): Promise<Collected> {
+  try {
+    const adapter = collectors.find(({ kind }) => kind === check.adapter);
+    if (!adapter) throw new Error(`there is no adapter "${check.adapter}"`);
+    return await adapter.collect(contextOf());
+  } catch (error) {
+    if (error instanceof CheckFailure)
+      return { failure: { status: error.status, mode: error.mode, message: error.message } };
+    return {
+      failure: {
+        status: 'error',
+        mode: 'internal-error',
+        message: `The check could not finish: ${messageOf(error)}`,
+      },
+    };
+  }
+}
+
+function testFailure({ tests = [] }: Collected): Failure | undefined {
+  const count = (wanted: string) => tests.filter(({ status }) => status === wanted).length;
+  const parts = [
+    count('failed') > 0 && `${plural(count('failed'), 'test')} failed`,
+    count('broken') > 0 && `${plural(count('broken'), 'test file')} could not run`,
+  ].filter(Boolean);
+  return parts.length > 0
+    ? { status: 'failed', mode: 'nonzero-exit', message: `${parts.join(', and ')}.` }
+    : undefined;
+}

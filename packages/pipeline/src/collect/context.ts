@@ -1,0 +1,137 @@
+import { closeSync, cpSync, openSync, realpathSync, writeSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { CollectContext, CommandOptions } from '@codedecay/adapters';
+import {
+  CheckFailure,
+  COMMANDS_OFF,
+  createPathResolver,
+  fileKindOf,
+  firstLine,
+  installCommand,
+  lazy,
+  listFiles,
+  owns,
+  relativeInside,
+  runCommand,
+  sha256,
+} from '@codedecay/core';
+import type { CheckKey, CommandResult, Folder } from '@codedecay/core';
+import { LOCK_TOKEN, PARENT_RUN } from '../run/checkout-lock';
+import type { Service } from '../run/run-plan';
+import { environmentOf } from './environment';
+import { findReports } from './find-reports';
+
+export interface CollectOptions {
+  workspace: Folder;
+  runId: string;
+  /** The id under which the checkout is locked. */
+  lockId: string;
+  /** The workspace-relative folder that holds the check's evidence. */
+  evidenceFolder: string;
+  cores: number;
+  services?: Service[];
+  signal?: AbortSignal;
+}
+
+const COMMAND_NOT_FOUND = 127;
+/** A shell reports a child that a signal ended as 128 plus the signal: SIGABRT, SIGKILL, SIGSEGV, SIGTERM. */
+const KILLED = [134, 137, 139, 143];
+
+/** What an adapter works with. Each command that it runs is added to `runs`. */
+export function createContext(
+  key: CheckKey,
+  options: CollectOptions,
+  scratch: string,
+  runs: CommandResult[],
+): CollectContext<unknown> {
+  const { check, safety, focus } = key;
+  const { workspace, cores, signal } = options;
+  const { workspaceRoot } = workspace;
+  const folder = workspace.at(check.root);
+  const env = { ...environmentOf(check, workspace), [PARENT_RUN]: options.lockId, [LOCK_TOKEN]: undefined };
+
+  async function tryRun(
+    command: string,
+    { stdoutFile, ...own }: CommandOptions = {},
+  ): Promise<CommandResult> {
+    const descriptor = stdoutFile === undefined ? undefined : openSync(stdoutFile, 'w');
+    try {
+      const result = await runCommand(command, {
+        workspaceRoot,
+        safety,
+        signal,
+        cwd: own.cwd ?? folder.path(),
+        timeoutMs: own.timeoutMs ?? check.timeoutMs,
+        env: { ...own.env, ...env },
+        onStdout: descriptor === undefined ? undefined : (chunk) => writeSync(descriptor, chunk),
+      });
+      runs.push(result);
+      return result;
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  return {
+    check,
+    plan: check.plan,
+    folder,
+    scratch,
+    focus,
+    cores,
+    signal,
+    allowCommands: safety.allowCommands,
+    resolve: createPathResolver(workspaceRoot, check.root),
+    owns: (file) => owns(check, file),
+    sourceFiles: lazy(() =>
+      listFiles(folder.path())
+        .map((file) => folder.relative(file))
+        .filter((file) => owns(check, file) && fileKindOf(file, check.root) === 'source'),
+    ),
+    tryRun,
+    run: async (command, own) => ranToItsEnd(await tryRun(command, own)),
+    requireCommands() {
+      if (!safety.allowCommands) throw new CheckFailure('command-denied', COMMANDS_OFF, 'skipped');
+    },
+    requirePackages(packages, installAs = packages) {
+      const isMissing = (_: string, at: number) => !folder.installed(packages[at] ?? '');
+      const missing = packages.filter(isMissing);
+      if (missing.length === 0) return;
+      const install = installCommand(workspace, installAs.filter(isMissing));
+      throw new CheckFailure(
+        'missing-tool',
+        `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed. Run: ${install}`,
+      );
+    },
+    findReports: (patterns, findOptions) => findReports(workspaceRoot, patterns, findOptions),
+    keepArtifact(path) {
+      const real = realpathSync(path);
+      if (!relativeInside(workspaceRoot, real) && !relativeInside(scratch, real)) {
+        throw new CheckFailure(
+          'internal-error',
+          `The report names the artifact ${path}, which lies outside the workspace.`,
+        );
+      }
+      const kept = `${options.evidenceFolder}/artifacts/${sha256(real).slice(0, 8)}-${basename(real)}`;
+      cpSync(real, join(workspaceRoot, kept));
+      return kept;
+    },
+  };
+}
+
+function ranToItsEnd(result: CommandResult): CommandResult {
+  const { status, exitCode = 0, stderr, error = stderr } = result;
+  if (status === 'skipped') throw new CheckFailure('command-denied', error, status);
+  if (status === 'blocked') throw new CheckFailure('unsafe-command', error, status);
+  if (status === 'timed_out') throw new CheckFailure('timeout', error, status);
+  if (status === 'error') throw new CheckFailure('internal-error', error);
+  if (KILLED.includes(exitCode))
+    throw new CheckFailure('internal-error', `It crashed or was killed (exit code ${exitCode}).`);
+  if (exitCode === COMMAND_NOT_FOUND && /not found|No such file/.test(stderr)) {
+    throw new CheckFailure(
+      'missing-tool',
+      `A program is missing (${firstLine(stderr)}). Install it, or mend the command.`,
+    );
+  }
+  return result;
+}

@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import { LOCAL_FOLDER, releaseLock, spawnShell, waitForLock, type CheckKey } from '@codedecay/core';
+import type { CollectOptions } from './context';
+
+/**
+ * Gives a check the ports to itself, and keeps its server targets up while it runs. The lock is on
+ * disk, because a task runner may start such checks in separate processes.
+ */
+export async function withServers<Result>(
+  { check }: CheckKey,
+  options: CollectOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { workspace, services = [], signal } = options;
+  if (!check.usesPort && services.length === 0) return work();
+
+  const [path, id] = [workspace.path(`${LOCAL_FOLDER}/port.json`), randomUUID()];
+  await waitForLock(path, id, { signal });
+  const done = new AbortController();
+  const discard = () => {};
+  const servers = services.map(({ command, cwd }) =>
+    spawnShell(command, {
+      cwd: workspace.path(cwd),
+      env: process.env,
+      signal: done.signal,
+      onStdout: discard,
+      onStderr: discard,
+    }),
+  );
+  try {
+    return await work();
+  } finally {
+    done.abort();
+    await Promise.all(servers);
+    releaseLock(path, id);
+  }
+}

@@ -1,0 +1,17 @@
+export { isBroken } from './collect/collect';
+export * from './collect/collect-all';
+export * from './config';
+export * from './plan/checks';
+export { isAgent, measuresLines } from './plan/create-check';
+export * from './plan/due';
+export * from './plan/prerequisites';
+export * from './run/archive';
+export * from './run/checkout-lock';
+export * from './run/finish';
+export * from './run/run-plan';
+export * from './run/start';
+export * from './scope';
+export * from './workspace/discover';
+export * from './workspace/graph';
+export * from './workspace/nx-targets';
+export * from './workspace/workspace';

@@ -1,0 +1,59 @@
+import {
+  LINE_CLASSES,
+  type ChangedFileReport,
+  type ChangeReport,
+  type DiffLine,
+  type LineClass,
+} from '@codedecay/core';
+import type { ChangedFile } from '../scope';
+import type { Facts } from './facts';
+import type { SourceViewer } from './findings';
+import type { JudgedFile } from './lines';
+
+const CONTEXT_LINES = 3;
+
+export function describeChange({ scope, files }: Facts, source: SourceViewer): ChangeReport | undefined {
+  if (!scope.base) return undefined;
+  return {
+    base: scope.base,
+    tests: scope.files.filter(({ kind }) => kind === 'test').map(({ file }) => file),
+    deleted: scope.files
+      .filter(({ kind, status }) => kind === 'source' && status === 'deleted')
+      .map(({ file }) => file),
+    files: files.map((file) => describeFile(file, source)),
+    lost: [],
+    rewritten: [],
+  };
+}
+
+function describeFile({ change, lines }: JudgedFile, source: SourceViewer): ChangedFileReport {
+  const byClass = LINE_CLASSES.map((name) => [
+    name,
+    lines.filter((line) => line.class === name).map(({ line }) => line),
+  ]);
+  return {
+    file: change.file,
+    project: change.project,
+    ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
+    mutants: Object.fromEntries(
+      lines.filter(({ mutants }) => mutants > 0).map(({ line, mutants }) => [line, mutants]),
+    ),
+    diff: diffLines(change, source),
+  };
+}
+
+function diffLines({ file, hunks }: ChangedFile, source: SourceViewer): DiffLine[] {
+  const take = (kind: DiffLine['kind'], first: number, last: number) =>
+    source.slice(file, first, last).map((text, at) => ({ kind, line: first + at, text }));
+  let next = 1;
+  return hunks.flatMap(({ line, added, removed }, at) => {
+    const before = take('context', Math.max(next, line - CONTEXT_LINES), line - 1);
+    next = Math.min(line + added + CONTEXT_LINES, hunks[at + 1]?.line ?? Infinity);
+    return [
+      ...before,
+      ...removed.map((text): DiffLine => ({ kind: 'removed', text: source.show(text) })),
+      ...take('added', line, line + added - 1),
+      ...take('context', line + added, next - 1),
+    ];
+  });
+}

@@ -1,0 +1,45 @@
+import { addedLines, WORKSPACE_PROJECT, type Check, type FileCoverage } from '@codedecay/core';
+import type { RunPlan } from '../run/run-plan';
+import type { Scope } from '../scope';
+import { classifyLines, mergeCoverage, type Judged, type JudgedFile } from './lines';
+
+/** What the checks of one verdict know together. */
+export interface Facts {
+  plan: RunPlan;
+  scope: Scope;
+  judged: Judged[];
+  merged: Map<string, FileCoverage>;
+  /** The changed source files, with each line's class. */
+  files: JudgedFile[];
+  /** Whether a line, or without one any part of the file, is in scope. */
+  inScope(file: string, line?: number): boolean;
+  /** Whether a check's thresholds apply to a file. */
+  judges(check: Check, file: string): boolean;
+}
+
+/** `only` names the one project whose gate is being judged. */
+export function gatherFacts(plan: RunPlan, scope: Scope, judged: Judged[], only?: string): Facts {
+  const isJudged = (project: string) => only === undefined || only === WORKSPACE_PROJECT || project === only;
+  const changes = scope.files.filter(({ project }) => isJudged(project));
+  const changed = new Map(changes.map((change) => [change.file, new Set(addedLines(change))]));
+  const merged = mergeCoverage(judged);
+  const hasOwn = ({ kind }: Check, project: string) =>
+    plan.checks.some(({ id }) => id === `${project}:${kind}`);
+
+  return {
+    plan,
+    scope,
+    judged,
+    merged,
+    files: classifyLines(changes, scope, judged, merged),
+    inScope: (file, line) =>
+      scope.kindOf(file) !== 'excluded' &&
+      (scope.kind === 'all' || (line ? (changed.get(file)?.has(line) ?? false) : changed.has(file))),
+    judges(check, file) {
+      if (check.project !== WORKSPACE_PROJECT) return true;
+      // A project with a check of the same kind is judged by that one, on both checks' evidence.
+      const project = scope.projectOf(file);
+      return isJudged(project) && (project === WORKSPACE_PROJECT || !hasOwn(check, project));
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import {
+  compareText,
+  createValueMasker,
+  keepStart,
+  LIMITS,
+  memoize,
+  severityRank,
+  sha256,
+  splitLines,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
+import type { Finding } from '@codedecay/core';
+import type { Scope } from '../scope';
+import type { Draft } from './assessment';
+
+const EXCERPT_LINES = 6;
+
+export interface Origin {
+  project: string;
+  check: string;
+  rerun: string;
+  trusted: boolean;
+}
+
+/** The workspace's source lines as reports may show them. */
+export function createSourceViewer(scope: Scope) {
+  const mask = createValueMasker();
+  const linesOf = memoize((file: string) => splitLines(scope.textOf(file) ?? ''));
+  const show = (text: string) => keepStart(mask(text), LIMITS.sourceLineCharacters);
+  return {
+    show,
+    length: (file: string) => linesOf(file).length,
+    slice: (file: string, first: number, last: number) =>
+      linesOf(file)
+        .slice(first - 1, last)
+        .map(show),
+  };
+}
+export type SourceViewer = ReturnType<typeof createSourceViewer>;
+
+/** Turns drafts into findings: with their project and source lines, a stable fingerprint, and worst first. */
+export function finishFindings(drafts: (Draft & Origin)[], scope: Scope, source: SourceViewer): Finding[] {
+  const seen = new Map<string, number>();
+  const findings = drafts.sort(byPlace).map(({ identity, metadata, ...draft }): Finding => {
+    const { file, line, endLine = line } = draft;
+    const excerpt =
+      file && line ? source.slice(file, line, Math.min(endLine ?? line, line + EXCERPT_LINES - 1)) : [];
+    const project = file && draft.project === WORKSPACE_PROJECT ? scope.projectOf(file) : draft.project;
+    const traits = JSON.stringify([project, draft.check, draft.rule, file, excerpt[0]?.trim(), identity]);
+    seen.set(traits, (seen.get(traits) ?? 0) + 1);
+    return {
+      fingerprint: sha256(`${traits}${seen.get(traits)}`).slice(0, 32),
+      ...draft,
+      project,
+      excerpt: excerpt.length > 0 ? excerpt : undefined,
+    };
+  });
+  return findings.sort(worstFirst);
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  return (
+    Number(b.failing) - Number(a.failing) ||
+    severityRank(b.severity) - severityRank(a.severity) ||
+    byPlace(a, b)
+  );
+}
+
+function byPlace(a: Pick<Finding, 'file' | 'line'>, b: Pick<Finding, 'file' | 'line'>): number {
+  return compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0);
+}

@@ -1,0 +1,121 @@
+import { groupBy, lineRan, plural, type Check, type Evidence, type Mutant } from '@codedecay/core';
+import { isBelow, percentOf, toItem, type Assessment, type Draft } from './assessment';
+import type { Facts } from './facts';
+import { isAlive, isKilled } from './lines';
+
+const NOTHING_KILLED =
+  'No mutant at all was killed, so the tests may not be loading the mutated code: check that they import it by a relative path, not by its package name.';
+
+export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
+  const { minScore } = check.thresholds;
+  const inScope = all.filter(({ file, line }) => facts.inScope(file, line) && facts.judges(check, file));
+  const tried = inScope.filter((mutant) => isKilled(mutant) || isAlive(mutant));
+  if (tried.length === 0) {
+    const skipped =
+      facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';
+    return { summary: skipped, findings: [], skipped };
+  }
+
+  const failing = new Set(
+    [...groupBy(tried, ({ file }) => facts.scope.projectOf(file))]
+      .filter(([, mutants]) => isBelow(mutants.filter(isKilled).length, mutants.length, minScore ?? 100))
+      .map(([project]) => project),
+  );
+  const isUnreached = ({ file, line, status }: Mutant) => {
+    const coverage = facts.merged.get(file);
+    return (
+      status === 'no-coverage' ||
+      (coverage !== undefined && lineRan(coverage.refined ?? coverage.lines, line) === false)
+    );
+  };
+  const alive = tried.filter(isAlive);
+  const drafts = alive.map((mutant) =>
+    mutantFinding(mutant, isUnreached(mutant), failing.has(facts.scope.projectOf(mutant.file))),
+  );
+
+  const killed = tried.length - alive.length;
+  const score = percentOf(killed, tried.length);
+  const isSuspect = !all.some(isKilled) && alive.some((mutant) => !isUnreached(mutant));
+  const needed =
+    failing.size === 0
+      ? ''
+      : `; ${[...failing].join(', ')} must have ${minScore === undefined ? 'all' : `${minScore}%`}`;
+  const summary = `${isSuspect ? `${NOTHING_KILLED} ` : ''}Tests kill ${killed} of ${plural(tried.length, 'mutant')} (${score}%)${needed}.`;
+  const reportPath = evidence.reports?.[0]?.path;
+  const metadata = {
+    reportPath,
+    totalMutants: inScope.length,
+    killedMutants: killed,
+    survivedMutants: alive.filter(({ status }) => status === 'survived').length,
+    noCoverageMutants: alive.filter(({ status }) => status === 'no-coverage').length,
+    mutationScore: score,
+  };
+  const suspicion: Draft = {
+    rule: 'nothing-killed',
+    severity: 'high',
+    failing: failing.size > 0,
+    message: NOTHING_KILLED,
+  };
+  return {
+    summary,
+    findings: [...(isSuspect ? [suspicion] : []), ...onePerUnreachedLine(drafts)],
+    items: [
+      {
+        severity: failing.size > 0 ? 'high' : alive.length > 0 ? 'medium' : 'info',
+        summary,
+        artifactPath: reportPath,
+        metadata,
+      },
+      ...drafts.map((draft) => ({ ...toItem(draft), artifactPath: reportPath })),
+    ],
+  };
+}
+
+export function describeMutant({ mutator, description }: Mutant): string {
+  return description ? `${mutator}: ${description}` : mutator;
+}
+
+function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): Draft {
+  const { file, line, column, mutator, replacement, diff, tests, id } = mutant;
+  return {
+    rule: isUnreached ? 'unreached-mutant' : 'surviving-mutant',
+    severity: failing ? 'high' : 'medium',
+    failing,
+    message: isUnreached
+      ? `No test reaches this mutant (${describeMutant(mutant)}).`
+      : `No test notices this mutant (${describeMutant(mutant)}).`,
+    file,
+    line,
+    column,
+    diff,
+    tests,
+    identity: `${mutator} ${replacement ?? mutant.description}`,
+    metadata: {
+      status: mutant.status === 'survived' ? 'Survived' : 'NoCoverage',
+      id,
+      mutatorName: mutator,
+      replacement,
+      tests,
+    },
+  };
+}
+
+/** One test mends all the mutants of a line that no test reaches, so they are one thing to do. */
+function onePerUnreachedLine(drafts: Draft[]): Draft[] {
+  const groups = groupBy(drafts, (draft) =>
+    draft.rule === 'unreached-mutant' ? `${draft.line}:${draft.file}` : draft,
+  );
+  return [...groups.values()].flatMap(([first, ...rest]) =>
+    !first
+      ? []
+      : rest.length === 0
+        ? [first]
+        : [
+            {
+              ...first,
+              diff: undefined,
+              message: `No test reaches the ${rest.length + 1} mutants on this line.`,
+            },
+          ],
+  );
+}

@@ -1,0 +1,62 @@
+import { firstLine, groupBy, keepStart, type TestResult } from '@codedecay/core';
+import { toItem, type Assessment, type Draft } from './assessment';
+
+/** A failing test fails the run wherever it lies: scope does not apply. */
+export function assessTests(tests: TestResult[]): Assessment {
+  const counts = Object.fromEntries(
+    [...groupBy(tests, ({ status }) => status)].map(([status, some]) => [status, some.length]),
+  );
+  const parts = Object.entries(counts).map(
+    ([status, count]) => `${count} ${status === 'broken' ? 'could not run' : status}`,
+  );
+  const summary = parts.length > 0 ? `Tests: ${parts.join(', ')}.` : '';
+  const findings = tests.flatMap(testFinding);
+  return { summary, findings, items: findings.map(toItem) };
+}
+
+function testFinding({ name, status, file, line, message = '', artifacts }: TestResult): Draft[] {
+  const common = {
+    file,
+    line,
+    artifacts,
+    detail: message || undefined,
+    identity: name,
+    metadata: { test: name, status },
+  };
+  const cause =
+    message && `: ${keepStart(firstLine(message.replace(/^\s*● Test suite failed to run/, '')), 200)}`;
+  switch (status) {
+    case 'failed':
+      return [
+        {
+          ...common,
+          rule: 'failed-test',
+          severity: 'high',
+          failing: true,
+          message: `The test "${name}" failed${cause || '.'}`,
+        },
+      ];
+    case 'broken':
+      return [
+        {
+          ...common,
+          rule: 'broken-test',
+          severity: 'high',
+          failing: true,
+          message: `${name} could not run${cause || '.'}`,
+        },
+      ];
+    case 'flaky':
+      return [
+        {
+          ...common,
+          rule: 'flaky-test',
+          severity: 'medium',
+          failing: false,
+          message: `The test "${name}" is flaky: it passed only on a retry.`,
+        },
+      ];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,135 @@
+import {
+  adapters,
+  commands,
+  custom,
+  nameCommands,
+  nameProbes,
+  probes,
+  type Adapter,
+} from '@codedecay/adapters';
+import { ancestorsOf, groupBy, unique, WORKSPACE_PROJECT } from '@codedecay/core';
+import type { Check, CheckSections, CheckSettings, Project } from '@codedecay/core';
+import { configKeyOf } from '../config';
+import { configError, type Workspace } from '../workspace/workspace';
+import { createCheck, type Place } from './create-check';
+import { inheritable, isWorkspaceEntry, mergeEntries, rebase, selectorsOf, type Entry } from './entries';
+
+export const workspaceProject: Project = {
+  name: WORKSPACE_PROJECT,
+  root: '.',
+  tags: [],
+  dependencies: [],
+  targets: {},
+};
+
+/** A project with the parts of the config that select it, in the file's order. */
+interface Selected extends Place {
+  sections: CheckSections[];
+}
+
+/** Every check that the config gives the workspace. It reads files, and runs nothing. */
+export function planChecks(workspace: Workspace): Check[] {
+  const { config, projects } = workspace;
+  const selectors = selectorsOf(workspace);
+  const nested = groupBy(
+    projects.flatMap(({ root }) => ancestorsOf(root).map((parent) => ({ parent, root }))),
+    ({ parent }) => parent,
+  );
+  const selected = projects.map((project) => ({
+    project,
+    nestedRoots: nested.get(project.root)?.map(({ root }) => root) ?? [],
+    sections: selectors.filter(({ matches }) => matches(project)).map(({ sections }) => sections),
+  }));
+  const top: Selected = { project: workspaceProject, nestedRoots: [], sections: [config] };
+
+  return [
+    ...[top, ...selected].flatMap((place) => listChecks(workspace, place)),
+    ...[top, ...selected].flatMap((place) => customChecks(workspace, place)),
+    ...adapters.flatMap((adapter) => adapterChecks(workspace, adapter, selected, top)),
+  ];
+}
+
+function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selected[], top: Place): Check[] {
+  const key = configKeyOf(adapter);
+  const written = workspace.config.toolAdapters?.[key];
+  const shared = written && rebase(written, adapter, '.', workspace.root);
+  const isOn = shared !== undefined && shared.enabled !== false;
+  const spreads = isOn && !adapter.workspaceOnly && !isWorkspaceEntry(shared);
+  const fitting = new Set(
+    spreads ? projects.filter(({ project }) => fits(adapter, workspace, project, shared)) : [],
+  );
+
+  const checks = projects.flatMap((place) => {
+    const own = place.sections.flatMap(({ toolAdapters }) => toolAdapters?.[key] ?? []);
+    if (own.length === 0 && !fitting.has(place)) return [];
+    const entry = mergeEntries([
+      inheritable(shared),
+      ...own.map((one) => rebase(one, adapter, place.project.root, workspace.root)),
+    ]);
+    return entry.enabled ? [createCheck(workspace, place, adapter, entry)] : [];
+  });
+  // An entry that only sets thresholds for the projects that turn the tool on is no run from the root.
+  const runsAtRoot = isOn && fitting.size === 0 && (!spreads || checks.length === 0);
+  return runsAtRoot ? [createCheck(workspace, top, adapter, shared), ...checks] : checks;
+}
+
+function fits(adapter: Adapter, { folder }: Workspace, { root }: Project, entry: Entry): boolean {
+  if (adapter.fits) return adapter.fits(folder.at(root), entry);
+  const state = adapter.detect?.(folder.at(root))?.state;
+  return state === 'ready' || state === 'needs-setup';
+}
+
+function customChecks(workspace: Workspace, place: Selected): Check[] {
+  const kinds = unique(place.sections.flatMap(({ customAdapters = {} }) => Object.keys(customAdapters)));
+  return kinds.flatMap((kind) => {
+    const written = place.sections.flatMap(({ customAdapters }) => customAdapters?.[kind] ?? []);
+    const entry = mergeEntries(written.map((one) => rebase(one, custom, place.project.root, workspace.root)));
+    if (!entry.enabled) return [];
+    if (!entry['reportPath']) {
+      const selector = Object.entries(workspace.config.projects).find(
+        ([, sections]) => place.sections.includes(sections) && sections.customAdapters?.[kind],
+      );
+      const path = [...(selector ? ['projects', selector[0]] : []), 'customAdapters', kind];
+      throw configError(
+        workspace,
+        path,
+        'expected a reportPath: the SARIF or JUnit XML file that the tool writes.',
+      );
+    }
+    return [createCheck(workspace, place, custom, entry, kind)];
+  });
+}
+
+function listChecks(workspace: Workspace, place: Selected): Check[] {
+  const commandSettings: CheckSections['commands'] = Object.assign(
+    {},
+    ...place.sections.map((section) => section.commands),
+  );
+  const probeList = place.sections.findLast((section) => section.probes)?.probes ?? [];
+  const lists = [
+    { adapter: commands, list: nameCommands(commandSettings), settings: commandSettings },
+    { adapter: probes, list: nameProbes(probeList), settings: sharedSettings(probeList) },
+  ];
+  return lists
+    .filter(({ list }) => list.length > 0)
+    .map(({ adapter, list, settings }) =>
+      createCheck(
+        workspace,
+        place,
+        adapter,
+        rebase({ ...settings, list }, adapter, place.project.root, workspace.root),
+      ),
+    );
+}
+
+/** A project's probes are one check: it needs what any of them needs, and is cached only if all allow it. */
+function sharedSettings(list: CheckSettings[]): CheckSettings {
+  const all = (key: 'dependsOn' | 'inputs' | 'outputs' | 'env') => list.flatMap((probe) => probe[key] ?? []);
+  return {
+    dependsOn: all('dependsOn'),
+    inputs: all('inputs'),
+    outputs: all('outputs'),
+    env: all('env'),
+    cache: list.every(({ cache }) => cache),
+  };
+}

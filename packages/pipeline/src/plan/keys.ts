@@ -1,0 +1,98 @@
+import { readFileSync, statSync } from 'node:fs';
+import {
+  addedLines,
+  firstLine,
+  memoize,
+  outlineOf,
+  owns,
+  runCommand,
+  sha256,
+  toRanges,
+  VERSION,
+} from '@codedecay/core';
+import type { Check, CheckKey, Focus } from '@codedecay/core';
+import { globSync } from 'tinyglobby';
+import { environmentOf } from '../collect/environment';
+import type { Scope } from '../scope';
+import type { Workspace } from '../workspace/workspace';
+
+const VERSION_TIMEOUT_MS = 60_000;
+
+export function digestOf(key: CheckKey): string {
+  return sha256(JSON.stringify(key));
+}
+
+/** The changed lines of code in a check's own source. A comment or a type gives mutation nothing to do. */
+export function focusOf(check: Check, scope: Scope): Focus | undefined {
+  if (!check.focused || scope.kind === 'all') return undefined;
+  const entries = scope.files
+    .filter(({ file, kind }) => kind === 'source' && owns(check, file))
+    .map((change) => {
+      const { code } = outlineOf(change.file, scope.textOf(change.file) ?? '');
+      const lines = addedLines(change).filter((line) => code.has(line));
+      return [change.file, toRanges(lines, (line) => !code.has(line))] as const;
+    });
+  return Object.fromEntries(entries.filter(([, ranges]) => ranges.length > 0));
+}
+
+/** Makes the keys of one run, asking each program for its version once and reading each input once. */
+export function createKeyMaker(
+  { root, folder, config: { safety } }: Workspace,
+  scope: Scope,
+): (check: Check) => Promise<CheckKey> {
+  const programVersion = memoize(async (command: string) => {
+    const { status, stdout } = await runCommand(command, {
+      workspaceRoot: root,
+      cwd: root,
+      safety,
+      timeoutMs: VERSION_TIMEOUT_MS,
+    });
+    return status === 'passed' ? (/\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? firstLine(stdout)) : undefined;
+  });
+  const fileDigest = memoize((file: string) => sha256(readFileSync(folder.path(file))));
+  const inputsDigest = memoize((globs: string) => {
+    const patterns = globs.split('\n').filter(Boolean);
+    const isFile = (pattern: string) => statSync(folder.path(pattern), { throwIfNoEntry: false })?.isFile();
+    const wild = patterns.filter((pattern) => !isFile(pattern));
+    const matched =
+      wild.length > 0
+        ? globSync(wild, {
+            cwd: root,
+            dot: true,
+            ignore: ['**/node_modules', '.git', '.nx', '**/.codedecay/local'],
+          })
+        : [];
+    return sha256(
+      [...patterns.filter(isFile), ...matched]
+        .sort()
+        .map((file) => `${file} ${fileDigest(file)}`)
+        .join('\n'),
+    );
+  });
+
+  return async (planned) => {
+    const { thresholds, ...check } = planned;
+    const program = check.versionCommand && (await programVersion(check.versionCommand));
+    const added = environmentOf(check, folder);
+    const values = [...check.env, ...Object.keys(added)].map((name) => [
+      name,
+      added[name] ?? process.env[name],
+    ]);
+    return {
+      schemaVersion: 1,
+      check,
+      safety,
+      versions: {
+        ...(program && { [check.kind]: program }),
+        ...check.versions,
+        node: process.version,
+        codedecay: VERSION,
+      },
+      env: Object.fromEntries(
+        values.map(([name, value]) => [name, value === undefined ? 'unset' : sha256(value)]),
+      ),
+      inputs: inputsDigest(check.inputs.join('\n')),
+      focus: focusOf(planned, scope),
+    };
+  };
+}

@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import { join, posix } from 'node:path';
+import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@codedecay/core';
+import type { Check, Config, ConfigWarning, Focus, Project, Shard } from '@codedecay/core';
+import type { ScopeRequest } from '../scope';
+
+export interface CheckFiles {
+  keyFile: string;
+  evidenceFolder: string;
+}
+
+/** A server target that a check depends on, for task runners that cannot keep one up beside a task. */
+export interface Service {
+  command: string;
+  /** Relative to the workspace. */
+  cwd: string;
+}
+
+export interface PlannedCheck extends Check, CheckFiles {
+  keyDigest: string;
+  focus?: Focus;
+  toolVersion?: string;
+  services?: Service[];
+  rerun: string;
+}
+
+/** Which of the workspace's checks a run is to make. */
+export interface Selection {
+  projects: string[];
+  checks: string[];
+  /** The user chose them, so a check that is due and left out is no error. */
+  narrowed: boolean;
+}
+
+/** What the plan step hands to the collects and the judge, which may run in other processes. */
+export interface RunPlan extends ScopeRequest {
+  runId: string;
+  lockId: string;
+  startedMs: number;
+  config: Pick<Config, 'gate' | 'report'>;
+  configFile?: string;
+  configWarnings: ConfigWarning[];
+  projects: Project[];
+  checks: PlannedCheck[];
+  selection: Selection;
+  shard?: Shard;
+  /** Digests of the changed source files, to notice an edit during the run. */
+  sources: Record<string, string>;
+  /** The command that makes the whole run again. */
+  rerun: string;
+  /** Why there are no checks. */
+  error?: string;
+}
+
+export const PLAN_FILE = `${LOCAL_FOLDER}/plan.json`;
+export const KEYS_FOLDER = `${LOCAL_FOLDER}/keys`;
+
+/** Sorts by time, so that the oldest run folders are the first by name. */
+export function newRunId(): string {
+  return `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(3).toString('hex')}`;
+}
+
+/** Where a check's files lie when they are all kept at the top of the workspace. */
+export function centralFiles({ project, kind }: Pick<Check, 'project' | 'kind'>): CheckFiles {
+  const name = `${fileNameFor(project)}.${kind}`;
+  return { keyFile: `${KEYS_FOLDER}/${name}.key`, evidenceFolder: `${LOCAL_FOLDER}/checks/${name}` };
+}
+
+/** Where they lie when each package keeps its own. */
+export function packageFiles({ root, kind }: Pick<Check, 'root' | 'kind'>): CheckFiles {
+  return {
+    keyFile: posix.join(root, LOCAL_FOLDER, `${kind}.key`),
+    evidenceFolder: posix.join(root, LOCAL_FOLDER, 'checks', kind),
+  };
+}
+
+export function writePlan(root: string, plan: RunPlan): void {
+  writeAtomically(join(root, PLAN_FILE), JSON.stringify(plan));
+}
+
+/** The plan of the run that holds the lock under this id, if its plan step has run. */
+export function readPlan(root: string, lockId?: string): RunPlan | undefined {
+  const plan = readJsonIfValid<RunPlan>(join(root, PLAN_FILE));
+  return lockId === undefined || plan?.lockId === lockId ? plan : undefined;
+}

@@ -1,0 +1,76 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  commitOf,
+  diffWorkingTree,
+  excludeMatcher,
+  fileKindOf,
+  findMergeBase,
+  memoize,
+  ownerFinder,
+  readText,
+  tryGit,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
+import type { FileChange, FileKind, GateSettings, Project, ReportScope } from '@codedecay/core';
+
+export interface ChangedFile extends FileChange {
+  project: string;
+  /** What `gate.exclude` matches is `excluded`. */
+  kind: FileKind | 'excluded';
+  modifiedMs: number;
+}
+
+/** What a run is judged on: the change since a base, and the text of the workspace's files. */
+export interface Scope extends ReportScope {
+  /** The merge base's commit. */
+  base?: string;
+  files: ChangedFile[];
+  projectOf(file: string): string;
+  kindOf(file: string): ChangedFile['kind'];
+  textOf(file: string): string | undefined;
+}
+
+export interface ScopeRequest {
+  base?: string;
+  head?: string;
+}
+
+export async function readScope(
+  root: string,
+  projects: Project[],
+  gate: GateSettings,
+  request: ScopeRequest,
+): Promise<Scope> {
+  const base = request.base === undefined ? undefined : findMergeBase(root, request.base, request.head);
+  const ownerOf = ownerFinder(projects);
+  const isExcluded = excludeMatcher(gate.exclude);
+  const statsOf = (file: string) => lstatSync(join(root, file), { throwIfNoEntry: false });
+  const projectOf = (file: string) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
+  const kindOf = (file: string) =>
+    isExcluded(file) ? 'excluded' : fileKindOf(file, ownerOf(file)?.root ?? '.');
+
+  const changes = base ? await diffWorkingTree(root, base) : [];
+  return {
+    kind: base && gate.scope === 'changed' ? 'changed' : 'all',
+    baseRef: request.base,
+    base,
+    head: commitOf(root, 'HEAD'),
+    gitPrefix: tryGit(root, ['rev-parse', '--show-prefix']) || undefined,
+    files: changes.map((change) => ({
+      ...change,
+      project: projectOf(change.file),
+      kind: kindOf(change.file),
+      modifiedMs: change.status === 'deleted' ? 0 : (statsOf(change.file)?.mtimeMs ?? 0),
+    })),
+    projectOf,
+    kindOf,
+    // A link is not followed: it could lead out of the workspace.
+    textOf: memoize((file) => (statsOf(file)?.isFile() ? readText(join(root, file)) : undefined)),
+  };
+}
+
+/** Every path that the change touches, the old names of renamed files included. */
+export function touchedPaths(files: ChangedFile[]): string[] {
+  return files.flatMap(({ file, previous }) => (previous ? [file, previous] : [file]));
+}

@@ -1,0 +1,12 @@
+import { groupBy, type Project } from '@codedecay/core';
+
+/** The named projects and all that depend on them, however indirectly. */
+export function withDependents(projects: Project[], names: Iterable<string>): Set<string> {
+  const edges = projects.flatMap(({ name, dependencies }) =>
+    dependencies.map((dependency) => ({ name, dependency })),
+  );
+  const dependents = groupBy(edges, ({ dependency }) => dependency);
+  const reached = new Set(names);
+  for (const name of reached) for (const edge of dependents.get(name) ?? []) reached.add(edge.name);
+  return reached;
+}

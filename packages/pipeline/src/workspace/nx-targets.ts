@@ -1,0 +1,145 @@
+import { posix } from 'node:path';
+import type { Folder, Target } from '@codedecay/core';
+import { z } from 'zod';
+
+// Nx validates its own files. Here a field of a shape that we do not know counts as absent.
+const strings = z.array(z.string()).catch([]);
+const input = z.union([
+  z.string(),
+  z.looseObject({
+    input: z.string().optional(),
+    fileset: z.string().optional(),
+    env: z.string().optional(),
+    runtime: z.string().optional(),
+  }),
+]);
+const namedInputs = z.record(z.string(), z.array(input)).catch({});
+const dependency = z.union([
+  z.string(),
+  z.object({
+    target: z.string(),
+    dependencies: z.boolean().optional(),
+    projects: z.union([z.string(), strings]).optional(),
+  }),
+]);
+const nxTarget = z
+  .object({
+    executor: z.string().optional(),
+    continuous: z.boolean().optional(),
+    dependsOn: z.array(dependency).optional(),
+    inputs: z.array(input).optional(),
+    outputs: strings.optional(),
+    options: z.looseObject({ env: z.record(z.string(), z.coerce.string()).optional() }).optional(),
+  })
+  .catch({});
+
+export const nxProjectSchema = z
+  .object({
+    name: z.string().optional(),
+    root: z.string().optional(),
+    tags: strings,
+    implicitDependencies: strings,
+    namedInputs,
+    targets: z.record(z.string(), nxTarget).catch({}),
+  })
+  .catch({ tags: [], implicitDependencies: [], namedInputs: {}, targets: {} });
+
+const nxJsonSchema = z.object({
+  namedInputs,
+  // From Nx 23 a default may be a list of filtered entries. Those without a filter apply everywhere.
+  targetDefaults: z
+    .record(
+      z.string(),
+      z.preprocess(
+        (value) =>
+          Array.isArray(value) ? Object.assign({}, ...value.filter((entry) => !entry?.filter)) : value,
+        nxTarget,
+      ),
+    )
+    .catch({}),
+});
+
+/** A package script cannot say that it never ends, so its name has to. */
+const SERVER_SCRIPT = /^(serve|start|dev|preview)(:|$)/;
+
+export type NxProject = z.output<typeof nxProjectSchema>;
+export type NxJson = z.output<typeof nxJsonSchema>;
+type NxTarget = z.output<typeof nxTarget>;
+
+export function readNxJson(workspace: Folder): NxJson | undefined {
+  return workspace.has('nx.json') ? nxJsonSchema.parse(workspace.json('nx.json') ?? {}) : undefined;
+}
+
+/** The targets that a project's own files and `targetDefaults` give it. What plugins infer is not among them. */
+export function declaredTargets(
+  folder: Folder,
+  layers: NxProject[],
+  nxJson?: NxJson,
+): Record<string, Target> {
+  const names = [
+    ...Object.keys(folder.manifest.scripts),
+    ...layers.flatMap(({ targets }) => Object.keys(targets)),
+  ];
+  const defaults = nxJson?.targetDefaults ?? {};
+  const inputs = Object.assign({}, nxJson?.namedInputs, ...layers.map((layer) => layer.namedInputs));
+  // A plugin usually infers `test`, and its defaults hold the prerequisites that checks inherit.
+  return Object.fromEntries(
+    [...names, ...(defaults['test'] ? ['test'] : [])].map((name) => {
+      const own: NxTarget = Object.assign({}, ...layers.map(({ targets }) => targets[name]));
+      return [
+        name,
+        toTarget(
+          {
+            continuous: SERVER_SCRIPT.test(name),
+            ...(defaults[own.executor ?? ''] ?? defaults[name]),
+            ...own,
+          },
+          folder.root,
+          inputs,
+        ),
+      ];
+    }),
+  );
+}
+
+export function toTarget(target: NxTarget, root: string, named: NxProject['namedInputs']): Target {
+  const inputs = expand(target.inputs ?? [], named, []);
+  const files = inputs.flatMap((entry) => (typeof entry === 'string' ? entry : (entry.fileset ?? [])));
+  const objects = inputs.filter((entry) => typeof entry !== 'string');
+  const toPath = (path: string) =>
+    path
+      .replace(/\{options\.(\w+)\}/g, (token, option: string) => String(target.options?.[option] ?? token))
+      .replace('{workspaceRoot}/', '')
+      .replaceAll('{projectRoot}', root);
+  return {
+    dependsOn: target.dependsOn?.flatMap(dependencyNames),
+    inputs: files.filter((file) => file.startsWith('{workspaceRoot}/')).map(toPath),
+    outputs: target.outputs
+      ?.map(toPath)
+      .filter((path) => !/\{options|^!/.test(path))
+      .map(posix.normalize),
+    env: target.options?.env,
+    continuous: target.continuous,
+    envInputs: objects.flatMap(({ env }) => env ?? []),
+    runtimeInputs: objects.flatMap(({ runtime }) => runtime ?? []),
+  };
+}
+
+function expand(
+  inputs: z.output<typeof input>[],
+  named: NxProject['namedInputs'],
+  seen: string[],
+): z.output<typeof input>[] {
+  return inputs.flatMap((entry) => {
+    const name = (typeof entry === 'string' ? entry : entry.input) ?? '';
+    const inner = named[name];
+    return inner && !seen.includes(name) ? expand(inner, named, [...seen, name]) : [entry];
+  });
+}
+
+function dependencyNames(entry: z.output<typeof dependency>): string[] {
+  if (typeof entry === 'string') return [entry];
+  if (entry.dependencies || entry.projects === 'dependencies') return [`^${entry.target}`];
+  if (!entry.projects || entry.projects === 'self') return [entry.target];
+  return [entry.projects].flat().map((project) => `${project}:${entry.target}`);
+}

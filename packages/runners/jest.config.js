@@ -1,0 +1,1 @@
+module.exports = { displayName: 'runners', preset: '../../jest.preset.js' };

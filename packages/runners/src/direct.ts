@@ -1,0 +1,55 @@
+import type { Check, Project } from '@codedecay/core';
+import {
+  collectAll,
+  tasksOf,
+  type CollectAllOptions,
+  type RunPlan,
+  type Service,
+  type Task,
+  type Workspace,
+} from '@codedecay/pipeline';
+import type { TaskRunner } from './task-runner';
+
+const nameOf = ({ project, target }: Task) => `${project}:${target}`;
+
+function prerequisitesOf(check: Check, projects: Project[], servers: boolean): Task[] {
+  const isServer = (task: Task) =>
+    projects.find(({ name }) => name === task.project)?.targets[task.target]?.continuous === true;
+  return check.dependsOn
+    .flatMap((dependency) => tasksOf(dependency, check.project, projects))
+    .filter((task) => isServer(task) === servers);
+}
+
+export function servicesOf(check: Check, projects: Project[], runner: TaskRunner): Service[] {
+  return prerequisitesOf(check, projects, true).map((task) => runner.service(task, projects));
+}
+
+/** Has the task runner run the checks' prerequisites, and returns the checks that can go ahead. */
+export async function prepare<Planned extends Check>(
+  checks: Planned[],
+  projects: Project[],
+  runner: TaskRunner,
+): Promise<Planned[]> {
+  const needs = new Map(checks.map((check) => [check, prerequisitesOf(check, projects, false)]));
+  const tasks = new Map([...needs.values()].flat().map((task) => [nameOf(task), task]));
+  const failed = new Set(
+    tasks.size > 0 ? (await runner.runTasks([...tasks.values()], projects)).map(nameOf) : [],
+  );
+  return checks.filter((check) => !needs.get(check)?.some((task) => failed.has(nameOf(task))));
+}
+
+/** Runs the plan's checks in this process, with no cache. */
+export async function runDirectly(
+  { folder, projects }: Workspace,
+  plan: RunPlan,
+  runner: TaskRunner,
+  options: CollectAllOptions,
+): Promise<void> {
+  const selected = new Set(plan.selection.checks);
+  const ready = await prepare(
+    plan.checks.filter(({ id }) => selected.has(id)),
+    projects,
+    runner,
+  );
+  await collectAll(folder, plan, ready, options);
+}

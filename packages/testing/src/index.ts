@@ -1,0 +1,3 @@
+export * from './reports';
+export * from './temporary';
+export * from './test-workspace';
