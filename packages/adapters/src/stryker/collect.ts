@@ -1,0 +1,71 @@
+import { CheckFailure, languageOf, plural, readText, splitLines, type Failure } from '@codedecay/core';
+import { exitFailure, type CollectContext, type Collected } from '../adapter';
+import type { MutationReport } from '../formats/mutation-json';
+import { runStryker } from './mutate';
+import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
+import { widen } from './ranges';
+import { isKilled, isTried, readMutants } from './report';
+import type { Targets } from './wrapper';
+
+type Context = CollectContext<StrykerPlan>;
+
+export function collectStryker(context: Context): Promise<Collected> {
+  const { plan } = context;
+  context.requireCommands();
+  return plan.mode === 'driven' ? fromTargets(context, plan) : fromCommand(context, plan);
+}
+
+async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> {
+  const { mutants, ...rest } = await runStryker(context, plan, targetsOf(context));
+  if (rest.skipped || (rest.failure && mutants.length === 0)) return rest;
+  const invalid = mutants.filter(({ status }) => status === 'invalid').length;
+  if (rest.failure || invalid === 0 || mutants.some(isTried)) return { ...rest, mutants };
+  return {
+    ...rest,
+    skipped: `No mutant could be tried: ${plural(invalid, 'mutant')} did not compile or did not load.`,
+  };
+}
+
+function targetsOf({ focus, folder, sourceFiles }: Context): Targets {
+  const files = (focus ? Object.keys(focus) : sourceFiles()).filter(
+    (file) => languageOf(file) === 'javascript' || /\.(vue|svelte)$/.test(file),
+  );
+  return Object.fromEntries(
+    files.map((file) => {
+      const text = readText(folder.workspace.path(file));
+      const changed = focus?.[file];
+      return [file, changed ? widen(file, text, changed) : [[1, splitLines(text).length + 1]]];
+    }),
+  );
+}
+
+async function fromCommand(context: Context, { command, reportPath }: CommandPlan): Promise<Collected> {
+  let failure: Failure | undefined;
+  const writtenBy = async () => (failure = exitFailure(await context.run(command)));
+  try {
+    const found = await context.findReports([reportPath], { writtenBy });
+    const readings = await Promise.all(found.map((report) => readMutants(report, context)));
+    const mutants = readings.flatMap(({ observed }) => observed.mutants);
+    if (!mutants.some(isTried)) {
+      throw new CheckFailure(
+        'no-evidence',
+        `${reportPath} shows no mutant that was tried in this project. Check the "mutate" list of Stryker's config.`,
+      );
+    }
+    return {
+      mutants,
+      reports: readings.flatMap(({ observed }) => observed.reports ?? []),
+      warnings: readings.flatMap(({ observed }) => observed.warnings ?? []),
+      // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
+      failure: readings.some(({ report }) => missesOwnThreshold(report)) ? undefined : failure,
+    };
+  } catch (error) {
+    // A failed command explains its missing report, and is the thing to mend.
+    if (failure && error instanceof CheckFailure) return { failure, warnings: [error.message] };
+    throw error;
+  }
+}
+
+function missesOwnThreshold({ mutants, breakScore = 0 }: MutationReport): boolean {
+  return 100 * mutants.filter(isKilled).length < breakScore * mutants.filter(isTried).length;
+}

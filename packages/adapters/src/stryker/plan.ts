@@ -1,0 +1,55 @@
+import { outsideInputs, shellCommand, type AdapterSettings, type Folder } from '@codedecay/core';
+import { SCRATCH, type ToolPlan } from '../adapter';
+import { runnerInputs } from '../test-runners/detect';
+import { findSetup, packagesOf, type StrykerSetup } from './setup';
+
+/** We write Stryker's config, and choose what it mutates. */
+export interface DrivenPlan {
+  mode: 'driven';
+  setup: StrykerSetup;
+  args: string[];
+  reportPath?: string;
+}
+
+/** The user's own command runs as it is, and we read its report. */
+export interface CommandPlan {
+  mode: 'command';
+  command: string;
+  reportPath: string;
+}
+
+export type StrykerPlan = DrivenPlan | CommandPlan;
+
+export const WRAPPER_FILE = 'stryker.config.mjs';
+
+export function strykerCommand(configFolder: string, args: string[]): string {
+  return shellCommand(['stryker', 'run', `${configFolder}/${WRAPPER_FILE}`, ...args]);
+}
+
+export function planStryker(context: {
+  folder: Folder;
+  settings: AdapterSettings & { reportPath?: string };
+}): ToolPlan<StrykerPlan> {
+  const { folder } = context;
+  const { command, reportPath, args = [] } = context.settings;
+  const setup = findSetup(folder);
+  const common = {
+    cache: true,
+    runsTests: true,
+    versions: folder.installedVersions(packagesOf(setup)),
+    inputs: [
+      ...(setup.tests ? runnerInputs(folder, setup.tests) : []),
+      ...(setup.configFile ? outsideInputs(folder, [setup.configFile]) : []),
+    ],
+  };
+  if (command) {
+    const report = reportPath ?? folder.relative('reports/mutation/mutation.json');
+    return { ...common, command, plan: { mode: 'command', command, reportPath: report } };
+  }
+  return {
+    ...common,
+    command: strykerCommand(SCRATCH, args),
+    plan: { mode: 'driven', setup, args, reportPath },
+    focused: true,
+  };
+}

@@ -1,0 +1,150 @@
+import { lstatSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { createMirror, formatJson, toPosix, type Folder } from '@codedecay/core';
+import { pluginOf } from './packages';
+import { WRAPPER_FILE } from './plan';
+import { formatMutationRange, type MutationRange } from './ranges';
+import type { StrykerSetup } from './setup';
+
+/** Ranges by workspace-relative file. */
+export type Targets = Record<string, MutationRange[]>;
+
+/** The wrapper lists here the target files that the user's own `mutate` leaves out. */
+export const EXCLUDED_FILE = 'excluded.json';
+
+/** Stryker copies the whole project, whatever git ignores, while other tasks write to these. */
+const NOT_COPIED = ['.nx', '.turbo', '.venv', '.stryker-tmp', '**/.codedecay/local', '/test-output'];
+
+/** A timeout counts as a kill, and Stryker's 5 s is soon over on a machine that runs other tasks too. */
+const SLACK_MS = 20_000;
+
+/** Stryker loads this as its config, so that the user's own is only ever executed in Stryker's process. */
+const WRAPPER = String.raw`
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { relative, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
+const { configFile, plugin, targets, allTests, excludedFile, defaults, forced } = readJson(new URL('run.json', import.meta.url));
+
+const own = !configFile ? {} : configFile.endsWith('.json') ? readJson(configFile) : (await import(pathToFileURL(configFile))).default;
+if (typeof own !== 'object' || !own) throw new Error(configFile + ' must export an object as its default.');
+
+// As in Stryker, and with its own matcher: the last pattern that matches a file decides.
+function isWanted({ file }) {
+  if (!own.mutate) return true;
+  const { minimatch } = createRequire(realpathSync(process.argv[1]))('minimatch');
+  const local = (path) => relative('.', path).replaceAll('\\', '/');
+  const rule = own.mutate.findLast((pattern) => minimatch(local(file), local(pattern.replace(/^!|:[\d:]+-[\d:]+$/g, ''))));
+  return rule !== undefined && !rule.startsWith('!');
+}
+const wanted = targets.filter(isWanted);
+writeFileSync(excludedFile, JSON.stringify(targets.filter((target) => !wanted.includes(target)).map(({ file }) => file)));
+if (wanted.length === 0) process.exit(0);
+
+// Under pnpm, Stryker's own folder may not see the plugin that the project installs.
+function located(name) {
+  try {
+    const manifest = createRequire(resolve('package.json')).resolve(name + '/package.json');
+    const entry = readJson(manifest).exports['.'];
+    return resolve(manifest, '..', entry.import ?? entry);
+  } catch {
+    return name;
+  }
+}
+
+const config = { ...defaults, ...own, ...forced };
+config.mutate = wanted.flatMap(({ patterns }) => patterns);
+config.ignorePatterns = [...defaults.ignorePatterns, ...(own.ignorePatterns ?? [])];
+config.thresholds = { ...own.thresholds, break: null };
+if (plugin) config.appendPlugins = [...(own.appendPlugins ?? []), located(plugin)];
+if (config.testRunner === 'jest') {
+  config.jest = { ...defaults.jest, ...own.jest, config: { ...defaults.jest.config, ...own.jest?.config } };
+  if (allTests) config.jest.enableFindRelatedTests = false;
+} else if (!own.jest) delete config.jest;
+if (config.testRunner === 'vitest') {
+  config.vitest = { ...defaults.vitest, ...own.vitest, ...(allTests && { related: false }) };
+} else if (!own.vitest) delete config.vitest;
+
+// Stryker rewrites the tsconfig of this name for a sandbox two levels deeper than ours, so it must not
+// find it. Its type checker must, and only the checker reads a backslash as a slash.
+config.tsconfigFile = own.checkers?.length ? '.\\' + relative('.', own.tsconfigFile ?? 'tsconfig.json') : 'none';
+
+export default config;
+`;
+
+export interface WrapperOptions {
+  /** An empty folder of this run's own. */
+  out: string;
+  targets: Targets;
+  reportFile: string;
+  cores: number;
+  /** Run every test, rather than those that import a target. */
+  allTests: boolean;
+}
+
+/** Writes the config for one run of Stryker in `folder`. */
+export function writeWrapper(folder: Folder, setup: StrykerSetup, options: WrapperOptions): void {
+  const { out, targets, reportFile, cores, allTests } = options;
+  const { configFile, runner, tests } = setup;
+  const runnerConfig = (name: string) => (tests?.runner === name ? tests.configFile : undefined);
+  const root = toPosix(realpathSync(folder.path()));
+
+  const run = {
+    configFile,
+    allTests,
+    plugin: runner && folder.installed(pluginOf(runner)) ? pluginOf(runner) : undefined,
+    excludedFile: join(out, EXCLUDED_FILE),
+    targets: Object.entries(targets).map(([path, ranges]) => {
+      const file = posix.relative(folder.root, path);
+      return { file, patterns: patternsOf(`${root}/${file}`, ranges) };
+    }),
+    defaults: {
+      testRunner: runner,
+      plugins: configFile ? undefined : [],
+      coverageAnalysis: 'perTest',
+      concurrency: cores,
+      timeoutMS: SLACK_MS,
+      ignorePatterns: NOT_COPIED,
+      // Jest keys its cache by the sandbox's path, so no later run could use it.
+      jest: { configFile: runnerConfig('jest'), config: { cacheDirectory: join(out, 'jest-cache') } },
+      vitest: { configFile: runnerConfig('vitest') },
+    },
+    forced: {
+      reporters: ['json'],
+      jsonReporter: { fileName: reportFile },
+      inPlace: false,
+      incremental: false,
+      dryRunOnly: false,
+      allowEmpty: false,
+      tempDirName: createSandboxParent(folder, join(out, 'mirror')),
+      cleanTempDir: 'always',
+      logLevel: 'info',
+      fileLogLevel: 'off',
+      allowConsoleColors: false,
+    },
+  };
+  writeFileSync(join(out, 'run.json'), formatJson(run));
+  writeFileSync(join(out, WRAPPER_FILE), WRAPPER);
+}
+
+/** Stryker reads the whole absolute path as a glob, and turns a backslash into a slash, so brackets escape. */
+function patternsOf(path: string, ranges: MutationRange[]): string[] {
+  const literal = path.replace(/[[\]()*?]/g, '[$&]');
+  // Nothing escapes a brace list, and a pattern with a wildcard can have no range.
+  if (/\{.*(,|\.\.).*\}/.test(path)) return [literal.replace(/[{}]/g, '?')];
+  return ranges.map((range) => `${literal}:${formatMutationRange(range)}`);
+}
+
+/** The sandbox takes the project's place in a mirror, so that `../../jest.preset.js` still resolves. */
+function createSandboxParent(folder: Folder, mirror: string): string {
+  const parent = dirname(createMirror(folder.workspaceRoot, folder.root, join(mirror, 'workspace')));
+  mkdirSync(parent, { recursive: true });
+  // Stryker links the project's node_modules into the sandbox only if that is not itself a link.
+  const link = join(parent, 'node_modules');
+  if (folder.has('node_modules') && !lstatSync(link, { throwIfNoEntry: false })) {
+    symlinkSync(folder.path('node_modules'), link, 'junction');
+  }
+  return parent;
+}
