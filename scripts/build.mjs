@@ -1,13 +1,55 @@
-import { resolve } from 'node:path';
+// Bundles a package. Usage: build.mjs [folder] [--cli]; --cli builds @codedecay/cli, which holds no Nx.
+import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { cli: { type: 'boolean' } } });
+const outdir = resolve(positionals[0] ?? 'dist');
+process.chdir(join(import.meta.dirname, '..'));
+
+const commandEntries = { cli: 'packages/cli/src/main.ts' };
+const nxEntries = {
+  plugin: 'packages/nx/src/plugin.ts',
+  infer: 'packages/nx/src/plugin/infer.ts',
+  'end-run': 'packages/nx/src/plugin/end-run.ts',
+  executors: 'packages/nx/src/executors.ts',
+  generators: 'packages/nx/src/generators.ts',
+};
+const entryPoints = { ...commandEntries, ...(!values.cli && nxEntries) };
+
+/** CommonJS bundles cannot be split, so an `import()` of another entry point loads that entry's own file. */
+const lazyEntries = {
+  name: 'lazy-entries',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const name = Object.keys(entryPoints).find(
+        (key) => resolve(entryPoints[key]) === resolve(resolveDir, `${path}.ts`),
+      );
+      return kind === 'dynamic-import' && name ? { path: `./${name}.js`, external: true } : undefined;
+    });
+  },
+};
+
+rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: { cli: 'packages/cli/src/main.ts' },
-  outdir: resolve(process.argv[2] ?? 'dist'),
+  entryPoints,
+  outdir,
   bundle: true,
   platform: 'node',
   target: 'node20.19',
+  // Some packages' CommonJS builds hide their own imports from a bundler.
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': '__filename' },
+  supported: { 'dynamic-import': false },
+  external: ['@nx/devkit'],
+  plugins: [lazyEntries],
   logLevel: 'warning',
 });
+chmodSync(join(outdir, 'cli.js'), 0o755);
+
+if (!values.cli) {
+  for (const asset of ['executors.json', 'generators.json', 'schemas']) {
+    cpSync(join('packages/nx', asset), join(outdir, asset), { recursive: true });
+  }
+}

@@ -9,6 +9,7 @@ import type {
   Observations,
   PathResolver,
   ReportFile,
+  Signal,
   Target,
 } from '@codedecay/core';
 import type { z } from 'zod';
@@ -72,11 +73,7 @@ export interface Detection {
   signals?: Signal[];
 }
 
-export interface Signal {
-  kind: 'language' | 'package-manager' | 'test-runner' | 'framework' | 'api-schema' | 'tool-config' | 'ci';
-  value: string;
-  source: string;
-}
+export type { Signal };
 
 export interface PlanContext<Shape extends z.ZodRawShape> {
   /** The project, or the top of the workspace for a workspace check. */

@@ -1,9 +1,10 @@
-import { formatJson, type FileCoverage, type Report, type ReportFormat } from '@codedecay/core';
-
-export interface Verdict {
-  report: Report;
-  coverage: Map<string, FileCoverage>;
-}
-export function renderFiles({ report }: Verdict, formats: ReportFormat[]): [string, string][] {
-  return formats.filter((format) => format === 'json').map(() => ['report.json', formatJson(report)]);
-}
+export * from './documents/doctor';
+export * from './documents/redteam';
+export * from './files';
+export * from './github';
+export * from './lcov';
+export * from './markdown';
+export * from './markdown-text';
+export * from './progress';
+export * from './terminal';
+export * from './wording';

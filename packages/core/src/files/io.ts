@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -40,11 +40,21 @@ export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
+const temporaryFolders = new Set<string>();
+const REMOVE = { recursive: true, force: true, maxRetries: 3 };
+
+function removeTemporaryFolders(): void {
+  for (const folder of temporaryFolders) rmSync(folder, REMOVE);
+}
+
 export async function withTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(realpathSync(tmpdir()), 'codedecay-'));
+  if (temporaryFolders.add(folder).size === 1) process.on('exit', removeTemporaryFolders);
   try {
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await rm(folder, REMOVE);
+    temporaryFolders.delete(folder);
+    if (temporaryFolders.size === 0) process.off('exit', removeTemporaryFolders);
   }
 }

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { execa } from 'execa';
 import pidtree from 'pidtree';
 
 export interface SpawnOptions {
@@ -33,6 +32,8 @@ exec /bin/sh -c "$1" 3<&-`;
 export async function spawnShell(command: string, options: SpawnOptions): Promise<Exit> {
   const { cwd, env, timeoutMs, signal } = options;
   if (signal?.aborted) return { kind: 'cancelled' };
+  // Loaded late: building the project graph imports this module, and starts no process.
+  const { execa } = await import('execa');
   const common = { cwd, env, extendEnv: false, reject: false, buffer: false } as const;
   const child =
     process.platform === 'win32'

@@ -7,7 +7,7 @@ import { collect } from './collect';
 
 export interface Progress {
   onStart?(check: PlannedCheck): void;
-  onEnd?(check: PlannedCheck, evidence: Evidence): void;
+  onEnd?(check: PlannedCheck, evidence: Evidence): void | Promise<void>;
 }
 
 export interface CollectAllOptions extends Progress {
@@ -51,7 +51,7 @@ export async function collectAll(
         services: check.services,
         signal: options.signal,
       });
-      options.onEnd?.(check, evidence);
+      await options.onEnd?.(check, evidence);
     }
   }
   await inOrder(checks.filter(isFirst));

@@ -6,7 +6,7 @@ import {
   type CommandEntry,
   type Report,
 } from '@codedecay/core';
-import type { Verdict } from '@codedecay/report';
+import { renderLcov, type Verdict } from '@codedecay/report';
 import { workspaceProject } from '../plan/checks';
 import { isAgent } from '../plan/create-check';
 import type { PlannedCheck, RunPlan } from '../run/run-plan';
@@ -92,5 +92,5 @@ export function judge({ root, plan, scope, checks, results, only, now }: Trial):
     shard: plan.shard,
     configSource: plan.configFile && join(root, plan.configFile),
   };
-  return { report, coverage: facts.merged };
+  return { report, lcov: () => renderLcov(facts.merged) };
 }

@@ -10,7 +10,12 @@ export const RUNS_FOLDER = `${LOCAL_FOLDER}/runs`;
  * Writes a run's folder and makes it the latest report. Both are built aside and renamed into place,
  * so that a crash or a full disk leaves no half of either. The caller holds the checkout's lock.
  */
-export function archiveRun(root: string, verdict: Verdict, { formats, keepRuns }: Config['report']): void {
+export function archiveRun(
+  root: string,
+  verdict: Verdict,
+  { formats, keepRuns }: Config['report'],
+  { asLatest = true } = {},
+): void {
   const staging = join(root, LOCAL_FOLDER, 'staging');
   const [run, latest, former] = [join(staging, 'run'), join(staging, 'latest'), join(staging, 'former')];
   rmSync(staging, { recursive: true, force: true });
@@ -28,8 +33,8 @@ export function archiveRun(root: string, verdict: Verdict, { formats, keepRuns }
   const runs = join(root, RUNS_FOLDER);
   mkdirSync(runs, { recursive: true });
   renameSync(run, join(runs, verdict.report.runId));
-  if (existsSync(join(root, LATEST_FOLDER))) renameSync(join(root, LATEST_FOLDER), former);
-  renameSync(latest, join(root, LATEST_FOLDER));
+  if (asLatest && existsSync(join(root, LATEST_FOLDER))) renameSync(join(root, LATEST_FOLDER), former);
+  if (asLatest) renameSync(latest, join(root, LATEST_FOLDER));
 
   const expired = readdirSync(runs)
     .filter((name) => /^\d{8}T/.test(name) && name !== verdict.report.runId)

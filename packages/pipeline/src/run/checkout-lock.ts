@@ -46,3 +46,17 @@ export function ignoreLocalFolder(folder: string): void {
   const path = join(folder, LOCAL_FOLDER, '.gitignore');
   if (!existsSync(path)) writeAtomically(path, '*\n');
 }
+
+export async function holdingCheckout<Result>(
+  root: string,
+  id: string,
+  options: LockOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  await lockCheckout(root, id, options);
+  try {
+    return await work();
+  } finally {
+    unlockCheckout(root, id);
+  }
+}

@@ -104,7 +104,7 @@ export function failedPlan(request: RunRequest, error: unknown): RunPlan {
   return { ...emptyPlan(request), error: messageOf(error) };
 }
 
-function emptyPlan({ lockId, base, head, shard, rerun }: RunRequest): RunPlan {
+export function emptyPlan({ lockId, base, head, shard, rerun }: Omit<RunRequest, 'select'>): RunPlan {
   const { gate, report } = configSchema().parse({});
   return {
     runId: newRunId(),

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { listSome, messageOf, UsageError, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
+import {
+  failedPlan,
+  isAgent,
+  lockCheckout,
+  nxProjectSchema,
+  openFolder,
+  openWorkspace,
+  projectsOfGraph,
+  startRun,
+  toTarget,
+  writePlan,
+  type RunRequest,
+} from '@codedecay/pipeline';
+import type { ExecutorContext, TargetConfiguration } from '@nx/devkit';
+import { readCommandLine, rerunCommand } from '../plugin/command-line';
+import { currentNxRun, isDistributed } from '../plugin/nx-run';
+import { EXECUTORS, prerequisitesOf } from '../plugin/targets';
+import { currentPlan, executorsFor, isHosted } from './batch';
+
+export const plan = executorsFor<object>(async (tasks, context, finish) => {
+  await (isHosted() ? verifyHostedPlan(context) : planRun(context));
+  for (const { id } of tasks) finish(id, { success: true, terminalOutput: '' });
+});
+
+async function planRun(context: ExecutorContext): Promise<void> {
+  const folder = openFolder(context.root);
+  const root = folder.workspaceRoot;
+  const run = currentNxRun() ?? (isDistributed() ? { id: randomUUID(), argv: [] } : undefined);
+  if (!run)
+    throw new UsageError('The plugin @codedecay/nx/plugin is not in nx.json. Run "nx g @codedecay/nx:init".');
+
+  const { narrowed, ...scope } = readCommandLine(run.argv, context.nxJsonConfiguration);
+  const ours = tasksInRun(context);
+  const gate =
+    Object.entries(context.projectsConfigurations.projects[WORKSPACE_PROJECT]?.targets ?? {}).find(
+      ([, { executor }]) => executor === EXECUTORS.gate,
+    )?.[0] ?? '';
+  const projects = ours
+    .filter(({ target }) => target.executor === EXECUTORS.gate)
+    .map(({ project }) => project);
+  const request: RunRequest = {
+    ...scope,
+    lockId: run.id,
+    rerun: (check) => rerunCommand(folder, gate, scope.base, check),
+    select(checks) {
+      const collects = collectTargets(context);
+      // A cached plan serves whichever checks an agent is given, so it holds them all.
+      const selected = checks.filter((check) => (isDistributed() ? !isAgent(check) : collects.has(check.id)));
+      assertPrerequisitesInherited(selected, collects);
+      return { projects: isDistributed() ? [] : projects, checks: selected.map(({ id }) => id), narrowed };
+    },
+  };
+
+  // This task's parent is the `nx` process, so the lock lasts as long as the run and no longer.
+  if (!isDistributed()) await lockCheckout(root, run.id, { pid: process.ppid, log: console.log });
+  try {
+    await startRun(openWorkspace(folder, projectsOfGraph(context.projectGraph, folder)), request);
+  } catch (error) {
+    writePlan(root, { ...failedPlan(request, error), selection: { projects, checks: [], narrowed } });
+    throw new UsageError(messageOf(error));
+  }
+}
+
+async function verifyHostedPlan(context: ExecutorContext): Promise<void> {
+  assertPrerequisitesInherited(currentPlan(context.root).checks, collectTargets(context));
+}
+
+function tasksInRun({
+  taskGraph,
+  projectsConfigurations,
+}: ExecutorContext): { project: string; target: TargetConfiguration }[] {
+  return Object.values(taskGraph?.tasks ?? {}).map(({ target: { project, target } }) => ({
+    project,
+    target: projectsConfigurations.projects[project]?.targets?.[target] ?? {},
+  }));
+}
+
+/** The collect targets in this run, by the id of their check. */
+function collectTargets(context: ExecutorContext): Map<string, TargetConfiguration> {
+  const collects = tasksInRun(context).filter(({ target }) => target.executor === EXECUTORS.collect);
+  return new Map(collects.map(({ project, target }) => [`${project}:${target.options?.check}`, target]));
+}
+
+/**
+ * While the graph is built, we cannot see what other plugins infer. If one gave `test` a prerequisite,
+ * the check would run without it, on a stale build.
+ */
+function assertPrerequisitesInherited(checks: Check[], collects: Map<string, TargetConfiguration>): void {
+  const namesOf = (dependsOn: unknown) =>
+    toTarget(nxProjectSchema.parse({ targets: { own: { dependsOn } } }).targets['own'] ?? {}, '.', {})
+      .dependsOn ?? [];
+  for (const check of checks.filter(({ id }) => collects.has(id))) {
+    const actual = namesOf(collects.get(check.id)?.dependsOn);
+    const missing = namesOf(prerequisitesOf(check)).filter((name) => !actual.includes(name));
+    if (missing.length > 0) {
+      throw new UsageError(
+        `The tests of ${check.project} need ${listSome(missing)} first, which its ${check.kind} check could not inherit. Add dependsOn: ${JSON.stringify(missing)} to that check in the CodeDecay config.`,
+      );
+    }
+  }
+}

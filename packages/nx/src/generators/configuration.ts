@@ -1,0 +1,13 @@
+import { configureProject, openFolder } from '@codedecay/pipeline';
+import { logger, type Tree } from '@nx/devkit';
+import { editorOf } from './tree-editor';
+
+export interface ConfigurationOptions {
+  project: string;
+  checks?: string[];
+}
+
+export function configuration(tree: Tree, { project, checks }: ConfigurationOptions): void {
+  for (const note of configureProject(openFolder(tree.root), editorOf(tree), project, checks))
+    logger.warn(note);
+}

@@ -1,0 +1,33 @@
+// Nx loads this file for every command, so it holds only what decides whether the rest is needed.
+import type { CreateNodesV2, PostTasksExecution, PreTasksExecution } from '@nx/devkit';
+import { NX_RUN, type NxRun } from './plugin/nx-run';
+import { targetNamer, type PluginOptions } from './plugin/options';
+
+export type { PluginOptions };
+
+export const name = '@codedecay/nx/plugin';
+
+export const createNodes: CreateNodesV2<PluginOptions> = [
+  // Nx watches these files anyway. Matching more would make every project affected when one is deleted.
+  '{nx.json,**/project.json,**/package.json}',
+  async (files, options, { workspaceRoot }) => {
+    const { inferProjects } = await import('./plugin/infer');
+    return [['nx.json', { projects: inferProjects(workspaceRoot, files, options) }]];
+  },
+];
+export const createNodesV2 = createNodes;
+
+/** Executors see neither `--base` nor an id of the run, so they get both from here. */
+export const preTasksExecution: PreTasksExecution<PluginOptions> = (_, { id, argv }) => {
+  process.env[NX_RUN] = JSON.stringify({ id, argv } satisfies NxRun);
+};
+
+/** The only place that sees the end of a whole run, also one in which tasks failed. */
+export const postTasksExecution: PostTasksExecution<PluginOptions> = async (options, context) => {
+  const nameOf = targetNamer(options);
+  const hasPlanned = `codedecay:${nameOf('plan')}` in context.taskResults;
+  const namesGate = context.argv.some((arg) => arg.split(/[\s,=:]/).includes(nameOf('execute')));
+  if (!hasPlanned && !namesGate) return;
+  const { endRun } = await import('./plugin/end-run');
+  await endRun(context, nameOf, hasPlanned);
+};

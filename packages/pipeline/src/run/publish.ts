@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { listSome, type Config, type Report } from '@codedecay/core';
+import {
+  fileOf,
+  publishToGithub,
+  renderClosingLine,
+  renderFindings,
+  renderRunNotes,
+} from '@codedecay/report';
+import type { Workspace } from '../workspace/workspace';
+import { archiveRun, LATEST_FOLDER } from './archive';
+import { holdingCheckout } from './checkout-lock';
+import { mergeRuns } from './merge';
+import { openRun } from './stored';
+
+/** The report that people are sent to. */
+export function reportPath({ formats }: Config['report']): string {
+  return `${LATEST_FOLDER}/${fileOf((['html', 'markdown'] as const).find((format) => formats.includes(format)) ?? 'json')}`;
+}
+
+/** What a host prints when a run has ended: the findings, anything for the CI, and the verdict last. */
+export function closingText(report: Report, settings: Config['report'], color: boolean): string {
+  const findings = renderFindings(report, color);
+  return `${findings && `${findings}\n`}${publishToGithub(report)}${renderRunNotes(report)}\n${renderClosingLine(report, color, { path: reportPath(settings) })}\n`;
+}
+
+/** Merges run folders, or takes the last run, and writes the result in the config's formats. */
+export function reportOnRuns(
+  { root, config }: Workspace,
+  folders: string[],
+  log: (message: string) => void,
+): Promise<Report> {
+  return holdingCheckout(root, randomUUID(), { log }, async () => {
+    const runs = (folders.length > 0 ? folders : [LATEST_FOLDER]).map((folder) =>
+      openRun(resolve(root, folder)),
+    );
+    if (runs.length > 1) log(`Merging ${listSome(folders)}.`);
+    const verdict = mergeRuns(runs);
+    archiveRun(root, verdict, config.report);
+    return verdict.report;
+  });
+}

@@ -1,0 +1,192 @@
+import type { Adapter } from '@codedecay/adapters';
+import {
+  compareText,
+  detectPackageManager,
+  groupBy,
+  LOCAL_FOLDER,
+  unique,
+  WORKSPACE_PROJECT,
+  writeAtomically,
+} from '@codedecay/core';
+import type { DoctorReport, Folder, Project, Recommendation, Signal } from '@codedecay/core';
+import { stringify } from 'yaml';
+import { workspaceProject } from '../plan/checks';
+import { ignoreLocalFolder } from '../run/checkout-lock';
+import { discoverProjects } from '../workspace/discover';
+import { openFolder } from '../workspace/workspace';
+import { detectTools, type Found } from './detections';
+import { sectionsFor } from './entries-for';
+
+export const PREVIEW_FILE = `${LOCAL_FOLDER}/config-preview.yml`;
+
+export interface DoctorOptions {
+  /** The top of the workspace. By default, the current folder. */
+  cwd?: string;
+  /** Also write a config that enables what was found to `.codedecay/local/config-preview.yml`. */
+  writeConfigPreview?: boolean;
+}
+
+const PRIORITIES = ['high', 'medium', 'low'];
+const LANGUAGES: [RegExp, string][] = [
+  [/^(package|tsconfig)\.json$/, 'javascript-typescript'],
+  [/^(pom\.xml|build\.gradle(\.kts)?)$/, 'java'],
+  [/^(pyproject\.toml|setup\.py|requirements\.txt|pytest\.ini)$/, 'python'],
+  [/^go\.mod$/, 'go'],
+  [/^Cargo\.toml$/, 'rust'],
+];
+const FRAMEWORKS: Record<string, string> = {
+  next: 'nextjs',
+  react: 'react',
+  vite: 'vite',
+  vue: 'vue',
+  svelte: 'svelte',
+  '@angular/core': 'angular',
+  express: 'express',
+  fastify: 'fastify',
+  '@nestjs/core': 'nestjs',
+};
+const CI_FILES = {
+  '.github/workflows': 'github-actions',
+  '.gitlab-ci.yml': 'gitlab-ci',
+  '.circleci': 'circleci',
+  Jenkinsfile: 'jenkins',
+};
+
+/** Says for each project which checks are ready. It reads files: no config, no command, no network. */
+export function doctor({ cwd = process.cwd(), writeConfigPreview }: DoctorOptions = {}): DoctorReport {
+  const workspace = openFolder(cwd);
+  const projects = discoverProjects(workspace);
+  const found = detectTools(workspace, projects);
+  const byProject = groupBy(found, ({ project }) => project.name);
+
+  if (writeConfigPreview) {
+    ignoreLocalFolder(workspace.workspaceRoot);
+    writeAtomically(workspace.path(PREVIEW_FILE), configPreview(cwd));
+  }
+  const signals = [
+    ...workspaceSignals(workspace),
+    ...unique(['.', ...projects.map(({ root }) => root)]).flatMap((root) =>
+      folderSignals(workspace.at(root)),
+    ),
+    ...found.flatMap((one) => signalsOf(one, workspace)),
+  ];
+  return {
+    tool: 'CodeDecay',
+    cwd: workspace.workspaceRoot,
+    signals: sortedSignals(signals),
+    recommendations: [...groupBy(found, ({ adapter }) => adapter)]
+      .flatMap(([adapter, places]) => recommend(adapter, places, workspace, projects))
+      .sort(
+        (a, b) =>
+          PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
+          compareText(a.tool.name, b.tool.name),
+      ),
+    projects: [...projects, ...(byProject.has(WORKSPACE_PROJECT) ? [workspaceProject] : [])].map(
+      ({ name, root }) => ({
+        name,
+        root,
+        checks: (byProject.get(name) ?? []).map(({ adapter, state, reason, install }) => ({
+          adapter: adapter.kind,
+          state,
+          reason,
+          install,
+        })),
+      }),
+    ),
+    safety: {
+      commandsExecuted: false,
+      toolsInstalled: false,
+      networkUsed: false,
+      llmCalled: false,
+      telemetrySent: false,
+    },
+  };
+}
+
+/** A config that enables what was found, with commands off. */
+export function configPreview(cwd: string): string {
+  const workspace = openFolder(cwd);
+  const projects = discoverProjects(workspace);
+  const sections = sectionsFor(detectTools(workspace, projects).filter(isPreviewable), projects);
+  return stringify(
+    { version: 1, ...sections, safety: { allowCommands: false } },
+    { aliasDuplicateObjects: false },
+  );
+}
+
+/** Nothing that may use the network is ever enabled for the user, not even in a preview. */
+function isPreviewable({ adapter, state, settings }: Found): boolean {
+  return !adapter.tool?.mayUseNetwork && (state !== 'recommended' || settings !== undefined);
+}
+
+function recommend(
+  adapter: Adapter,
+  places: Found[],
+  workspace: Folder,
+  projects: Project[],
+): Recommendation[] {
+  const [best] = places.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
+  if (!adapter.tool || !best) return [];
+  const { install, ...tool } = adapter.tool;
+  const packages = Array.isArray(install) ? install.join(' ') : '';
+  const commands = Array.isArray(install)
+    ? {
+        npm: `npm install -D ${packages}`,
+        pnpm: `pnpm add -D ${packages}`,
+        yarn: `yarn add -D ${packages}`,
+        bun: `bun add -d ${packages}`,
+      }
+    : install;
+  return [
+    {
+      tool: {
+        ...tool,
+        name: adapter.name,
+        install: commands,
+        requiresExecution: true,
+        codeDecayAdapter: adapter.kind,
+      },
+      priority: best.priority,
+      reason: best.reason,
+      matchedSignals: sortedSignals(places.flatMap((place) => signalsOf(place, workspace))).slice(0, 8),
+      configPreview: stringify(sectionsFor(places, projects), { aliasDuplicateObjects: false })
+        .replace(/^toolAdapters: \{\}\n/, '')
+        .trimEnd(),
+    },
+  ];
+}
+
+function signalsOf({ signals = [], project }: Found, workspace: Folder): Signal[] {
+  return signals.map((signal) => ({ ...signal, source: workspace.at(project.root).relative(signal.source) }));
+}
+
+function workspaceSignals(workspace: Folder): Signal[] {
+  const manager = detectPackageManager(workspace);
+  return [
+    ...(manager ? [{ kind: 'package-manager', value: manager.name, source: manager.source } as const] : []),
+    ...Object.entries(CI_FILES)
+      .filter(([source]) => workspace.has(source))
+      .map(([source, value]): Signal => ({ kind: 'ci', value, source })),
+  ];
+}
+
+function folderSignals(folder: Folder): Signal[] {
+  return [
+    ...LANGUAGES.flatMap(([pattern, value]) =>
+      folder
+        .find(pattern)
+        .slice(0, 1)
+        .map((file): Signal => ({ kind: 'language', value, source: folder.relative(file) })),
+    ),
+    ...Object.entries(FRAMEWORKS)
+      .filter(([name]) => folder.dependencies.includes(name))
+      .map(([, value]): Signal => ({ kind: 'framework', value, source: folder.relative('package.json') })),
+  ];
+}
+
+function sortedSignals(signals: Signal[]): Signal[] {
+  const byText = new Map(
+    signals.map((signal) => [`${signal.kind}\0${signal.value}\0${signal.source}`, signal]),
+  );
+  return [...byText].sort(([a], [b]) => compareText(a, b)).map(([, signal]) => signal);
+}

@@ -1,0 +1,49 @@
+import { CONFIG_FILES, parseConfig } from '@codedecay/core';
+import { applyEdits, modify } from 'jsonc-parser';
+import { isMap, parseDocument } from 'yaml';
+import { configSchema } from '../config';
+
+/** Where set-up reads and writes: Nx's virtual tree for a generator, the disk for the command. */
+export interface Editor {
+  read(file: string): string | undefined;
+  write(file: string, text: string): void;
+}
+
+/** Sets one value in a JSON file, and keeps its comments and formatting. `undefined` removes it. */
+export function setInJson(text: string, path: (string | number)[], value: unknown): string {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = {
+    insertSpaces: !indent.startsWith('\t'),
+    tabSize: indent.length,
+    eol: text.includes('\r\n') ? '\r\n' : '\n',
+  };
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+export function configFileIn(editor: Editor): string | undefined {
+  return CONFIG_FILES.find((file) => editor.read(file) !== undefined);
+}
+
+export function readConfigIn(editor: Editor) {
+  const file = configFileIn(editor) ?? CONFIG_FILES[0];
+  return parseConfig(editor.read(file) ?? '', file, configSchema()).config;
+}
+
+/** Sets one value in the user's config, and keeps their comments. A config that does not load is left alone. */
+export function setInConfig(editor: Editor, path: string[], value: unknown): void {
+  readConfigIn(editor);
+  const file = configFileIn(editor) ?? CONFIG_FILES[0];
+  const text = editor.read(file) ?? 'version: 1\n';
+  if (/^\s*\{/.test(text) && file.endsWith('.json')) return editor.write(file, setInJson(text, path, value));
+
+  const document = parseDocument(text, { merge: true });
+  // An alias cannot take a key, so its mapping is written out in its place.
+  for (let depth = 1; depth < path.length; depth++) {
+    const parent = path.slice(0, depth);
+    const resolved = parent.reduce((node, key) => node?.[key], document.toJS());
+    if (resolved && !isMap(document.getIn(parent, true)))
+      document.setIn(parent, document.createNode(resolved));
+  }
+  document.setIn(path, document.createNode(value));
+  editor.write(file, document.toString({ lineWidth: 0 }));
+}

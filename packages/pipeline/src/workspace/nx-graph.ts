@@ -1,0 +1,29 @@
+import { unique, WORKSPACE_PROJECT, type Folder, type Project } from '@codedecay/core';
+import { nxProjectSchema, readNxJson, toTarget } from './nx-targets';
+
+/** The part of Nx's project graph that we read, from an executor's context or from `nx graph`. */
+export interface NxGraph {
+  nodes: Record<string, { data: unknown }>;
+  dependencies: Record<string, { target: string }[]>;
+}
+
+export function projectsOfGraph({ nodes, dependencies }: NxGraph, workspace: Folder): Project[] {
+  const shared = readNxJson(workspace)?.namedInputs;
+  return Object.entries(nodes)
+    .map(([name, { data }]): Project => {
+      const { root = '.', tags, targets, namedInputs } = nxProjectSchema.parse(data);
+      const named = { ...shared, ...namedInputs };
+      const own = Object.entries(targets).filter(([, { executor }]) => !executor?.startsWith('@codedecay/'));
+      return {
+        name,
+        root: root || '.',
+        tags,
+        dependencies: unique(
+          (dependencies[name] ?? []).map(({ target }) => target).filter((target) => target in nodes),
+        ),
+        targets: Object.fromEntries(own.map(([target, config]) => [target, toTarget(config, root, named)])),
+      };
+    })
+    .filter(({ name, root }) => name !== WORKSPACE_PROJECT || root !== '.codedecay')
+    .sort((a, b) => (a.root < b.root ? -1 : 1));
+}

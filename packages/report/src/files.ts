@@ -1,0 +1,33 @@
+import { formatJson, type Report, type ReportFormat } from '@codedecay/core';
+import { renderGitlab } from './gitlab';
+import { renderHtml } from './html/render';
+import { renderJunit } from './junit';
+import { renderMarkdown } from './markdown';
+import { renderSarif } from './sarif';
+
+/** A report, with the one thing that is too large to be in it: the coverage of every file. */
+export interface Verdict {
+  report: Report;
+  lcov(): string;
+}
+
+const WRITERS: Record<ReportFormat, { file: string; render(verdict: Verdict): string }> = {
+  json: { file: 'report.json', render: ({ report }) => formatJson(report) },
+  markdown: { file: 'report.md', render: ({ report }) => renderMarkdown(report) },
+  html: { file: 'report.html', render: ({ report }) => renderHtml(report) },
+  sarif: { file: 'report.sarif', render: ({ report }) => renderSarif(report) },
+  junit: { file: 'junit.xml', render: ({ report }) => renderJunit(report) },
+  lcov: { file: 'lcov.info', render: ({ lcov }) => lcov() },
+  gitlab: { file: 'gl-code-quality.json', render: ({ report }) => renderGitlab(report) },
+};
+
+export function fileOf(format: ReportFormat): string {
+  return WRITERS[format].file;
+}
+
+/** File names with their content. An empty `lcov.info` would read as "nothing is covered", so it is left out. */
+export function renderFiles(verdict: Verdict, formats: ReportFormat[]): [name: string, content: string][] {
+  return formats
+    .map((format): [string, string] => [fileOf(format), WRITERS[format].render(verdict)])
+    .filter(([, content]) => content);
+}

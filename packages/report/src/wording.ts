@@ -1,0 +1,158 @@
+// The HTML report's script bundles this file too, so it imports nothing but types.
+import type { Finding, LineClass, Report, Status } from '@codedecay/core';
+
+export const CLASS_MEANINGS: Record<LineClass, string> = {
+  proven: 'a test ran it and killed all its mutants',
+  executed: 'a test ran it; no mutant was tried',
+  weak: 'a test ran it, but a mutant survived',
+  uncovered: 'no test ran it',
+  unmeasured: 'no evidence can tell',
+};
+export const CLASSES = Object.keys(CLASS_MEANINGS) as LineClass[];
+
+export const STATUS_WORDS: Record<Status | 'not_run', string> = {
+  passed: 'passed',
+  failed: 'failed',
+  skipped: 'skipped',
+  blocked: 'blocked',
+  timed_out: 'timed out',
+  error: 'error',
+  not_run: 'not run',
+};
+
+const VERDICTS: Record<Status, string> = {
+  ...STATUS_WORDS,
+  blocked: 'was blocked',
+  error: 'could not finish',
+  skipped: 'skipped: nothing was checked',
+};
+
+/** One command, probe or adapter, as tables show it. */
+export interface CheckRow {
+  project: string;
+  /** The check's kind, as findings name it. */
+  check: string;
+  name: string;
+  status: Status;
+  summary: string;
+  durationMs: number;
+  cached: boolean;
+  rerun: string;
+}
+
+export function checkRows({ results, toolAdapters }: Report): CheckRow[] {
+  return [
+    ...results.map((result) => ({
+      ...result,
+      check: result.kind === 'probe' ? 'probes' : 'commands',
+      summary: result.status === 'skipped' ? result.stderr : (result.error ?? result.command),
+    })),
+    ...toolAdapters.map((entry) => ({ ...entry, check: entry.kind })),
+  ];
+}
+
+export function lineCounts({ change }: Report): Record<LineClass, number> {
+  const counts = CLASSES.map((name) => [
+    name,
+    (change?.files ?? []).reduce((total, file) => total + file[name].length, 0),
+  ]);
+  return Object.fromEntries(counts);
+}
+
+export function verdictOf({ summary }: Report): string {
+  return `CodeDecay ${VERDICTS[summary.status]}`;
+}
+
+export function scopeOf({ scope, change, shard }: Report): string {
+  const since = `${scope.baseRef}${change ? ` (${change.base.slice(0, 7)})` : ''}`;
+  const lines = !scope.baseRef
+    ? 'everything, as no base was given'
+    : scope.kind === 'all' && change
+      ? `everything; the change is since ${since}`
+      : `lines changed since ${since}`;
+  return `Scope: ${lines}${shard ? `; shard ${shard.index} of ${shard.count}` : ''}.`;
+}
+
+/** The counts that go with a verdict. Unmeasured lines are always among them. */
+export function tallyOf(report: Report): string {
+  const counts = lineCounts(report);
+  const total = CLASSES.reduce((lines, name) => lines + counts[name], 0);
+  const classes = CLASSES.filter((name) => counts[name] > 0 || name === 'unmeasured').map(
+    (name) => `${counts[name]} ${name}`,
+  );
+  const lost = report.change?.lost.reduce((lines, file) => lines + file.lines.length, 0);
+  const failing = report.findings.filter((finding) => finding.failing).length;
+  const { total: checks, skipped } = report.summary;
+  return [
+    report.change &&
+      (total > 0 ? `${counted(total, 'changed line')}: ${classes.join(', ')}` : 'no source line changed'),
+    lost && `${counted(lost, 'unchanged line')} lost`,
+    failing && `${failing} to fix`,
+    `${counted(checks, 'check')}${skipped > 0 ? `, ${skipped} skipped` : ''}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+export function cacheNoteOf(report: Report): string | undefined {
+  const cached = checkRows(report).filter((row) => row.cached).length;
+  return cached > 0
+    ? `${counted(cached, 'check')} came from the cache, which saved ${formatDuration(report.summary.savedMs)}.`
+    : undefined;
+}
+
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
+  return [file, line].filter(Boolean).join(':');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** Shows control characters and direction overrides as escapes, so that they cannot act on a reader's screen. */
+export function visible(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/\r\n/g, '\n')
+    .replace(
+      /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}
+
+export function oneLine(text: string): string {
+  return visible(text).replace(/[\n\t]+/g, ' ');
+}
+
+/** A mutant as the lines of a small diff. */
+export function diffLinesOf({ before, after }: NonNullable<Finding['diff']>): string[] {
+  return [...before.split('\n').map((line) => `- ${line}`), ...after.split('\n').map((line) => `+ ${line}`)];
+}
+
+/** A finding as plain text, for formats that have one field for it. */
+export function describe(finding: Finding): string {
+  return [
+    `${finding.trusted ? '' : 'Untrusted: '}${finding.message}`,
+    ...(finding.diff ? diffLinesOf(finding.diff) : []),
+    finding.tests?.length && `Tests that ran it: ${finding.tests.join('; ')}`,
+    finding.detail,
+    `Rerun: ${finding.rerun}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Where code hosts, which start at the top of the repository, are to show a finding. */
+export function repositoryPath({ scope, configSource }: Report, { file }: Finding): string {
+  // They show nothing without a file, so a finding about the whole run goes to the config.
+  const config = /(\.codedecay\/config|codedecay\.config)\.\w+$/.exec(
+    configSource?.replaceAll('\\', '/') ?? '',
+  )?.[0];
+  return `${scope.gitPrefix ?? ''}${file ?? config ?? 'package.json'}`;
+}
