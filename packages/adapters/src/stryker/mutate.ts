@@ -1,11 +1,11 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CheckFailure, keepStart, listSome, readJsonIfValid } from '@codedecay/core';
+import { CheckFailure, lazy, listSome, readJsonIfValid } from '@codedecay/core';
 import type { CommandResult, Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext } from '../adapter';
-import { hasRun, runTests } from '../test-runners/run-tests';
+import { explainMissingReport, foundNoTests } from './missing-report';
 import { strykerCommand, type DrivenPlan, type StrykerPlan } from './plan';
-import { isKilled, isTried, readMutants, type Mutated } from './report';
+import { isKilled, isTried, readMutants, type Mutated, type ReportLocation } from './report';
 import { findInstallProblem } from './setup';
 import { EXCLUDED_FILE, writeWrapper, type Targets } from './wrapper';
 
@@ -40,12 +40,13 @@ export async function runStryker(context: Context, plan: DrivenPlan, targets: Ta
     return { mutants: [], skipped: `There is nothing to mutate${context.focus ? ' in this change' : ''}.` };
   }
   requireStryker(context, plan);
-  // Stryker says that no tests ran both for a file that no test imports, and for tests that do not load.
-  return (
-    (await runOnce(context, plan, targets, { allTests: false })) ??
-    (await runOnce(context, plan, targets, { allTests: true })) ??
-    (await explainNoTests(context, plan))
-  );
+  const related = await runOnce(context, plan, targets, { allTests: false });
+  // Stryker stops when no test imports a target. With all the tests, it gets as far as listing the mutants.
+  const { result, mutated } =
+    !related.mutated && foundNoTests(related.result)
+      ? await runOnce(context, plan, targets, { allTests: true })
+      : related;
+  return mutated ?? { mutants: [], ...(await explainMissingReport(context, plan.setup, result)) };
 }
 
 function requireStryker(context: Context, { setup, args }: DrivenPlan): void {
@@ -67,92 +68,53 @@ function requireStryker(context: Context, { setup, args }: DrivenPlan): void {
   }
 }
 
-/** One run of Stryker, or nothing when it found no test to run. */
 async function runOnce(
   context: Context,
   { setup, args, reportPath }: DrivenPlan,
   targets: Targets,
   { allTests }: { allTests: boolean },
-): Promise<Mutated | undefined> {
+): Promise<{ result: CommandResult; mutated?: Mutated }> {
   const { folder, cores } = context;
   const out = mkdtempSync(join(context.scratch, 'stryker-'));
   const reportFile = reportPath ? resolve(folder.workspaceRoot, reportPath) : join(out, 'mutation.json');
   writeWrapper(folder, setup, { out, targets, reportFile, cores, allTests });
 
-  let result!: CommandResult;
-  const writtenBy = async () => {
-    result = await context.run(strykerCommand(out, args), { cwd: folder.path(), env: setup.tests?.env });
-  };
-  const [kept] = reportPath ? await context.findReports([reportPath], { writtenBy, optional: true }) : [];
-  if (!reportPath) await writtenBy();
-
+  const { result, found } = await runForReport(context, reportFile, reportPath, () =>
+    context.run(strykerCommand(out, args), { cwd: folder.path(), env: setup.tests?.env }),
+  );
   const excluded = readJsonIfValid<string[]>(join(out, EXCLUDED_FILE)) ?? [];
   const leftOut = `The "mutate" list of ${setup.configFile} leaves out ${listSome(excluded)}.`;
-  if (excluded.length === Object.keys(targets).length) return { mutants: [], skipped: leftOut };
+  if (excluded.length === Object.keys(targets).length)
+    return { result, mutated: { mutants: [], skipped: leftOut } };
+  if (!found) return { result };
 
-  if (reportPath ? !kept : !existsSync(reportFile)) {
-    if (outputOf(result).includes('No tests were executed')) return undefined;
-    throw failureWithoutReport(result);
-  }
-  const { report, observed } = await readMutants(kept ?? { absolutePath: reportFile }, context);
+  const { report, observed } = await readMutants(found, context);
+  const { mutants, warnings = [] } = observed;
   // Where the tests reach no mutant at all, Stryker takes coverage to be off and calls them survivors.
-  const isUnreached =
-    report.reachesNothing && observed.mutants.some(isTried) && !observed.mutants.some(isKilled);
-  return {
+  const isUnreached = report.reachesNothing && mutants.some(isTried) && !mutants.some(isKilled);
+  const mutated = {
     ...observed,
-    mutants: isUnreached ? observed.mutants.map(asUnreached) : observed.mutants,
-    warnings: [
-      isUnreached ? NOTHING_REACHED : [],
-      observed.warnings ?? [],
-      excluded.length > 0 ? leftOut : [],
-    ].flat(),
+    ...(isUnreached && { mutants: mutants.map(asUnreached), summary: NOTHING_REACHED }),
+    warnings: excluded.length > 0 ? [...warnings, leftOut] : warnings,
     failure: exitFailure(result, 'error'),
   };
+  return { result, mutated };
+}
+
+/** The scratch folder starts empty, but the user's own `reportPath` may hold an earlier run's report. */
+async function runForReport(
+  context: Context,
+  absolutePath: string,
+  reportPath: string | undefined,
+  run: () => Promise<CommandResult>,
+): Promise<{ result: CommandResult; found?: ReportLocation }> {
+  if (!reportPath)
+    return { result: await run(), found: existsSync(absolutePath) ? { absolutePath } : undefined };
+  const started = lazy(run);
+  const [found] = await context.findReports([reportPath], { writtenBy: started, optional: true });
+  return { result: await started(), found };
 }
 
 function asUnreached(mutant: Mutant): Mutant {
   return mutant.status === 'survived' ? { ...mutant, status: 'no-coverage' } : mutant;
-}
-
-function outputOf({ stdout, stderr }: CommandResult): string {
-  return `${stdout}\n${stderr}`;
-}
-
-function failureWithoutReport(result: CommandResult): CheckFailure {
-  const output = outputOf(result);
-  const failedTest = /tests failed in the initial test run:\s+(.+)/.exec(output)?.[1];
-  if (failedTest) {
-    return new CheckFailure(
-      'nonzero-exit',
-      `The test "${failedTest}" fails before any mutant is tried. If it passes outside Stryker, it depends on something that Stryker's copy of the project lacks.`,
-      'failed',
-    );
-  }
-  const said = /\bERROR \w+ (.+(?::\s+.+)?)/.exec(output)?.[1]?.replace(/\s+/g, ' ');
-  return new CheckFailure(
-    'no-evidence',
-    `Stryker exited with code ${result.exitCode} and wrote no report. ${said ? `It says: ${keepStart(said, 400)}` : 'Its output may say why.'}`,
-  );
-}
-
-/** Only the project's own runner can tell having no tests from having tests that do not load. */
-async function explainNoTests(context: Context, { setup }: DrivenPlan): Promise<Mutated> {
-  const broken = (message: string) => ({ status: 'error', mode: 'no-evidence', message }) as const;
-  if (!setup.tests) {
-    return {
-      mutants: [],
-      failure: broken('Stryker found no test to run. Check the test files that its config names.'),
-    };
-  }
-  const scratch = mkdtempSync(join(context.scratch, 'tests-'));
-  const { tests, failure } = await runTests({ ...context, scratch }, setup.tests, { coverage: false });
-  if (!failure && !tests.some(hasRun)) {
-    return { mutants: [], skipped: tests.length > 0 ? 'Every test is skipped.' : 'It has no test files.' };
-  }
-  const failing = tests.filter(({ status }) => status === 'failed' || status === 'broken');
-  const message =
-    failure || failing.length > 0
-      ? 'Stryker ran no test, and the tests fail without it too. Mend them, or build what they import.'
-      : "Stryker ran no test, although the project has tests. They do not load in Stryker's copy of the project: check the runner's config for paths that lead out of it.";
-  return { mutants: [], tests: failing, failure: broken(message) };
 }

@@ -3,6 +3,7 @@ import type { CollectContext, Collected, FoundReport } from '../adapter';
 import { readMutationJson, type MutationReport } from '../formats/mutation-json';
 import { readReport } from '../formats/report-file';
 
+export type ReportLocation = Pick<FoundReport, 'absolutePath' | 'path'>;
 export type Mutated = Collected & { mutants: Mutant[] };
 
 export const isKilled = ({ status }: Mutant) => status === 'killed' || status === 'timeout';
@@ -10,7 +11,7 @@ export const isTried = ({ status }: Mutant) => status !== 'invalid' && status !=
 
 /** Reads a report, and keeps the mutants of the check's own files under their workspace paths. */
 export async function readMutants(
-  { absolutePath, path }: Pick<FoundReport, 'absolutePath' | 'path'>,
+  { absolutePath, path }: ReportLocation,
   context: CollectContext<unknown>,
 ): Promise<{ report: MutationReport; observed: Mutated }> {
   const report = await readReport(absolutePath, readMutationJson);

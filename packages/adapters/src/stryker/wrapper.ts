@@ -1,9 +1,10 @@
-import { lstatSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { createMirror, formatJson, toPosix, type Folder } from '@codedecay/core';
+import { realpathSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { formatJson, toPosix, type Folder } from '@codedecay/core';
 import { pluginOf } from './packages';
 import { WRAPPER_FILE } from './plan';
 import { formatMutationRange, type MutationRange } from './ranges';
+import { prepareSandbox } from './sandbox';
 import type { StrykerSetup } from './setup';
 
 /** Ranges by workspace-relative file. */
@@ -26,7 +27,7 @@ import { relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
-const { configFile, plugin, targets, allTests, excludedFile, defaults, forced } = readJson(new URL('run.json', import.meta.url));
+const { configFile, plugin, preload, targets, allTests, excludedFile, defaults, forced } = readJson(new URL('run.json', import.meta.url));
 
 const own = !configFile ? {} : configFile.endsWith('.json') ? readJson(configFile) : (await import(pathToFileURL(configFile))).default;
 if (typeof own !== 'object' || !own) throw new Error(configFile + ' must export an object as its default.');
@@ -59,6 +60,7 @@ config.mutate = wanted.flatMap(({ patterns }) => patterns);
 config.ignorePatterns = [...defaults.ignorePatterns, ...(own.ignorePatterns ?? [])];
 config.thresholds = { ...own.thresholds, break: null };
 if (plugin) config.appendPlugins = [...(own.appendPlugins ?? []), located(plugin)];
+if (config.testRunner !== 'command') config.testRunnerNodeArgs = ['--require', preload, ...(own.testRunnerNodeArgs ?? [])];
 if (config.testRunner === 'jest') {
   config.jest = { ...defaults.jest, ...own.jest, config: { ...defaults.jest.config, ...own.jest?.config } };
   if (allTests) config.jest.enableFindRelatedTests = false;
@@ -90,9 +92,11 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
   const { configFile, runner, tests } = setup;
   const runnerConfig = (name: string) => (tests?.runner === name ? tests.configFile : undefined);
   const root = toPosix(realpathSync(folder.path()));
+  const { tempDirName, preload } = prepareSandbox(folder, out);
 
   const run = {
     configFile,
+    preload,
     allTests,
     plugin: runner && folder.installed(pluginOf(runner)) ? pluginOf(runner) : undefined,
     excludedFile: join(out, EXCLUDED_FILE),
@@ -118,7 +122,7 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
       incremental: false,
       dryRunOnly: false,
       allowEmpty: false,
-      tempDirName: createSandboxParent(folder, join(out, 'mirror')),
+      tempDirName,
       cleanTempDir: 'always',
       logLevel: 'info',
       fileLogLevel: 'off',
@@ -135,16 +139,4 @@ function patternsOf(path: string, ranges: MutationRange[]): string[] {
   // Nothing escapes a brace list, and a pattern with a wildcard can have no range.
   if (/\{.*(,|\.\.).*\}/.test(path)) return [literal.replace(/[{}]/g, '?')];
   return ranges.map((range) => `${literal}:${formatMutationRange(range)}`);
-}
-
-/** The sandbox takes the project's place in a mirror, so that `../../jest.preset.js` still resolves. */
-function createSandboxParent(folder: Folder, mirror: string): string {
-  const parent = dirname(createMirror(folder.workspaceRoot, folder.root, join(mirror, 'workspace')));
-  mkdirSync(parent, { recursive: true });
-  // Stryker links the project's node_modules into the sandbox only if that is not itself a link.
-  const link = join(parent, 'node_modules');
-  if (folder.has('node_modules') && !lstatSync(link, { throwIfNoEntry: false })) {
-    symlinkSync(folder.path('node_modules'), link, 'junction');
-  }
-  return parent;
 }

@@ -1,0 +1,55 @@
+import { Folder } from '@codedecay/core';
+import { createWorkspace } from '@codedecay/testing';
+import { detectStryker, fitsStryker } from './detect';
+import { installAs, suitsNode } from './packages';
+
+const installed = (version, ...names) =>
+  Object.fromEntries(names.map((name) => [`node_modules/${name}/package.json`, { version }]));
+const CORE = installed('9.6.1', '@stryker-mutator/core');
+const JEST = { 'app/jest.config.js': '', ...installed('30.0.0', 'jest') };
+const app = (files) => new Folder(createWorkspace({ 'app/package.json': {}, ...files }).root).at('app');
+
+describe('detecting Stryker', () => {
+  it('is ready with no config, once it is installed', () => {
+    const folder = app({ ...JEST, ...CORE, ...installed('9.6.1', '@stryker-mutator/jest-runner') });
+    expect(detectStryker(folder)).toMatchObject({ state: 'ready' });
+    expect(fitsStryker(folder)).toBe(true);
+  });
+
+  it("recommends the plugin in the core's version, with the workspace's package manager", () => {
+    expect(
+      detectStryker(app({ ...JEST, ...CORE, 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': '' })),
+    ).toMatchObject({
+      state: 'recommended',
+      install: 'pnpm add -D -w @stryker-mutator/jest-runner@9.6.1',
+    });
+  });
+
+  it('needs the runner that a config names, and does not execute the config', () => {
+    const config = "throw new Error();\n// testRunner: 'karma'\nexport default { testRunner: 'mocha' };";
+    expect(detectStryker(app({ ...CORE, 'app/stryker.config.mjs': config }))).toMatchObject({
+      state: 'needs-setup',
+      install: 'npm install -D @stryker-mutator/mocha-runner@9.6.1',
+      signals: [{ kind: 'tool-config', value: 'stryker', source: 'stryker.config.mjs' }],
+    });
+  });
+
+  it('is not misled by a script named stryker, or by a root config that only gathers the projects', () => {
+    expect(
+      detectStryker(app({ 'app/package.json': { scripts: { stryker: 'node other.js' } } })),
+    ).toBeUndefined();
+    const root = app({
+      'nx.json': {},
+      'vitest.config.mts': "export default { test: { projects: ['*'] } };",
+    }).workspace;
+    expect(fitsStryker(root)).toBe(false);
+  });
+
+  it('suggests a version that starts on this Node', () => {
+    const core = ['@stryker-mutator/core'];
+    expect(suitsNode('10.1.1', 'v20.20.2')).toBe(false);
+    expect(installAs(core, undefined, 'v20.20.2')).toEqual(['@stryker-mutator/core@9']);
+    expect(installAs(core, '10.1.1', 'v20.20.2')).toEqual(['@stryker-mutator/core@9']);
+    expect(installAs(core, undefined, 'v22.12.0')).toEqual(['@stryker-mutator/core@latest']);
+  });
+});
