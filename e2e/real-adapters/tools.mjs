@@ -27,7 +27,10 @@ function install(program, packages, installer, folder) {
 
 function fromPypi(prefix, specs) {
   run('python3', ['-m', 'venv', prefix]);
-  run(join(prefix, 'bin', 'pip'), ['install', '--quiet', '--disable-pip-version-check', ...specs]);
+  const pip = join(prefix, 'bin', 'pip');
+  // The pip that comes with Python 3.11 fails to resolve Semgrep's dependencies.
+  run(pip, ['install', '--quiet', '--upgrade', 'pip']);
+  run(pip, ['install', '--quiet', ...specs]);
 }
 
 function fromCondaForge(prefix, specs) {
