@@ -29,7 +29,7 @@ const report = z.object({
     .catch({}),
 });
 
-/** The schema's statuses, and two that Stryker.NET once wrote. `Pending` is left out: it is no result. */
+/** The schema's statuses, and two that Stryker.NET once wrote. */
 const STATUSES = new Map<string, Mutant['status']>([
   ['killed', 'killed'],
   ['timeout', 'timeout'],
@@ -40,6 +40,7 @@ const STATUSES = new Map<string, Mutant['status']>([
   ['builderror', 'invalid'],
   ['ignored', 'ignored'],
   ['skipped', 'ignored'],
+  ['pending', 'ignored'],
 ]);
 
 /** A mutant may span a whole function, and a diff is there to be read at a glance. */
@@ -52,6 +53,8 @@ export interface MutationReport {
   /** The score under which the tool exits with an error. */
   breakScore?: number;
   isIncremental: boolean;
+  /** Mutants that the run had not come to when it wrote the report. */
+  pending: number;
   /** The runner recorded which mutants the tests reach, and it recorded none. */
   reachesNothing: boolean;
   /** Timeouts that the clock decided, rather than a count of a loop's turns. */
@@ -79,6 +82,7 @@ export function readMutationJson(path: string): MutationReport {
     }),
     projectRoot,
     breakScore: thresholds?.break ?? undefined,
+    pending: reported.filter(({ status }) => /^pending$/i.test(status)).length,
     isIncremental: config.incremental === true,
     reachesNothing: recordsReach && !reported.some((mutant) => mutant.static || mutant.coveredBy?.length),
     clockTimeouts: reported.filter(
@@ -96,9 +100,7 @@ function toMutant(
   const { start, end } = mutant.location;
   const status = STATUSES.get(mutant.status.toLowerCase().replace(/[\s_-]/g, ''));
   if (!status) {
-    throw new FormatError(
-      `the mutant at ${file}:${start.line} has no result (its status is "${mutant.status}")`,
-    );
+    throw new FormatError(`the mutant at ${file}:${start.line} has the unknown status "${mutant.status}"`);
   }
   // The run of a killed mutant stops at the test that kills it.
   const tests = (mutant.killedBy?.length ? mutant.killedBy : mutant.coveredBy)?.flatMap(

@@ -43,22 +43,22 @@ async function fromCommand(context: Context, { command, reportPath }: CommandPla
   let failure: Failure | undefined;
   const writtenBy = async () => (failure = exitFailure(await context.run(command)));
   try {
-    const found = await context.findReports([reportPath], { writtenBy });
-    const readings = await Promise.all(found.map((report) => readMutants(report, context)));
-    const mutants = readings.flatMap(({ observed }) => observed.mutants);
-    if (!mutants.some(isTried)) {
+    const [found, ...others] = await context.findReports([reportPath], { writtenBy });
+    if (!found || others.length > 0) {
+      throw new CheckFailure(
+        'missing-config',
+        `${reportPath} is more than one file. Set reportPath to the JSON report.`,
+      );
+    }
+    const { report, observed } = await readMutants(found, context);
+    if (!observed.failure && !observed.mutants.some(isTried)) {
       throw new CheckFailure(
         'no-evidence',
         `${reportPath} shows no mutant that was tried in this project. Check the "mutate" list of Stryker's config.`,
       );
     }
-    return {
-      mutants,
-      reports: readings.flatMap(({ observed }) => observed.reports ?? []),
-      warnings: readings.flatMap(({ observed }) => observed.warnings ?? []),
-      // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
-      failure: readings.some(({ report }) => missesOwnThreshold(report)) ? undefined : failure,
-    };
+    // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
+    return { ...observed, failure: observed.failure ?? (missesOwnThreshold(report) ? undefined : failure) };
   } catch (error) {
     // A failed command explains its missing report, and is the thing to mend.
     if (failure && error instanceof CheckFailure) return { failure, warnings: [error.message] };

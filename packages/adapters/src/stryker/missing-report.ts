@@ -1,5 +1,3 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
 import { keepStart, plural, type CommandResult } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
 import { hasRun, runTests } from '../test-runners/run-tests';
@@ -32,8 +30,7 @@ export async function explainMissingReport(
     return broken(`Stryker exited with code ${result.exitCode} and wrote no report.`);
   }
 
-  const scratch = mkdtempSync(join(context.scratch, 'tests-'));
-  const { tests, failure } = await runTests({ ...context, scratch }, setup.tests, { coverage: false });
+  const { tests, failure } = await runTests(context, setup.tests, { coverage: false });
   const failing = tests.filter(({ status }) => status === 'failed' || status === 'broken');
   if (failing.length > 0) {
     const message = `Stryker needs passing tests, and ${plural(failing.length, 'test fails', 'tests fail')} with no mutant in place.`;

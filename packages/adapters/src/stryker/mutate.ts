@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CheckFailure, lazy, listSome, readJsonIfValid } from '@codedecay/core';
 import type { CommandResult, Mutant } from '@codedecay/core';
@@ -22,7 +22,7 @@ const NOTHING_REACHED =
 
 /**
  * Tries the mutants that lie wholly inside the targets, in `context.folder`, and writes only under
- * `context.scratch`. Throws a `CheckFailure` where Stryker breaks, or a test fails with no mutant in place.
+ * `context.scratch`, which must be empty. Throws a `CheckFailure` where Stryker breaks, or a test fails with no mutant in place.
  */
 export async function mutate(
   context: Context,
@@ -75,7 +75,8 @@ async function runOnce(
   { allTests }: { allTests: boolean },
 ): Promise<{ result: CommandResult; mutated?: Mutated }> {
   const { folder, cores } = context;
-  const out = mkdtempSync(join(context.scratch, 'stryker-'));
+  const out = join(context.scratch, allTests ? 'all-tests' : '.');
+  mkdirSync(out, { recursive: true });
   const reportFile = reportPath ? resolve(folder.workspaceRoot, reportPath) : join(out, 'mutation.json');
   writeWrapper(folder, setup, { out, targets, reportFile, cores, allTests });
 
@@ -96,7 +97,7 @@ async function runOnce(
     ...observed,
     ...(isUnreached && { mutants: mutants.map(asUnreached), summary: NOTHING_REACHED }),
     warnings: excluded.length > 0 ? [...warnings, leftOut] : warnings,
-    failure: exitFailure(result, 'error'),
+    failure: observed.failure ?? exitFailure(result, 'error'),
   };
   return { result, mutated };
 }

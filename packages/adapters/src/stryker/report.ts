@@ -1,4 +1,12 @@
-import { ancestorsOf, CheckFailure, listSome, plural, unique, type Mutant } from '@codedecay/core';
+import {
+  ancestorsOf,
+  CheckFailure,
+  listSome,
+  plural,
+  unique,
+  type Failure,
+  type Mutant,
+} from '@codedecay/core';
 import type { CollectContext, Collected, FoundReport } from '../adapter';
 import { readMutationJson, type MutationReport } from '../formats/mutation-json';
 import { readReport } from '../formats/report-file';
@@ -29,10 +37,13 @@ export async function readMutants(
   const mutants = report.mutants
     .map((mutant) => ({ ...mutant, file: files.get(mutant.file) ?? mutant.file }))
     .filter(({ file }) => context.owns(file));
-  return {
-    report,
-    observed: { mutants, reports: [{ kind: 'mutation-json', path }], warnings: warningsOf(report) },
-  };
+  const reports = [{ kind: 'mutation-json', path }];
+  return { report, observed: { mutants, reports, warnings: warningsOf(report), failure: failureOf(report) } };
+}
+
+function failureOf({ pending }: MutationReport): Failure | undefined {
+  const message = `The report is unfinished: it has no result for ${plural(pending, 'mutant')}. Run Stryker to its end.`;
+  return pending > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
 }
 
 function warningsOf({ isIncremental, clockTimeouts }: MutationReport): string[] {

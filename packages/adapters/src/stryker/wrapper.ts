@@ -23,7 +23,7 @@ const SLACK_MS = 20_000;
 const WRAPPER = String.raw`
 import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { relative, resolve } from 'node:path';
+import { delimiter, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
@@ -44,7 +44,7 @@ const wanted = targets.filter(isWanted);
 writeFileSync(excludedFile, JSON.stringify(targets.filter((target) => !wanted.includes(target)).map(({ file }) => file)));
 if (wanted.length === 0) process.exit(0);
 
-// Under pnpm, Stryker's own folder may not see the plugin that the project installs.
+// Under pnpm, Stryker's own folder may not see the plugins that the project installs.
 function located(name) {
   try {
     const manifest = createRequire(resolve('package.json')).resolve(name + '/package.json');
@@ -55,13 +55,26 @@ function located(name) {
   }
 }
 
+// Stryker looks for Jest's default environment beside the project, where pnpm need not put it.
+function exposeJestEnvironment() {
+  try {
+    const chain = ['jest', '@jest/core', 'jest-config'];
+    const manifest = chain.reduce((from, name) => createRequire(from).resolve(name + '/package.json'), resolve('package.json'));
+    process.env.NODE_PATH = [process.env.NODE_PATH, resolve(manifest, '../..')].filter(Boolean).join(delimiter);
+  } catch {
+    // Stryker names what is missing.
+  }
+}
+
 const config = { ...defaults, ...own, ...forced };
 config.mutate = wanted.flatMap(({ patterns }) => patterns);
 config.ignorePatterns = [...defaults.ignorePatterns, ...(own.ignorePatterns ?? [])];
 config.thresholds = { ...own.thresholds, break: null };
-if (plugin) config.appendPlugins = [...(own.appendPlugins ?? []), located(plugin)];
+config.plugins = config.plugins?.map(located);
+config.appendPlugins = [...(own.appendPlugins ?? []), ...(plugin ? [plugin] : [])].map(located);
 if (config.testRunner !== 'command') config.testRunnerNodeArgs = ['--require', preload, ...(own.testRunnerNodeArgs ?? [])];
 if (config.testRunner === 'jest') {
+  exposeJestEnvironment();
   config.jest = { ...defaults.jest, ...own.jest, config: { ...defaults.jest.config, ...own.jest?.config } };
   if (allTests) config.jest.enableFindRelatedTests = false;
 } else if (!own.jest) delete config.jest;

@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+
+const SOURCE = 'packages/shipping/src/free.js';
+const TESTS = 'packages/shipping/src/free.test.js';
+
+const source = (limit) => `exports.isFree = function isFree(total) {
+  return total >= ${limit};
+};
+`;
+const tests = (...totals) => `const { isFree } = require('./free');
+
+test('ships large orders free', () => {
+  expect(isFree(1)).toBe(false);
+${totals.map((total) => `  expect(isFree(${total})).toBe(true);`).join('\n')}
+});
+`;
+
+export default {
+  name: 'stryker',
+  npm: ['jest@30.5.2', '@stryker-mutator/core@9.6.1', '@stryker-mutator/jest-runner@9.6.1'],
+  base: {
+    'packages/shipping/package.json': { name: 'shipping', private: true, scripts: { test: 'jest' } },
+    [SOURCE]: source(50),
+    [TESTS]: tests(500),
+  },
+  // The test runs the new limit, but nothing pins it.
+  weak: { [SOURCE]: source(100) },
+  strong: { [TESTS]: tests(500, 100) },
+  config: { projects: { shipping: { toolAdapters: { stryker: true } } } },
+  kinds: ['stryker'],
+
+  assertWeak(report) {
+    const found = report.findings.filter(({ file }) => file === SOURCE);
+    assert.deepEqual(
+      found.map(({ rule, line, failing, diff, tests }) => ({ rule, line, failing, diff, tests })),
+      [
+        {
+          rule: 'surviving-mutant',
+          line: 2,
+          failing: true,
+          diff: { before: '  return total >= 100;', after: '  return total > 100;' },
+          tests: ['ships large orders free'],
+        },
+      ],
+    );
+    assert.deepEqual(report.change.files.find(({ file }) => file === SOURCE).weak, [2]);
+  },
+};
