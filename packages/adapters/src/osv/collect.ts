@@ -40,7 +40,7 @@ function partialScan({ stderr }: CommandResult): Failure | undefined {
     lines.flatMap((line) => /^could not load db for (.+?) ecosystem/.exec(line)?.[1] ?? []),
   );
   if (ecosystems.length > 0) {
-    const message = `There is no local database for ${ecosystems.join(', ')}. Set offline: false, or run: ${DOWNLOAD}`;
+    const message = `There is no local database for ${ecosystems.join(', ')}. Download it with "${DOWNLOAD}", or set offline: false.`;
     return { status: 'error', mode: 'missing-config', message };
   }
   const unread = lines.filter((line) => line.startsWith('Error during extraction'));

@@ -1,6 +1,6 @@
 import { constants, copyFileSync, lstatSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFiles, listSome, type Failure } from '@codedecay/core';
+import { listFiles, listSome, unique, type Failure } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { runScanner, withNotice } from '../formats/scanner-run';
 import { readScorecard, type ScorecardCheck } from '../formats/scorecard';
@@ -47,8 +47,11 @@ function brokenChecks(checks: ScorecardCheck[]): Failure | undefined {
     ({ score, reason }) => score === undefined && reason.startsWith('internal error'),
   );
   if (broken.length === 0) return undefined;
-  const reasons = listSome(broken.map(({ name, reason }) => `${name}: ${reason}`));
-  const message = `Scorecard could not finish (${reasons}). Mend that, or leave it out of checks.`;
+  const names = listSome(broken.map(({ name }) => name));
+  const reasons = unique(
+    broken.map(({ reason }) => reason.replaceAll('internal error: ', '').replace(/\s+/g, ' ')),
+  );
+  const message = `Scorecard could not finish ${names} (${listSome(reasons)}). Mend that, or choose other checks.`;
   return { status: 'error', mode: 'internal-error', message };
 }
 
