@@ -1,5 +1,6 @@
-import { CheckFailure, failOnSeverity, text } from '@codedecay/core';
+import { failOnSeverity, text } from '@codedecay/core';
 import { defineAdapter } from '../adapter';
+import { collectCustom } from './collect';
 
 /** Runs each entry of `customAdapters`. The entry's key becomes the check's kind and name. */
 export const custom = defineAdapter({
@@ -9,10 +10,15 @@ export const custom = defineAdapter({
   capabilities: ['static-analysis'],
   timeoutMs: 180_000,
   settings: {
-    reportPath: text.describe('The SARIF or JUnit XML file that the command writes.'),
+    reportPath: text.describe('The SARIF or JUnit XML that the command writes: a file, a folder or a glob.'),
     failOnSeverity,
   },
   pathSettings: ['reportPath'],
-  plan: ({ settings: { command = '' } }) => ({ command, plan: {}, cache: false }),
-  collect: () => Promise.reject(new CheckFailure('internal-error', 'Custom adapters are not supported yet.')),
+  plan: ({ settings: { command, reportPath = '' } }) => ({
+    command: command ?? `read ${reportPath}`,
+    plan: { command, reportPath },
+    // A report that we only read is no tracked file, so no cache key would notice a new one.
+    cache: command !== undefined,
+  }),
+  collect: collectCustom,
 });

@@ -3,8 +3,8 @@ import type { FileCoverage } from '@codedecay/core';
 export interface CoverageRecord {
   /** As the report gives it. */
   path: string;
-  /** Folders that the report names as the start of its relative paths. */
-  bases?: string[];
+  /** The report itself shows that the path may mean several files. */
+  isAmbiguous?: boolean;
   coverage: FileCoverage;
 }
 
@@ -12,6 +12,8 @@ export interface CoverageRecord {
 export interface Sources {
   /** The absolute path of the workspace's file that a reported path means. */
   locate(reported: string): string | undefined;
+  /** The absolute paths of all the workspace's files. */
+  files(): string[];
 }
 
 export interface CoverageFormat {

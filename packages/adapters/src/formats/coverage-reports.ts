@@ -3,6 +3,7 @@ import {
   CheckFailure,
   FormatError,
   languageOf,
+  lazy,
   listSome,
   mergeFileCoverage,
   plural,
@@ -14,7 +15,9 @@ import { coverageFormats } from './coverage-formats';
 import { headOf, readReport } from './report-file';
 
 /** Names that promise coverage. Such a file that cannot be read is an error, even where a glob caught it. */
-const COVERAGE_NAME = /(coverage-final\.json|\.info|\.lcov)$/;
+const COVERAGE_NAME =
+  /(coverage-final\.json|\.info|\.lcov|(cobertura[\w-]*|jacoco\w*)\.xml|cover(age)?\.out)$/;
+const DEPENDENCY = /(^|[\\/])node_modules[\\/]/;
 
 export interface CoverageReading {
   coverage: Coverage;
@@ -32,13 +35,13 @@ export async function readCoverageReports(
   const files: Record<string, FileCoverage> = {};
   const reports: ReportFile[] = [];
   const warnings: string[] = [];
+  const allFiles = lazy(() => folder.workspace.files().map((file) => folder.workspace.path(file)));
 
   for (const { absolutePath, named, ...report } of found) {
     const head = await readReport(absolutePath, headOf);
     const isExpected = named || COVERAGE_NAME.test(absolutePath);
-    const format =
-      isExpected || head.trim() ? coverageFormats.find(({ matches }) => matches(head)) : undefined;
-    if (!format && !isExpected) continue;
+    const format = coverageFormats.find(({ matches }) => matches(head));
+    if (!isExpected && (!format || !head.trim())) continue;
 
     const bases = basesOf(report.path);
     const locate = (path: string) => {
@@ -46,7 +49,7 @@ export async function readCoverageReports(
       return file && folder.workspace.path(file);
     };
     const records = await readReport(absolutePath, () => {
-      if (format) return format.read(absolutePath, { locate });
+      if (format) return format.read(absolutePath, { locate, files: allFiles });
       throw new FormatError(
         `it is not a coverage report in a known format (${coverageFormats.map(({ kind }) => kind).join(', ')})`,
       );
@@ -54,16 +57,15 @@ export async function readCoverageReports(
 
     const unknown = [];
     const position = reports.push({ ...report, kind: format?.kind ?? '' }) - 1;
-    for (const { path, coverage, bases: own = [] } of records.filter(
-      ({ path }) => !path.includes('node_modules'),
-    )) {
-      const file = resolve(path, [...own, ...bases]);
+    const measured = records.filter(({ path }) => !DEPENDENCY.test(path.replace(folder.workspaceRoot, '')));
+    for (const { path, coverage, isAmbiguous } of measured) {
+      const file = isAmbiguous ? undefined : resolve(path, bases);
       if (!file) unknown.push(path);
       else if (owns(file)) files[file] = mergeFileCoverage(files[file], { ...coverage, reports: [position] });
     }
     if (unknown.length === 0) continue;
     const problem = `${report.path ?? 'The report'} names ${plural(unknown.length, 'path')} that no one file of the workspace matches: ${listSome(unknown)}.`;
-    if (unknown.length === records.length) {
+    if (unknown.length === measured.length) {
       throw new CheckFailure('no-evidence', `${problem} Make the report in this checkout.`);
     }
     warnings.push(problem);

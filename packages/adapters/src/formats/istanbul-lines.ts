@@ -3,7 +3,7 @@ import { z } from 'zod';
 
 // An implicit `else` has no position at all, and "to the end of the line" is `null` or `Infinity`.
 const position = z.object({
-  line: z.int().max(LIMITS.lineNumber).nullish(),
+  line: z.int().min(-1).max(LIMITS.lineNumber).nullish(),
   column: z.number().or(z.literal(Infinity)).nullish(),
 });
 const span = z.object({ start: position, end: position });

@@ -12,10 +12,17 @@ const entries = z.record(
   z.looseObject({ inputSourceMap: z.unknown().optional(), data: z.unknown().optional() }),
 );
 
+const measuredFile = z
+  .looseObject({})
+  .refine((file) => 'statementMap' in file || 'l' in file, 'expected a statementMap')
+  .pipe(istanbulFile);
+
 export const istanbul: CoverageFormat = {
   kind: 'istanbul',
   matches: (head) =>
-    /^\s*\{\s*(\}\s*$|"[^"]+"\s*:\s*\{\s*"(path|statementMap|data|[bfls]|all)"\s*:)/.test(head),
+    /^\s*\{\s*\}\s*$/.test(head) ||
+    (/^\s*\{\s*"[^"]+"\s*:\s*\{\s*"(path|statementMap|data|[bfls]|all)"\s*:/.test(head) &&
+      /"(statementMap|[bfls])"\s*:\s*\{/.test(head)),
 
   async read(path, sources) {
     const records = [];
@@ -25,7 +32,7 @@ export const istanbul: CoverageFormat = {
       for (const [file, data] of Object.entries(files)) {
         const source = sources.locate(file);
         const text = splitLines((source && readTextIfPresent(source)) ?? '');
-        records.push({ path: file, coverage: toFileCoverage(checkShape(data, istanbulFile, FORMAT), text) });
+        records.push({ path: file, coverage: toFileCoverage(checkShape(data, measuredFile, FORMAT), text) });
       }
     }
     return records;

@@ -5,7 +5,7 @@ import { forEachLine } from './lines';
 export const lcov: CoverageFormat = {
   kind: 'lcov',
   // An empty file is what Jest writes when it finds no tests.
-  matches: (head) => /^(TN|SF):/m.test(head) || head.trim() === '',
+  matches: (head) => (/^(TN|SF):/m.test(head) && !/^\s*[<{]/.test(head)) || head.trim() === '',
 
   async read(path) {
     const records: CoverageRecord[] = [];
@@ -31,8 +31,7 @@ export const lcov: CoverageFormat = {
     });
 
     if (open) throw new FormatError(`it is cut off in the record of ${open.path}`);
-    if (records.length > 0 && last !== 'end_of_record')
-      throw new FormatError('it is cut off after its last whole record');
+    if (/^(T|TN|TN:.*|S|SF)$/.test(last)) throw new FormatError('it is cut off at the start of a record');
     return records;
   },
 };

@@ -7,11 +7,14 @@ export async function* textChunks(path: string): AsyncGenerator<string> {
   yield decoder.decode();
 }
 
-/** Calls `visit` with each line, trimmed. A callback, since an iterator's promise per line is the main cost. */
+/**
+ * Calls `visit` with each line, trimmed, and tells whether the file ends with a line break.
+ * A callback, since an iterator's promise per line is the main cost.
+ */
 export async function forEachLine(
   path: string,
   visit: (line: string, number: number) => void,
-): Promise<void> {
+): Promise<boolean> {
   let [rest, number] = ['', 0];
   for await (const chunk of textChunks(path)) {
     const lines = chunk.split('\n');
@@ -20,4 +23,5 @@ export async function forEachLine(
     for (const line of lines) visit(line.trim(), ++number);
   }
   if (rest) visit(rest.trim(), ++number);
+  return number > 0 && !rest;
 }

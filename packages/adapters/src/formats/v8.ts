@@ -45,7 +45,9 @@ async function convert(
   map: z.output<typeof compiled> | undefined,
   sources: Sources,
 ): Promise<CoverageRecord[]> {
-  const located = sources.locate(url);
+  const originals = map?.data?.sources.map((original) => sources.locate(original));
+  // Compiled code need not be at hand: the dump holds its map.
+  const located = originals ? originals.find(Boolean) : sources.locate(url);
   if (!located) return [];
   // V8 counts offsets in the text that it ran. For compiled code, the dump keeps that text's line lengths.
   const source = map?.data
@@ -56,8 +58,6 @@ async function convert(
     throw new FormatError(`it measured another text than ${url} holds now, and has no source map for it`);
   }
 
-  const originals = map?.data?.sources.map((original) => sources.locate(original));
-  if (originals && !originals.some(Boolean)) return [];
   const sourcemap = {
     ...map?.data,
     sourceRoot: '',

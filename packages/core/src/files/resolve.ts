@@ -26,31 +26,48 @@ export function createPathResolver(workspaceRoot: string, projectRoot = '.'): Pa
     }
   });
 
-  /** For paths from another machine, import paths and paths without their source root. */
-  function onlyMatch(path: string): string | undefined {
-    const namesakes = filesByName().get(posix.basename(path)) ?? [];
-    const whole = namesakes.filter((file) => path.endsWith(`/${file}`)).sort((a, b) => b.length - a.length);
-    const partial = namesakes.filter((file) => file.endsWith(`/${path}`));
-    const own = namesakes.filter(
-      (file) =>
-        isUnder(projectRoot, file) &&
-        (partial.includes(file) || path.endsWith(`/${posix.relative(projectRoot, file)}`)),
-    );
-    const [match] = whole.length > 0 ? whole : own.length === 1 ? own : partial.length === 1 ? partial : [];
-    return match && fileAt(resolve(root, match));
+  /** For a path without its source root: the only file that ends with it, in the first base that has any. */
+  function completed(path: string, namesakes: string[], bases: string[]): string[] {
+    const longer = namesakes.filter((file) => file.endsWith(`/${path}`));
+    const byBase = bases.map((base) => longer.filter((file) => isUnder(base, file)));
+    return byBase.find((files) => files.length > 0) ?? [];
   }
 
-  return (reported, bases = []) => {
+  /** For a path from another machine: the files whose path, in the workspace or the project, is most of it. */
+  function shortened(path: string, namesakes: string[]): string[] {
+    const endsWith = (tail: string) => (path.endsWith(`/${tail}`) ? tail.length : 0);
+    // In `/ci/libs/gone/src/index.ts`, the part before `src` shows that it is not about `libs/cart`.
+    const [topFolder, ...below] = projectRoot.split('/');
+    const isSibling = below.length > 0 && `/${path}`.includes(`/${topFolder}/`);
+    const lengths = groupBy(namesakes, (file) => {
+      const isOwn = !isSibling && projectRoot !== '.' && isUnder(projectRoot, file);
+      return endsWith(file) || (isOwn ? endsWith(file.slice(projectRoot.length + 1)) : 0);
+    });
+    return lengths.get(Math.max(1, ...lengths.keys())) ?? [];
+  }
+
+  function onlyMatch(path: string, bases: string[]): string | undefined {
+    if (/(^|\/)node_modules\//.test(path)) return undefined;
+    const namesakes = filesByName().get(posix.basename(path)) ?? [];
+    const longer = completed(path, namesakes, bases);
+    const [match, other] = longer.length > 0 ? longer : shortened(path, namesakes);
+    return match && !other ? fileAt(resolve(root, match)) : undefined;
+  }
+
+  return (reported, given = []) => {
     const path = normalize(reported);
     if (/^([A-Za-z]:)?\//.test(path)) {
       const isLocal = existsSync(path) || (posix.isAbsolute(path) && relativeInside(root, path));
-      return isLocal ? fileAt(path) : path.includes('/node_modules/') ? undefined : onlyMatch(path);
+      return isLocal ? fileAt(path) : onlyMatch(path, []);
     }
-    for (const base of [...bases, projectRoot, '.']) {
-      const file = fileAt(resolve(root, base, path));
+    const bases = [...given, projectRoot, '.'];
+    const candidates = bases.map((base) => resolve(root, base, path));
+    for (const candidate of candidates) {
+      const file = fileAt(candidate);
       if (file) return file;
     }
-    return onlyMatch(path);
+    // What exists outside the workspace is not some file of the same name inside it.
+    return candidates.some((candidate) => existsSync(candidate)) ? undefined : onlyMatch(path, bases);
   };
 }
 
