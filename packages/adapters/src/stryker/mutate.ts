@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CheckFailure, lazy, listSome, readJsonIfValid } from '@codedecay/core';
+import { CheckFailure, lazy, listSome, readJsonIfValid, unique } from '@codedecay/core';
 import type { CommandResult, Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext } from '../adapter';
 import { explainMissingReport, foundNoTests } from './missing-report';
@@ -96,7 +96,7 @@ async function runOnce(
   const mutated = {
     ...observed,
     ...(isUnreached && { mutants: mutants.map(asUnreached), summary: NOTHING_REACHED }),
-    warnings: excluded.length > 0 ? [...warnings, leftOut] : warnings,
+    warnings: [...warnings, ...(excluded.length > 0 ? [leftOut] : []), ...unseenFiles(result)],
     failure: observed.failure ?? exitFailure(result, 'error'),
   };
   return { result, mutated };
@@ -114,6 +114,13 @@ async function runForReport(
   const started = lazy(run);
   const [found] = await context.findReports([reportPath], { writtenBy: started, optional: true });
   return { result: await started(), found };
+}
+
+/** A file that Stryker does not find would otherwise look like one with nothing to mutate. */
+function unseenFiles({ stdout }: CommandResult): string[] {
+  const matches = stdout.matchAll(/Glob pattern ".*\/(.+?)(?::[\d:-]+)?" did not result in any files/g);
+  const names = unique([...matches].map(([, name = '']) => name));
+  return names.length > 0 ? [`Stryker did not find ${listSome(names)}. Check its ignorePatterns.`] : [];
 }
 
 function asUnreached(mutant: Mutant): Mutant {

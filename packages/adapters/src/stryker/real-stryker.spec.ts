@@ -99,6 +99,7 @@ describe('Stryker', () => {
   it("keeps the user's settings and exclusions, but not those that upload, edit in place or reuse results", async () => {
     const config = {
       mutate: ['src/**/*.js', '!src/legacy.js'],
+      ignorePatterns: ['src/hidden.js'],
       mutator: { excludedMutations: ['EqualityOperator'] },
       // No such reporter exists, so the run would fail if the list were kept.
       reporters: ['uploads-the-report'],
@@ -115,7 +116,12 @@ describe('Stryker', () => {
       summary: 'The "mutate" list of stryker.config.cjs leaves out src/legacy.js, tools/seed.js.',
     });
 
-    const report = await workspace.write({ 'src/free.js': free(100) }).execute({ base: 'main' });
+    const report = await workspace
+      .write({ 'src/free.js': free(100), 'src/hidden.js': FEE })
+      .execute({ base: 'main' });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ message: 'Stryker did not find hidden.js. Check its ignorePatterns.' }),
+    );
     expect(entryOf(report, 'stryker')).toMatchObject({
       status: 'passed',
       summary: 'Tests kill 2 of 2 mutants (100%).',
