@@ -14,7 +14,11 @@ test('reads a total', () =>
     .uponReceiving('a request for an order')
     .withRequest({ method: 'GET', path: '/orders/1' })
     .willRespondWith({ status: 200, headers: { 'Content-Type': 'application/json' }, body: { total: 12 } })
-    .executeTest(async ({ url }) => assert.equal(await totalOf(url, 1), 12)));
+    .executeTest(async ({ url }) => {
+      assert.equal(await totalOf(url, 1), 12);
+      // On a busy machine, Pact's mock server may answer a request before it has noted it.
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    }));
 `;
 
 const client = (path) =>

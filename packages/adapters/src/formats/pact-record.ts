@@ -40,12 +40,12 @@ const record = z.discriminatedUnion('kind', [
       z.object({
         description: z.string(),
         file: z.string().optional(),
+        line: z.number().optional(),
         method: z.string().optional(),
         path: z.string().optional(),
       }),
     ),
-    /** Absent when the mock server got exactly what it expected. */
-    mismatches: z.array(mockMismatch).optional(),
+    mismatches: z.array(mockMismatch).default([]),
   }),
   z.object({
     kind: z.literal('verification'),
@@ -67,6 +67,8 @@ export interface Interaction {
   message?: string;
   /** The test that declares it, as the record names it. */
   file?: string;
+  /** Only a hint, since a test runner's transformer moves lines. */
+  line?: number;
 }
 
 const MOCK_PROBLEMS: Record<string, string> = {
@@ -86,21 +88,22 @@ export function consumerInteractions({
   mismatches,
 }: RecordOf<'consumer'>): Interaction[] {
   const message = mismatches
-    ?.flatMap(({ type, method, path, mismatches: differences }) => [
+    .flatMap(({ type, method, path, mismatches: differences }) => [
       `${[method, path].filter(Boolean).join(' ') || 'A request'} ${MOCK_PROBLEMS[type] ?? `failed (${type})`}.`,
       ...differences.map(describe),
     ])
     .join('\n');
   const named = interactions.filter(({ method, path }) =>
-    mismatches?.some((one) => one.method === method?.toUpperCase() && one.path === path),
+    mismatches.some((one) => one.method === method?.toUpperCase() && one.path === path),
   );
   // A request that belongs to none of them is a fault of the whole test.
-  const failed = named.length > 0 || !mismatches ? named : interactions;
+  const failed = named.length > 0 || mismatches.length === 0 ? named : interactions;
   return interactions.map((one) => ({
     consumer,
     provider,
     description: one.description,
     file: one.file,
+    line: one.line,
     ...(failed.includes(one) ? { status: 'failed', message } : { status: 'passed' }),
   }));
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { firstLine, FormatError, readText } from '@codedecay/core';
+import { firstLine, FormatError, readText, splitLines } from '@codedecay/core';
 import { readJunit } from './junit';
 
 /** Where Schemathesis files the failures of call sequences. It is no operation. */
@@ -59,6 +59,12 @@ export function readSchemathesisOutput(path: string): SchemathesisRun | undefine
     failures: partsOf('FAILURES').flatMap(({ title, body }) => failedChecks(title, body)),
     errors: partsOf('ERRORS').map(({ title, body }) => errorOf(title, body)),
   };
+}
+
+/** The summary's caveats, which no JUnit report holds: that every request was refused for want of a login, say. */
+export function printedWarnings(output: string): string[] {
+  const listed = /^Warnings:\r?\n((?: +\S.*\r?\n)+)/m.exec(output)?.[1] ?? '';
+  return splitLines(listed).map((line) => `Schemathesis warns: ${line.replace(/^\W+/, '')}.`);
 }
 
 function splitAtBanners(text: string, rule: '=' | '_'): { title: string; body: string }[] {

@@ -28,7 +28,7 @@ interface TestRun {
 
 const PACT_TEST = /(?<![A-Za-z])pact|Pact|addInteraction|uponReceiving|verifyProvider/;
 const NO_TESTS =
-  /No tests? (files )?found|No pacts (were )?found|^\s*0 passing|^[#ℹ] pass 0$|^\s*Tests:? +\d+ skipped(, \d+ total| \(\d+\))$/m;
+  /No tests? (files )?found|No pacts (were )?found|^ *0 passing|^[#ℹ] pass 0$|^ *Tests:? +\d+ skipped(, \d+ total| \(\d+\))$/m;
 
 export async function collectPact(context: Context): Promise<Collected> {
   const { plan, scratch } = context;

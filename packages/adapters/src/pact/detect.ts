@@ -54,8 +54,9 @@ export function detectPact(folder: Folder): Detection | undefined {
 
 function sourceOfUse(folder: Folder): string | undefined {
   if (folder.manifest.scripts[SCRIPT]) return `package.json#scripts.${SCRIPT}`;
-  if (isMonorepoRoot(folder)) return undefined;
-  if (ownPackages(folder).length > 0) return 'package.json';
+  // The top of a monorepo holds the dependencies, and often the pact files, of its projects.
+  const isShared = isMonorepoRoot(folder);
+  if (!isShared && ownPackages(folder).length > 0) return 'package.json';
   // Where all dependencies are at the root, only its files show that a project uses them.
   if (ownPackages(folder.workspace).length === 0) return folder.find(/^pact\.config\.[cm]?[jt]s$/)[0];
   const inFolders = ['src', 'test', 'tests']
@@ -66,7 +67,7 @@ function sourceOfUse(folder: Folder): string | undefined {
         .find(PACT_FILE)
         .map((file) => `${name}/${file}`),
     );
-  return [...folder.find(PACT_FILE), ...inFolders][0];
+  return [...folder.find(PACT_FILE), ...inFolders].find((file) => !isShared || !/^pacts?$/.test(file));
 }
 
 function recommendation(folder: Folder): Detection | undefined {

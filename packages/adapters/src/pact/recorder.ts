@@ -42,13 +42,13 @@ function watch(core) {
   on('NewPact', (consumer, provider) => (handle) => pacts.set(handle, { consumer, provider, open: [] }));
   for (const name of ['NewInteraction', 'NewAsyncMessage', 'NewSyncMessage']) {
     on(name, (pact, description) => (handle) => {
-      const interaction = { description, file: caller() };
+      const interaction = { description, ...caller() };
       interactions.set(handle, interaction);
       pacts.get(pact)?.open.push(interaction);
     });
   }
   for (const name of ['UponReceiving', 'MessageExpectsToReceive']) {
-    on(name, (handle, description) => Object.assign(interactions.get(handle) ?? {}, { description, file: caller() }));
+    on(name, (handle, description) => Object.assign(interactions.get(handle) ?? {}, { description, ...caller() }));
   }
   on('WithRequest', (handle, method, path) => Object.assign(interactions.get(handle) ?? {}, { method, path }));
   for (const name of ['CreateMockServerForPact', 'CreateMockServerForTransport']) {
@@ -56,7 +56,7 @@ function watch(core) {
   }
   on('MockServerMatched', (port) => (matched) => {
     const pact = servers.get(port);
-    if (pact) settle(pact, pact.open.splice(0), matched ? undefined : JSON.parse(mismatchesAt(port)));
+    if (pact) settle(pact, pact.open.splice(0), matched ? [] : JSON.parse(mismatchesAt(port)));
   });
   for (const [name, owners] of [['WritePactFile', pacts], ['WritePactFileByPort', servers]]) {
     on(name, (key, folder) => {
@@ -90,13 +90,13 @@ function watch(core) {
   });
 }
 
-/** The user's file that is calling. Its line would be a compiled one, so it is not kept. */
+/** The place in the user's code that is calling. Its line may be a compiled one. */
 function caller() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { prepareStackTrace: (_, frames) => frames, stackTraceLimit: 30 });
-  const files = new Error().stack.map((frame) => frame.getFileName());
+  const places = new Error().stack.map((frame) => ({ file: frame.getFileName() ?? undefined, line: frame.getLineNumber() }));
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return files.find((file) => file && file !== __filename && !/^node:|[\\\\/]node_modules[\\\\/]/.test(file));
+  return places.find(({ file }) => file && file !== __filename && !/^node:|[\\\\/]node_modules[\\\\/]/.test(file));
 }
 
 /** Of the contract alone, since a formatter or a new release of Pact changes the rest. */

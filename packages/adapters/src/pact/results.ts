@@ -32,10 +32,12 @@ export function toResults(records: PactRecord[], place: Place): TestResult[] {
         { consumer?: { name?: string }; provider?: { name?: string } } | undefined,
   );
   const located = (interaction: Interaction, file: string | undefined, text: string): TestResult => {
-    const { consumer, provider, description, status, message } = interaction;
-    const line = file ? linesOf(file).findIndex((one) => one.includes(text)) + 1 : 0;
+    const { consumer, provider, description, status, message, line: hint = 0 } = interaction;
+    const [line] = (file ? linesOf(file) : [])
+      .flatMap((one, at) => (one.includes(text) ? at + 1 : []))
+      .sort((a, b) => Math.abs(a - hint) - Math.abs(b - hint));
     const name = consumer ? `${consumer} with ${provider} > ${description}` : description;
-    return { name, status, message, file, line: line || undefined };
+    return { name, status, message, file, line };
   };
 
   return records.flatMap((record) => {

@@ -72,7 +72,7 @@ async function runOwnCommand(context: Context, command: string): Promise<Collect
     );
 
   const output = `${result.stdout}\n${result.stderr}`;
-  const isAllSkipped = /^\s+\d+ skipped$/m.test(output) && !/^\s+\d+ (passed|failed|flaky)\b/m.test(output);
+  const isAllSkipped = /^ +\d+ skipped$/m.test(output) && !/^ +\d+ (passed|failed|flaky)\b/m.test(output);
   if (NO_TESTS.test(output) || isAllSkipped) return { failure: nothingChecked(isAllSkipped) };
   return {
     failure: exitFailure(result),
@@ -109,7 +109,7 @@ function failureOf(
   if (tests.some(({ status }) => status === 'failed' || status === 'broken')) return undefined;
   const error = errors.find(({ message }) => !NO_TESTS.test(message));
   if (error) {
-    const message = `Playwright could not finish: ${firstLine(error.message)}`;
+    const message = `It could not finish: ${firstLine(error.message)}`;
     return { status: 'error', mode: 'internal-error', message };
   }
   return tests.some(hasRun) ? exitFailure(result) : nothingChecked(tests.length > 0);
@@ -138,19 +138,19 @@ function missingBrowser(cause: string, { workspace }: Folder): Failure {
   return {
     status: 'error',
     mode: 'missing-tool',
-    message: `Playwright's browser ${problem}. Run: ${install}`,
+    message: `Its browser ${problem}. Run: ${install}`,
   };
 }
 
 function nothingChecked(isAllSkipped: boolean): Failure {
   const message = isAllSkipped
-    ? 'Playwright ran no test: every one is skipped.'
-    : "Playwright found no tests. Check the config's testDir, and any filter in the command.";
+    ? 'It ran no test: every one is skipped.'
+    : "It found no tests. Check the config's testDir, and any filter in the command.";
   return { status: 'error', mode: 'no-evidence', message };
 }
 
 function noReport({ exitCode, stderr }: CommandResult): Failure {
   const cause = firstLine(stderr) || 'Its output may say why.';
-  const message = `Playwright exited with code ${exitCode} and left no report. ${cause}`;
+  const message = `It exited with code ${exitCode} and left no report. ${cause}`;
   return { status: 'error', mode: 'no-evidence', message };
 }

@@ -12,6 +12,7 @@ import {
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { readReport } from '../formats/report-file';
 import {
+  printedWarnings,
   readSchemathesisJunit,
   readSchemathesisOutput,
   type SchemathesisRun,
@@ -97,7 +98,12 @@ function collected(
   const schema = file ? { file, text: readText(folder.workspace.path(file)) } : undefined;
   const failure = failureOf(run, result);
   if (failure && run.failures.length === 0) return { failure };
-  return { findings: toFindings(run.failures, schema), failure, summary };
+  return {
+    findings: toFindings(run.failures, schema),
+    failure,
+    summary,
+    warnings: printedWarnings(result.stdout),
+  };
 }
 
 function failureOf(
@@ -108,7 +114,7 @@ function failureOf(
     return {
       status: 'error',
       mode: 'no-evidence',
-      message: `Schemathesis could not test ${listSome(unique(errors))}.`,
+      message: `It could not test ${listSome(unique(errors))}.`,
     };
   }
   // Failed checks give exit code 1, and explain no other.
@@ -121,12 +127,11 @@ function isNotLoaded({ stdout, stderr }: CommandResult): boolean {
 }
 
 function notLoaded(): Failure {
-  const message = 'Schemathesis could not load the schema or its own config. Its output says why.';
+  const message = 'It could not load the schema or its own config. Its output says why.';
   return { status: 'error', mode: 'missing-config', message };
 }
 
 function nothingTested(): Failure {
-  const message =
-    'Schemathesis tested no operation. Check that the schema has some, and any filter in the command.';
+  const message = 'It tested no operation. Check that the schema has some, and any filter in the command.';
   return { status: 'error', mode: 'no-evidence', message };
 }

@@ -31,17 +31,20 @@ export function openApiOperations(text: string): OperationLines {
 /** Every field of every object type, as `Type.field`. */
 export function graphqlOperations(text: string): OperationLines {
   const lines: OperationLines = new Map();
-  let [line, depth, type, previous, nameLine] = [1, 0, '', '', 1];
+  let [line, type, isInBody, parentheses] = [1, '', false, 0];
+  let name = { text: '', line };
   for (const [token] of text.matchAll(/"""[^]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|#.*|\w+|[{}():\n]/g)) {
-    if (token === '{' || token === '(') depth++;
-    else if (token === '}' || token === ')') depth--;
-    else if (token === ':' && depth === 1 && type) lines.set(`${type}.${previous}`, nameLine);
-    else if (/^\w/.test(token) && depth <= 1) {
-      if (depth === 0 && previous === 'type') type = token;
-      [previous, nameLine] = [token, line];
-    }
-    if (token === '}' && depth === 0) type = '';
     line += token.split('\n').length - 1;
+    if (token === '(' || token === ')') parentheses += token === '(' ? 1 : -1;
+    if (parentheses > 0) continue;
+
+    if (token === '{') isInBody = true;
+    else if (token === '}') [isInBody, type] = [false, ''];
+    else if (token === ':' && type) lines.set(`${type}.${name.text}`, name.line);
+    else if (/^\w/.test(token)) {
+      if (!isInBody && name.text === 'type') type = token;
+      name = { text: token, line };
+    }
   }
   return lines;
 }
