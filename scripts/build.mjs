@@ -8,7 +8,11 @@ const { values, positionals } = parseArgs({ allowPositionals: true, options: { c
 const outdir = resolve(positionals[0] ?? 'dist');
 process.chdir(join(import.meta.dirname, '..'));
 
-const commandEntries = { cli: 'packages/cli/src/main.ts' };
+const commandEntries = {
+  cli: 'packages/cli/src/main.ts',
+  commands: 'packages/cli/src/commands.ts',
+  index: 'packages/cli/src/api.ts',
+};
 const nxEntries = {
   plugin: 'packages/nx/src/plugin.ts',
   infer: 'packages/nx/src/plugin/infer.ts',

@@ -23,6 +23,8 @@ export interface Narrowing {
   projects?: string[];
   /** Only checks of these kinds. */
   checks?: string[];
+  /** Every project, whether or not the change affects it. The change is still what is judged. */
+  all?: boolean;
   shard?: Shard;
 }
 
@@ -38,7 +40,8 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
     ...affectedProjects(projects, changed),
     ...dueChecks(checks, projects, changed).map(({ project }) => project),
   ]);
-  const wanted = narrowing.projects ?? names.filter((name) => scope.kind === 'all' || due.has(name));
+  const wanted =
+    narrowing.projects ?? names.filter((name) => narrowing.all || scope.kind === 'all' || due.has(name));
   const chosen = new Set(narrowing.shard ? shareOf(wanted, narrowing.shard) : wanted);
 
   // A project's gate needs the workspace's coverage and mutation. Among shards, the first has them all.

@@ -80,7 +80,7 @@ export class TestWorkspace {
   /** One whole run in this process, as `codedecay execute` makes it. */
   async execute(options = {}) {
     const { execute } = await import('@codedecay/runners');
-    return JSON.parse(JSON.stringify(await execute({ cwd: this.root, ...options })));
+    return JSON.parse(JSON.stringify((await execute({ cwd: this.root, ...options })).report));
   }
 }
 

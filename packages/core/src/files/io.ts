@@ -15,7 +15,7 @@ export function readTextIfPresent(path: string): string | undefined {
   try {
     return readText(path);
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'ESRCH')) return undefined;
     throw error;
   }
 }

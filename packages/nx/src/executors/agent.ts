@@ -1,7 +1,8 @@
 import { execPrefix, isFailure, shellCommand, UsageError } from '@codedecay/core';
 import { findAgent, LATEST_FOLDER, openRun, openWorkspace, runAgent } from '@codedecay/pipeline';
-import { renderFindings, wantsColor } from '@codedecay/report';
+import { renderFindings } from '@codedecay/report';
 import { executorsFor } from './batch';
+import { paintsOutput } from './color';
 
 export const agent = executorsFor<object>(async (tasks, context, finish) => {
   const workspace = openWorkspace(context.root);
@@ -23,10 +24,7 @@ export const agent = executorsFor<object>(async (tasks, context, finish) => {
   });
   const toolAdapters = report.toolAdapters.filter(({ kind }) => kind === check.kind);
   const findings = report.findings.filter((finding) => finding.check === check.kind);
-  const terminalOutput = renderFindings(
-    { ...report, results: [], toolAdapters, findings },
-    wantsColor(process.stdout),
-  );
+  const terminalOutput = renderFindings({ ...report, results: [], toolAdapters, findings }, paintsOutput());
   for (const { id } of tasks)
     finish(id, { success: !toolAdapters.some(({ status }) => isFailure(status)), terminalOutput });
 });

@@ -1,9 +1,10 @@
 import { lazy, UsageError } from '@codedecay/core';
 import { collectAll, isBroken, openFolder, openJudge } from '@codedecay/pipeline';
-import { createProgress, describeCollected, renderFindings, wantsColor } from '@codedecay/report';
+import { createProgress, describeCollected, renderFindings } from '@codedecay/report';
 import type { ExecutorContext } from '@nx/devkit';
 import { currentNxRun } from '../plugin/nx-run';
 import { currentPlan, executorsFor, isHosted } from './batch';
+import { paintsOutput } from './color';
 
 export interface CollectOptions {
   check: string;
@@ -27,7 +28,7 @@ export const collect = executorsFor<CollectOptions>(async (tasks, context, finis
       // Nx skips the gate of a failed task, so that task prints its own findings.
       const findings =
         isBroken(evidence) && !isHosted()
-          ? renderFindings((await judge()).check(check).report, wantsColor(process.stdout))
+          ? renderFindings((await judge()).check(check).report, paintsOutput())
           : '';
       const endTime = Date.now();
       finish(taskIds.get(check.id) ?? '', {

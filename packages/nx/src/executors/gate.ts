@@ -1,28 +1,33 @@
-import { isFailure } from '@codedecay/core';
-import { openFolder, openJudge } from '@codedecay/pipeline';
-import { renderClosingLine, renderFindings, wantsColor } from '@codedecay/report';
+import { isFailure, listSome } from '@codedecay/core';
+import { openFolder, openJudge, reportPath } from '@codedecay/pipeline';
+import { renderClosingLine, renderFindings } from '@codedecay/report';
 import { currentPlan, executorsFor, isHosted } from './batch';
+import { paintsOutput } from './color';
 
 export const gate = executorsFor<object>(async (tasks, context, finish) => {
   if (isHosted()) return tasks.forEach(({ id }) => finish(id, { success: true, terminalOutput: '' }));
 
   const root = openFolder(context.root).workspaceRoot;
-  const judge = await openJudge(root, currentPlan(root));
-  const color = wantsColor(process.stdout);
-  const outcomes = tasks.map(({ id, project }) => {
-    const { report } = judge.project(project);
-    const isEmpty = report.summary.total === 0 && report.findings.length === 0;
-    const text = isEmpty
-      ? ''
-      : `${renderFindings(report, color)}${renderClosingLine(report, color, { subject: project })}\n`;
-    return { id, text, success: !isFailure(report.summary.status) };
-  });
+  const plan = currentPlan(root);
+  const judge = await openJudge(root, plan);
+  const color = paintsOutput();
+  const verdicts = tasks.map((task) => ({ ...task, report: judge.projects([task.project]).report }));
+  const failing = verdicts.filter(({ report }) => isFailure(report.summary.status));
+
   // Nx hides what a passing task returns, and with it every warning and the reason for each skip.
-  process.stdout.write(
-    outcomes
-      .filter(({ success }) => success)
-      .map(({ text }) => text)
-      .join(''),
-  );
-  for (const { id, text, success } of outcomes) finish(id, { success, terminalOutput: success ? '' : text });
+  const passing = verdicts.filter((verdict) => !failing.includes(verdict)).map(({ project }) => project);
+  const { report } = judge.projects(passing);
+  if (report.summary.total > 0 || report.findings.length > 0) {
+    const closing = renderClosingLine(report, color, {
+      subject: listSome(passing),
+      path: reportPath(plan.config.report),
+    });
+    process.stdout.write(`${renderFindings(report, color)}${report.summary.total > 0 ? `${closing}\n` : ''}`);
+  }
+  for (const { id, project, report } of failing) {
+    const terminalOutput = `${renderFindings(report, color)}${renderClosingLine(report, color, { subject: project })}\n`;
+    finish(id, { success: false, terminalOutput });
+  }
+  for (const { id } of tasks.filter(({ project }) => passing.includes(project)))
+    finish(id, { success: true, terminalOutput: '' });
 });

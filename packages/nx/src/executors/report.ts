@@ -1,7 +1,7 @@
 import { isFailure } from '@codedecay/core';
 import { closingText, openWorkspace, reportOnRuns } from '@codedecay/pipeline';
-import { wantsColor } from '@codedecay/report';
 import { executorsFor } from './batch';
+import { paintsOutput } from './color';
 
 export interface ReportOptions {
   /** Run folders to merge, relative to the workspace. Without them, the last run. */
@@ -14,7 +14,7 @@ export const report = executorsFor<ReportOptions>(async (tasks, context, finish)
     const merged = await reportOnRuns(workspace, options.runs ?? [], console.log);
     finish(id, {
       success: !isFailure(merged.summary.status),
-      terminalOutput: closingText(merged, workspace.config.report, wantsColor(process.stdout)),
+      terminalOutput: closingText(merged, workspace.config.report, paintsOutput()),
     });
   }
 });

@@ -12,13 +12,7 @@ import {
   unlockCheckout,
 } from '@codedecay/pipeline';
 import type { RunPlan, RunRequest } from '@codedecay/pipeline';
-import {
-  publishToGithub,
-  renderClosingLine,
-  renderFindings,
-  renderRunNotes,
-  wantsColor,
-} from '@codedecay/report';
+import { publishToGithub, renderClosingLine, renderFindings, renderRunNotes } from '@codedecay/report';
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import { readCommandLine, rerunCommand } from './command-line';
 import { isDistributed } from './nx-run';
@@ -39,21 +33,17 @@ export async function endRun(
     const verdict = (await openJudge(root, plan)).run();
     archiveRun(root, verdict, plan.config.report);
     const { report } = verdict;
-    if (!isFailure(report.summary.status))
-      return void process.stdout.write(
-        `${publishToGithub(report)}${renderRunNotes(report)}\n${renderClosingLine(report, wantsColor(process.stdout), { path: reportPath(plan.config.report) })}\n`,
-      );
+    const closing = renderClosingLine(report, false, { path: reportPath(plan.config.report) });
+    process.stdout.write(publishToGithub(report));
+    if (!isFailure(report.summary.status)) return console.log(`${renderRunNotes(report)}\n${closing}`);
 
     // Under the daemon, nothing that a hook prints is seen, but what it throws is.
-    process.stdout.write(publishToGithub(report));
     const unseen = report.findings.filter(
       ({ rule, check, project }) =>
         !wasShown(context, nameOf, project, check) && !(hasPlanned && rule === 'cannot-run'),
     );
     const findings = renderFindings({ ...report, findings: unseen, results: [], toolAdapters: [] }, false);
-    throw withoutStack(
-      `${findings && `\n${findings}\n`}${renderClosingLine(report, false, { path: reportPath(plan.config.report) })}`,
-    );
+    throw withoutStack(`${findings && `\n${findings}\n`}${closing}`);
   } finally {
     unlockCheckout(root, context.id);
   }

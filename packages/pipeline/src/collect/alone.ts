@@ -4,13 +4,14 @@ import { LOCAL_FOLDER, type Check, type Evidence, type Focus } from '@codedecay/
 import { availableParallelism } from 'node:os';
 import { createKeyMaker } from '../plan/keys';
 import { ignoreLocalFolder } from '../run/checkout-lock';
-import { newRunId } from '../run/run-plan';
+import { newRunId, type Service } from '../run/run-plan';
 import { readScope } from '../scope';
 import type { Workspace } from '../workspace/workspace';
 import { collect } from './collect';
 
 export interface AloneOptions {
   focus?: Focus;
+  services?: Service[];
   signal?: AbortSignal;
 }
 
@@ -18,7 +19,7 @@ export interface AloneOptions {
 export async function collectAlone(
   workspace: Workspace,
   check: Check,
-  { focus, signal }: AloneOptions = {},
+  { focus, services, signal }: AloneOptions = {},
 ): Promise<Evidence> {
   const { root, folder, projects, config } = workspace;
   ignoreLocalFolder(root);
@@ -33,6 +34,7 @@ export async function collectAlone(
         lockId: randomUUID(),
         evidenceFolder,
         cores: availableParallelism(),
+        services,
         signal,
       },
     );

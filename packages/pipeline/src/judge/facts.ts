@@ -17,9 +17,9 @@ export interface Facts {
   judges(check: Check, file: string): boolean;
 }
 
-/** `only` names the one project whose gate is being judged. */
-export function gatherFacts(plan: RunPlan, scope: Scope, judged: Judged[], only?: string): Facts {
-  const isJudged = (project: string) => only === undefined || only === WORKSPACE_PROJECT || project === only;
+/** `only` names the projects whose gates are being judged. */
+export function gatherFacts(plan: RunPlan, scope: Scope, judged: Judged[], only?: string[]): Facts {
+  const isJudged = (project: string) => !only || only.includes(WORKSPACE_PROJECT) || only.includes(project);
   const changes = scope.files.filter(({ project }) => isJudged(project));
   const changed = new Map(changes.map((change) => [change.file, new Set(addedLines(change))]));
   const merged = mergeCoverage(judged);

@@ -23,11 +23,11 @@ const runError = (rule: string, message: string, file?: string): GateDraft => ({
   identity: message,
 });
 
-/** `only` names the one project whose gate is being judged. */
-export function gateFindings(facts: Facts, only?: string): GateDraft[] {
+/** `only` names the projects whose gates are being judged. */
+export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
   const { plan, scope } = facts;
   if (plan.error) return [runError('cannot-run', plan.error)];
-  const isOwn = (file: string) => only === undefined || scope.projectOf(file) === only;
+  const isOwn = (file: string) => !only || only.includes(scope.projectOf(file));
   const edited = Object.entries(plan.sources).filter(
     ([file, digest]) => isOwn(file) && sha256(scope.textOf(file) ?? '') !== digest,
   );
@@ -41,12 +41,12 @@ export function gateFindings(facts: Facts, only?: string): GateDraft[] {
     ),
     ...unmeasured(facts, only),
   ];
-  if (only !== undefined && only !== WORKSPACE_PROJECT) return own;
+  if (only && !only.includes(WORKSPACE_PROJECT)) return own;
 
   const submodules = scope.files.filter(({ status }) => status === 'submodule');
   return [
     ...own,
-    ...(only === undefined ? leftOut(facts) : []),
+    ...(only ? [] : leftOut(facts)),
     ...plan.configWarnings.map((warning): Draft => ({
       ...warning,
       rule: 'config',
@@ -90,13 +90,13 @@ export function gateEntry(drafts: GateDraft[], rerun: string): AdapterEntry[] {
   ];
 }
 
-function unmeasured({ plan, files, judged }: Facts, only?: string): Draft[] {
+function unmeasured({ plan, files, judged }: Facts, only?: string[]): Draft[] {
   const inRun = new Set(judged.map(({ check }) => check.id));
   return files.flatMap(({ change: { file, project }, outline, lines }) => {
     const measuring = plan.checks.filter((check) => measuresLines(check) && owns(check, file));
     // Another gate or shard holds this file's evidence, and judges it.
     const isElsewhere = measuring.some(({ id }) => !inRun.has(id));
-    if (only !== undefined && (isElsewhere || project !== only) && measuring.length > 0) return [];
+    if (only && (isElsewhere || !only.includes(project)) && measuring.length > 0) return [];
     const why =
       measuring.length === 0
         ? `${project} has no coverage check`

@@ -27,8 +27,8 @@ export interface Trial {
   scope: Scope;
   checks: PlannedCheck[];
   results: Map<string, Result>;
-  /** Names the one project whose gate this is. */
-  only?: string;
+  /** Names the projects whose gates these are. Without it, the whole run is judged. */
+  only?: string[];
   now: Date;
 }
 
@@ -73,9 +73,7 @@ export function judge({ root, plan, scope, checks, results, only, now }: Trial):
   const source = createSourceViewer(scope);
   const findings = finishFindings(drafts.flat(), scope, source);
   const entries = [...commands, ...adapters];
-  const projects = [...plan.projects, workspaceProject].filter(
-    ({ name }) => only === undefined || name === only,
-  );
+  const projects = [...plan.projects, workspaceProject].filter(({ name }) => !only || only.includes(name));
   const report: Report = {
     schemaVersion: 1,
     tool: 'CodeDecay',
@@ -84,7 +82,7 @@ export function judge({ root, plan, scope, checks, results, only, now }: Trial):
     runId: plan.runId,
     summary: summarize(entries, now.getTime() - plan.startedMs),
     scope: { kind: scope.kind, baseRef: plan.base, head: scope.head, gitPrefix: scope.gitPrefix },
-    projects: projectResults(projects, new Set(only ? [only] : plan.selection.projects), entries, findings),
+    projects: projectResults(projects, new Set(only ?? plan.selection.projects), entries, findings),
     results: commands,
     toolAdapters: adapters,
     findings,

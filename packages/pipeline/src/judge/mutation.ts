@@ -1,4 +1,14 @@
-import { groupBy, lineRan, plural, type Check, type Evidence, type Mutant } from '@codedecay/core';
+import {
+  formatRange,
+  groupBy,
+  lineRan,
+  listSome,
+  plural,
+  toRanges,
+  type Check,
+  type Evidence,
+  type Mutant,
+} from '@codedecay/core';
 import { isBelow, percentOf, toItem, type Assessment, type Draft } from './assessment';
 import type { Facts } from './facts';
 import { isAlive, isKilled } from './lines';
@@ -58,7 +68,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   };
   return {
     summary,
-    findings: [...(isSuspect ? [suspicion] : []), ...onePerUnreachedLine(drafts)],
+    findings: [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(drafts)],
     items: [
       {
         severity: failing.size > 0 ? 'high' : alive.length > 0 ? 'medium' : 'info',
@@ -100,22 +110,22 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
   };
 }
 
-/** One test mends all the mutants of a line that no test reaches, so they are one thing to do. */
-function onePerUnreachedLine(drafts: Draft[]): Draft[] {
-  const groups = groupBy(drafts, (draft) =>
-    draft.rule === 'unreached-mutant' ? `${draft.line}:${draft.file}` : draft,
-  );
-  return [...groups.values()].flatMap(([first, ...rest]) =>
-    !first
-      ? []
-      : rest.length === 0
-        ? [first]
-        : [
-            {
-              ...first,
-              diff: undefined,
-              message: `No test reaches the ${rest.length + 1} mutants on this line.`,
-            },
-          ],
-  );
+/** A mutant that no test reaches repeats what coverage says, so a file's are one finding. */
+function withUnreachedJoined(drafts: Draft[]): Draft[] {
+  const isUnreached = ({ rule }: Draft) => rule === 'unreached-mutant';
+  const joined = [...groupBy(drafts.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
+    const ranges = toRanges(same.map(({ line = 1 }) => line));
+    const message = `No test reaches ${plural(same.length, 'mutant')} (line ${listSome(ranges.map(formatRange), 10)}).`;
+    return same
+      .slice(0, 1)
+      .map(({ rule, severity, failing, file }) => ({
+        rule,
+        severity,
+        failing,
+        file,
+        line: ranges[0]?.[0],
+        message,
+      }));
+  });
+  return [...drafts.filter((draft) => !isUnreached(draft)), ...joined];
 }

@@ -11,8 +11,8 @@ import type { PlannedCheck, RunPlan } from './run-plan';
 export interface Judge {
   /** The whole run. */
   run(): Verdict;
-  /** One project's gate: its own checks, and the workspace's coverage and mutation on its files. */
-  project(name: string): Verdict;
+  /** Some projects' gates: their own checks, and the workspace's coverage and mutation on their files. */
+  projects(names: string[]): Verdict;
   /** One check alone. */
   check(check: PlannedCheck): Verdict;
 }
@@ -22,20 +22,20 @@ export async function openJudge(root: string, given: RunPlan): Promise<Judge> {
   const results: Trial['results'] = new Map();
   const selected = new Set(plan.selection.checks);
 
-  function judgeChecks(checks: PlannedCheck[], only?: string): Verdict {
+  function judgeChecks(checks: PlannedCheck[], only?: string[]): Verdict {
     for (const { id, evidenceFolder } of checks) {
       if (typeof results.get(id) !== 'object') results.set(id, readEvidence(join(root, evidenceFolder)));
     }
     return judge({ root, plan, scope, checks, results, only, now: new Date() });
   }
-  const gatedBy = (name: string) => (check: PlannedCheck) =>
+  const gatedBy = (names: string[]) => (check: PlannedCheck) =>
     !isAgent(check) &&
-    (check.project === name || (check.project === WORKSPACE_PROJECT && measuresLines(check)));
+    (names.includes(check.project) || (check.project === WORKSPACE_PROJECT && measuresLines(check)));
 
   return {
     run: () => judgeChecks(plan.checks.filter(({ id }) => selected.has(id))),
-    project: (name) => judgeChecks(plan.checks.filter(gatedBy(name)), name),
-    check: (check) => judgeChecks([check], check.project),
+    projects: (names) => judgeChecks(plan.checks.filter(gatedBy(names)), names),
+    check: (check) => judgeChecks([check], [check.project]),
   };
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@codedecay/core';
 import type { Check, Config, ConfigWarning, Focus, Project, Shard } from '@codedecay/core';
 import type { ScopeRequest } from '../scope';
@@ -64,14 +64,6 @@ export function newRunId(): string {
 export function centralFiles({ project, kind }: Pick<Check, 'project' | 'kind'>): CheckFiles {
   const name = `${fileNameFor(project)}.${kind}`;
   return { keyFile: `${KEYS_FOLDER}/${name}.key`, evidenceFolder: `${LOCAL_FOLDER}/checks/${name}` };
-}
-
-/** Where they lie when each package keeps its own. */
-export function packageFiles({ root, kind }: Pick<Check, 'root' | 'kind'>): CheckFiles {
-  return {
-    keyFile: posix.join(root, LOCAL_FOLDER, `${kind}.key`),
-    evidenceFolder: posix.join(root, LOCAL_FOLDER, 'checks', kind),
-  };
 }
 
 export function writePlan(root: string, plan: RunPlan): void {

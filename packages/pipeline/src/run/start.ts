@@ -100,7 +100,7 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
 }
 
 /** The plan of a run that could not start, so that its report says why instead of repeating the last one. */
-export function failedPlan(request: RunRequest, error: unknown): RunPlan {
+export function failedPlan(request: Omit<RunRequest, 'select'>, error: unknown): RunPlan {
   return { ...emptyPlan(request), error: messageOf(error) };
 }
 

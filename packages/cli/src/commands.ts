@@ -1,0 +1,3 @@
+export { lock, mcp, verify } from './commands/behaviour';
+export { config, doctor, init, redteam } from './commands/inspect';
+export { execute, report, task } from './commands/run';

@@ -1,0 +1,62 @@
+import { isFailure, listSome, UsageError, type Config, type Report, type Shard } from '@codedecay/core';
+import { closingText, openWorkspace, reportOnRuns } from '@codedecay/pipeline';
+import {
+  createProgress,
+  renderClosingLine,
+  renderFindings,
+  renderMarkdown,
+  wantsColor,
+} from '@codedecay/report';
+import * as runners from '@codedecay/runners';
+import { interruptible, log, print, type PrintOptions } from './output';
+
+interface ExecuteFlags extends PrintOptions {
+  base?: string;
+  project?: string[];
+  check?: string[];
+  all?: boolean;
+  shard?: Shard;
+  runner?: runners.RunnerName;
+}
+
+export async function execute(flags: ExecuteFlags): Promise<number> {
+  const { cwd, project: projects, check: checks, all, shard, runner } = flags;
+  const base = flags.base ?? (process.env['TURBO_SCM_BASE'] || process.env['NX_BASE'] || undefined);
+  const observer = { ...createProgress(log), output: (text: string) => void process.stderr.write(text) };
+  const { report, settings } = await interruptible((signal) =>
+    runners.execute({ cwd, base, projects, checks, all, shard, runner, signal }, observer),
+  );
+  return conclude(report, settings, flags);
+}
+
+export async function report(flags: PrintOptions, folders: string[]): Promise<number> {
+  const workspace = openWorkspace(flags.cwd, []);
+  return conclude(await reportOnRuns(workspace, folders, log), workspace.config.report, flags);
+}
+
+function conclude(report: Report, settings: Config['report'], flags: PrintOptions): number {
+  // A person at a terminal gets the findings once, not a second time as Markdown.
+  if (flags.format ?? flags.output ?? !process.stdout.isTTY) print(report, renderMarkdown, flags);
+  process.stderr.write(closingText(report, settings, wantsColor(process.stderr)));
+  return isFailure(report.summary.status) ? 1 : 0;
+}
+
+export async function task({ cwd }: PrintOptions, [step, check = '']: string[]): Promise<number> {
+  const steps: Record<string, () => Promise<runners.StepResult>> = {
+    plan: () => runners.planStep(cwd, log),
+    collect: () => runners.collectStep(cwd, check, createProgress(log)),
+    gate: () => runners.gateStep(cwd),
+  };
+  const perform = steps[step ?? ''];
+  if (!perform)
+    throw new UsageError(`There is no step "${step}". Run "codedecay init" to update the scripts.`);
+  const { success, report } = await perform();
+  if (report && (report.summary.total > 0 || report.findings.length > 0)) {
+    const color = wantsColor(process.stdout);
+    const subject = listSome(report.projects.map(({ name }) => name));
+    process.stdout.write(
+      `${renderFindings(report, color)}${renderClosingLine(report, color, { subject })}\n`,
+    );
+  }
+  return success ? 0 : 1;
+}

@@ -1,0 +1,153 @@
+// Only the definitions are here. The commands load when one runs, which keeps `--help` instant.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+
+type Commands = typeof import('./commands');
+
+const USAGE_ERROR = 2;
+const REMOVED_REDTEAM_FLAGS = [
+  '--with-checks',
+  '--investigate',
+  '--fail-on-requirements',
+  '--fail-on <level>',
+  '--task <text>',
+  '--requirements <file>',
+];
+
+const list = (value: string, earlier: string[] = []) => [...earlier, ...value.split(',').filter(Boolean)];
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function shard(value: string) {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count)
+    throw new InvalidArgumentError('Write it as K/N, such as 2/3, with K from 1 to N.');
+  return { index, count };
+}
+
+/** Runs the command line, and returns the exit code. */
+export async function run(argv: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('codedecay')
+    .description('Says which changed lines the tests really prove.')
+    .version(manifest.version)
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 passed or skipped; 1 failed, blocked, timed out or errored; 2 bad config or usage.\n\nStart with:\n  codedecay init --allow-commands\n  codedecay execute --base main',
+    );
+
+  const define = (
+    usage: string,
+    description: string,
+    pick: (commands: Commands) => (options: never, operands: string[]) => Promise<number> | number,
+    hidden = false,
+  ) =>
+    program
+      .command(usage, { hidden })
+      .description(description)
+      .option('--cwd <folder>', 'the top of the workspace', '.')
+      .action(async function (this: Command) {
+        exitCode = await pick(await import('./commands'))(this.opts() as never, this.args);
+      });
+  const printing = (command: Command) =>
+    command
+      .addOption(
+        new Option('--format <format>', 'how to print the result (default: markdown)').choices([
+          'json',
+          'markdown',
+        ]),
+      )
+      .option('--output <file>', 'write the result to this file, relative to --cwd');
+
+  printing(
+    define(
+      'init',
+      "Find each project's tools, write the config and set up the task runner.",
+      (all) => all.init,
+    ),
+  )
+    .option('--allow-commands', 'allow CodeDecay to run the configured tools')
+    .option('--dry-run', 'show the changes, and write nothing');
+  printing(
+    define(
+      'doctor',
+      'Say for each project which checks are ready. It only reads files.',
+      (all) => all.doctor,
+    ),
+  ).option('--write-config-preview', 'write .codedecay/local/config-preview.yml');
+  printing(
+    define('execute', 'Run the checks that a change affects, and judge its lines.', (all) => all.execute),
+  )
+    .option(
+      '--base <ref>',
+      'judge the lines changed since this branch or commit (default: TURBO_SCM_BASE, NX_BASE, or everything)',
+    )
+    .option('--project <names>', 'only these projects, separated by commas', list)
+    .option('--check <kinds>', 'only these checks, such as coverage,stryker', list)
+    .option('--all', 'every project, also those that the change does not affect')
+    .option('--shard <K/N>', 'only this share of the projects; merge the shares with "report"', shard)
+    .addOption(
+      new Option('--runner <name>', "what runs the checks (default: the workspace's task runner)").choices([
+        'nx',
+        'turbo',
+        'none',
+      ]),
+    );
+
+  const redteam = printing(
+    define(
+      'redteam',
+      'List all that "execute" would run, and what the policy would block. It runs nothing.',
+      (all) => all.redteam,
+    ),
+  );
+  for (const flags of ['--base <ref>', '--head <ref>', ...REMOVED_REDTEAM_FLAGS]) {
+    const option = new Option(flags).hideHelp();
+    redteam
+      .addOption(option)
+      .on(`option:${option.name()}`, () =>
+        redteam.error(
+          `redteam only lists what would run, so it takes no ${option.long}. Use "codedecay execute --base <ref>" to run the checks and get a verdict.`,
+        ),
+      );
+  }
+  printing(define('config', 'Show the settings in force, with defaults filled in.', (all) => all.config));
+  printing(
+    define(
+      'report [folders...]',
+      "Merge run folders into one verdict, or write the last run's report again.",
+      (all) => all.report,
+    ),
+  );
+
+  printing(define('lock', "Record the tests that pin today's behaviour, before an edit.", (all) => all.lock))
+    .option('--all', 'scope: all source')
+    .option('--path <path>', 'scope: a file or folder (repeatable)', repeated)
+    .option('--class <name>', 'scope: a class, such as com.acme.OrderService (repeatable)', repeated)
+    .option('--selection <path:start-end>', 'scope: some lines (repeatable)', repeated)
+    .requiredOption('--test-path <path>', 'a test file or folder to freeze (repeatable)', repeated)
+    .option('--test-command <command>', 'one of the configured commands')
+    .option('--intent <text>', 'what the edit is for')
+    .option('--timeout-seconds <seconds>', 'the limit for each command (default: 3600)', Number);
+  printing(define('verify <baseline-id>', "Rerun a lock's tests, after the edit.", (all) => all.verify));
+  define(
+    'mcp',
+    'Serve the behaviour lock and the checks to a coding agent, over stdio.',
+    (all) => all.mcp,
+  ).option('--repo <folder>', 'the checkout to serve; the same as --cwd');
+  define('task <step> [check]', 'One step of a Turborepo run.', (all) => all.task, true);
+
+  try {
+    await program.parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
+    const { name, message, stack } = error as Error;
+    console.error(
+      name === 'UsageError' || 'code' in (error as Error)
+        ? message
+        : `CodeDecay failed unexpectedly: ${stack}`,
+    );
+    return USAGE_ERROR;
+  }
+}

@@ -1,0 +1,4 @@
+export { workspaceRootOf } from './checkout';
+export * from './describe';
+export * from './jobs';
+export { lockRequestSchema, type LockRequest } from './request';

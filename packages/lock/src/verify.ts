@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, languageOf, listSome, type Check } from '@codedecay/core';
+import { testCommandsOf, type Workspace } from '@codedecay/pipeline';
+import { loadBaseline, type Baseline } from './baseline';
+import { differences, digestsOf, listDifferences, snapshot, type Difference } from './checkout';
+import { chooseChecks } from './checks';
+import { harnessDigests } from './lock';
+import { Refusal } from './request';
+import {
+  countPassed,
+  failuresIn,
+  openSession,
+  passedTests,
+  runChecks,
+  type CheckRun,
+  type JobContext,
+} from './session';
+import { filesIn } from './test-paths';
+
+export interface VerifyResult {
+  baseline_id: string;
+  /** Why the behaviour is not shown to be kept. Empty when it is. */
+  reasons: string[];
+  tests_passed: number;
+  edits_in_scope: Difference[];
+  /** The lock says nothing about these. */
+  edits_outside_scope: Difference[];
+  limits: string;
+}
+
+export async function verifyBehavior(id: string, job: JobContext): Promise<VerifyResult> {
+  const { root } = job;
+  const baseline = loadBaseline(job.store, id);
+  assertTestsKept(root, baseline);
+  const session = await openSession(job);
+  const checks = originalChecks(session.workspace, baseline);
+
+  const before = snapshot(root);
+  const runs = await runChecks(session, checks, job);
+  assertTestsKept(root, baseline);
+  const changed = differences(before, snapshot(root));
+  if (changed.length > 0)
+    throw new Refusal(
+      `Files changed while the tests ran: ${listDifferences(changed)}. Leave the checkout alone during a job, and verify again.`,
+    );
+
+  const edits = differences(baseline.originals, before).filter(({ file }) => !(file in baseline.tests));
+  const failures = failuresIn(runs);
+  return {
+    baseline_id: id,
+    reasons: failures.length > 0 ? failures : missingTests(baseline, runs),
+    tests_passed: countPassed(runs),
+    edits_in_scope: edits.filter(({ file }) => file in baseline.ranges),
+    edits_outside_scope: edits.filter(({ file }) => !(file in baseline.ranges)),
+    limits: 'This proves only the behaviour that the locked tests cover.',
+  };
+}
+
+function assertTestsKept(root: string, { tests, testPaths }: Baseline): void {
+  const changed = differences(tests, digestsOf(root, filesIn(root, testPaths)));
+  if (changed.length === 0) return;
+  throw new Refusal(
+    `The locked tests are not as they were: ${listDifferences(changed)}. Restore them. If behaviour is meant to change, have a person review the old expectations.`,
+  );
+}
+
+/** The checks of the lock, provided that the config and the scripts still run the tests in the same way. */
+function originalChecks(workspace: Workspace, baseline: Baseline): Check[] {
+  const { ranges, testPaths, testCommand, timeoutSeconds } = baseline;
+  const testFiles = Object.keys(baseline.tests).filter(languageOf);
+  const current = chooseChecks(workspace, {
+    files: [...Object.keys(ranges), ...testPaths],
+    testFiles,
+    command: testCommand,
+    timeoutMs: timeoutSeconds * 1000,
+  });
+  const checks = baseline.checks.map(({ id, commands }) => {
+    const check = current.find((candidate) => candidate.id === id);
+    if (check && isDeepStrictEqual(testCommandsOf(check), commands)) return check;
+    throw new Refusal(
+      `The lock ran ${id} as ${JSON.stringify(commands.join('; '))}, and the config or the test script no longer does. Restore it.`,
+    );
+  });
+  const rewired = differences(baseline.harness, harnessDigests(workspace, checks, ranges, testPaths));
+  if (rewired.length > 0)
+    throw new Refusal(
+      `What runs the tests has changed since the lock: ${listDifferences(rewired)}. Restore it.`,
+    );
+  return checks;
+}
+
+/** A green run proves nothing about a test that it left out. */
+function missingTests(baseline: Baseline, runs: CheckRun[]): string[] {
+  const now = groupBy(passedTests(runs), (name) => name);
+  const missing = [...groupBy(baseline.passedTests, (name) => name)]
+    .filter(([name, { length }]) => (now.get(name)?.length ?? 0) < length)
+    .map(([name]) => name);
+  if (missing.length > 0)
+    return [`These tests passed at the lock, and did not run and pass now: ${listSome(missing, 50)}.`];
+  return baseline.checks.flatMap(({ id, passed }) => {
+    const passedNow = runs.find(({ check }) => check.id === id)?.passed ?? 0;
+    return passedNow < passed
+      ? [`${passed} tests of ${id} passed at the lock, and only ${passedNow} now.`]
+      : [];
+  });
+}

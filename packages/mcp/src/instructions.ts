@@ -1,0 +1,12 @@
+export const INSTRUCTIONS = `CodeDecay shows whether your edit kept the code's behaviour, and which changed lines the tests prove.
+
+Before you edit existing code:
+1. Call lock_behavior with the code that you will touch and the tests that pin it. Lock before editing: a lock made afterwards records your edit as the truth.
+2. Poll get_job_status until the state is no longer "running". Leave the checkout alone while a job runs.
+3. If it is "blocked", write tests of the current behaviour for the lines and mutants that it lists, and lock again. Edit only once ready_to_edit is true, and keep result.baseline_id.
+
+After the edit:
+4. Call verify_behavior with that baseline_id, and poll. Keep the locked tests exactly as they are: do not change, add, remove or skip any, nor the scripts and config that run them.
+5. If it is not verified, mend the code. Never lock again to bless a regression.
+
+Before you widen the edit beyond the scope, lock the new code too. The result names the projects that depend on the scope, so that you can include callers. When behaviour is meant to change, say so, and review each old expectation that fails with the user before you change it. A verified result proves only what the locked tests cover.`;

@@ -1,0 +1,34 @@
+import { linesOf, outlineOf, readText, type Focus, type Folder, type Mutant } from '@codedecay/core';
+import { didRun, isAlive, isKilled, mergeCoverage, type Judged } from './lines';
+
+export interface RangeMeasure {
+  /** Absent where no check measures coverage. */
+  coverage?: { covered: number; uncovered: Record<string, number[]> };
+  mutants?: { killed: number; alive: Mutant[] };
+}
+
+/** What the evidence says of some lines, by the same rules as for the lines of a change. */
+export function measureRanges(workspace: Folder, ranges: Focus, judged: Judged[]): RangeMeasure {
+  const merged = mergeCoverage(judged);
+  const uncovered: Record<string, number[]> = {};
+  let covered = 0;
+  for (const [file, own] of Object.entries(ranges)) {
+    const [coverage, outline] = [merged.get(file), outlineOf(file, readText(workspace.path(file)))];
+    for (const line of own.flatMap(linesOf).filter((one) => outline.code.has(one))) {
+      // Whatever left a file out of coverage, nothing pins its behaviour.
+      const ran = coverage ? didRun(coverage, outline, line) : false;
+      if (ran) covered++;
+      else if (ran === false) (uncovered[file] ??= []).push(line);
+    }
+  }
+  const isInRange = ({ file, line }: Mutant) =>
+    ranges[file]?.some(([first, last]) => first <= line && line <= last);
+  const mutants = judged.flatMap(({ evidence }) => evidence.mutants ?? []).filter(isInRange);
+  const has = (kind: string) => judged.some(({ check }) => check.evidenceKind === kind);
+  return {
+    coverage: has('coverage') ? { covered, uncovered } : undefined,
+    mutants: has('mutation')
+      ? { killed: mutants.filter(isKilled).length, alive: mutants.filter(isAlive) }
+      : undefined,
+  };
+}

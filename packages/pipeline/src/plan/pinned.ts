@@ -1,0 +1,84 @@
+// What the behaviour lock needs to know about checks, so that it need not know any tool.
+import { detectTestRunner, type CommandsPlan, type CoveragePlan } from '@codedecay/adapters';
+import {
+  isUnder,
+  referencedFiles,
+  sha256,
+  type Check,
+  type Folder,
+  type NamedCommand,
+} from '@codedecay/core';
+
+const commandsOf = (check: Check) => (check.plan as CommandsPlan).commands;
+
+/** The commands in the config with which a check runs tests. */
+export function testCommandsOf(check: Check): string[] {
+  if (check.adapter === 'commands')
+    return commandsOf(check)
+      .filter(({ kind }) => kind === 'test')
+      .map(({ command }) => command);
+  return check.runsTests && check.evidenceKind !== 'mutation' ? [check.command] : [];
+}
+
+export interface Narrowed {
+  /** Workspace-relative test files. A runner that we drive runs only these. */
+  testFiles: string[];
+  /** Of a list of commands, only this one. */
+  command?: string;
+  timeoutMs: number;
+}
+
+/** A check that runs only the given tests, under the given limit. */
+export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Narrowed): Check {
+  if (check.adapter === 'commands') {
+    const isKept = (one: NamedCommand) =>
+      one.kind === 'test' && (command === undefined || one.command === command);
+    return { ...check, timeoutMs, plan: { commands: commandsOf(check).filter(isKept) } };
+  }
+  const plan = check.plan as CoveragePlan;
+  const own = testFiles
+    .filter((file) => isUnder(check.root, file))
+    .map((file) => (check.root === '.' ? file : file.slice(check.root.length + 1)));
+  if (
+    check.adapter !== 'coverage' ||
+    plan.mode !== 'runner' ||
+    plan.setup.runner === 'node-test' ||
+    own.length === 0
+  )
+    return { ...check, timeoutMs };
+  // Jest takes patterns, and Vitest parts of a path.
+  const args =
+    plan.setup.runner === 'jest' ? own.map((file) => `/${file.replace(/[^\w/-]/g, '\\$&')}$`) : own;
+  return { ...check, timeoutMs, plan: { ...plan, args: [...args, ...plan.args] } };
+}
+
+/**
+ * Digests of what decides how a check's tests run, apart from the tests themselves: the package
+ * scripts that its commands start, and the test runner's config with the files that this names.
+ */
+export function harnessOf(check: Check, workspace: Folder, projectRoots: string[]): Record<string, string> {
+  const harness: Record<string, string> = {};
+  for (const folder of [check.root, ...projectRoots].map((root) => workspace.at(root))) {
+    const { scripts, jest } = folder.manifest;
+    const words = new Set(testCommandsOf(check).flatMap((command) => command.split(/[^\w:.@/-]+/)));
+    for (const word of words) {
+      for (const name of [word, `pre${word}`, `post${word}`].filter((name) => Object.hasOwn(scripts, name))) {
+        harness[`${folder.relative('package.json')}#scripts.${name}`] = sha256(scripts[name] ?? '');
+        for (const inner of scripts[name]?.split(/[^\w:.@/-]+/) ?? []) words.add(inner);
+      }
+    }
+    if (jest) harness[`${folder.relative('package.json')}#jest`] = sha256(JSON.stringify(jest));
+
+    const configFile = detectTestRunner(folder)?.configFile;
+    const launchers = [...words].filter(
+      (word) => /\.(sh|[cm]?js)$/.test(word) && !word.includes('node_modules') && folder.has(word),
+    );
+    const files = [
+      ...launchers.map((file) => folder.relative(file)),
+      ...referencedFiles(folder, configFile && configFile !== 'package.json' ? [configFile] : []),
+    ];
+    for (const file of files.filter((name) => !name.endsWith('package.json')))
+      harness[file] = sha256(workspace.read(file) ?? '');
+  }
+  return harness;
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import {
+  execPrefix,
+  groupBy,
+  lazy,
+  readJsonIfValid,
+  shellCommand,
+  unique,
+  UsageError,
+  withTemporaryFolder,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
+import { LOCK_TOKEN, projectsOfGraph, type NxGraph, type PlannedCheck } from '@codedecay/pipeline';
+import { invoke } from './invoke';
+import type { RunnerContext, TaskRunner } from './task-runner';
+
+interface OurTarget {
+  executor?: string;
+  options?: { check?: string };
+}
+
+const QUIET = { NX_TUI: 'false' };
+
+/** Drives the workspace's own `nx` binary. */
+export function nxRunner(context: RunnerContext): TaskRunner {
+  const graph = lazy(() => readGraph(context));
+  const runMany = (targets: string[], projects: string[], env = {}) =>
+    invoke(
+      context,
+      ['nx', 'run-many', `--targets=${targets.join(',')}`, `--projects=${projects.join(',')}`],
+      { env: { ...QUIET, ...env } },
+    );
+
+  return {
+    name: 'nx',
+    projects: async () => projectsOfGraph(await graph(), context.folder),
+    async runTasks(tasks) {
+      const failed = [];
+      for (const [target, same] of groupBy(tasks, (task) => task.target)) {
+        if (
+          !(await runMany(
+            [target],
+            same.map(({ project }) => project),
+          ))
+        )
+          failed.push(...same);
+      }
+      return failed;
+    },
+    service: ({ project, target }) => ({
+      command: shellCommand([...execPrefix(context.folder), 'nx', 'run', `${project}:${target}`]),
+      cwd: '.',
+    }),
+
+    async checkTasks() {
+      const { nodes } = await graph();
+      const targetsOf = (project: string) =>
+        Object.entries((nodes[project]?.data as { targets?: Record<string, OurTarget> })?.targets ?? {});
+      if (!targetsOf(WORKSPACE_PROJECT).some(([, { executor }]) => executor === '@codedecay/nx:plan'))
+        return undefined;
+      const targetOf = ({ project, kind }: PlannedCheck) =>
+        targetsOf(project).flatMap(([name, { executor, options }]) =>
+          executor === '@codedecay/nx:collect' && options?.check === kind ? [name] : [],
+        );
+
+      return {
+        startsServers: true,
+        async run({ checks, selection, lockId }) {
+          const ids = new Set(selection.checks);
+          const selected = checks.filter(({ id }) => ids.has(id));
+          // Nx runs every named target on every named project, so a part of the workspace's checks goes apart.
+          const isPartial = checks.some(
+            ({ id, project, kind }) =>
+              project === WORKSPACE_PROJECT && !ids.has(id) && selected.some((other) => other.kind === kind),
+          );
+          for (const group of groupBy(
+            selected,
+            ({ project }) => isPartial && project === WORKSPACE_PROJECT,
+          ).values()) {
+            await runMany(unique(group.flatMap(targetOf)), unique(group.map(({ project }) => project)), {
+              [LOCK_TOKEN]: lockId,
+            });
+          }
+        },
+      };
+    },
+  };
+}
+
+function readGraph(context: RunnerContext): Promise<NxGraph> {
+  return withTemporaryFolder(async (folder) => {
+    const file = join(folder, 'graph.json');
+    let said = '';
+    await invoke({ ...context, output: (text) => (said += text) }, ['nx', 'graph', `--file=${file}`], {
+      env: QUIET,
+    });
+    const written = readJsonIfValid<{ graph: NxGraph }>(file);
+    if (written) return written.graph;
+    throw new UsageError(`Nx could not build the project graph. Mend what it says:\n${said.trim()}`);
+  });
+}
