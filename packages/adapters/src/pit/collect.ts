@@ -1,5 +1,6 @@
-import { CheckFailure, type CommandResult } from '@codedecay/core';
+import { CheckFailure, languageOf, listSome, type CommandResult, type Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected, type FoundReport } from '../adapter';
+import { hasTests } from './maven';
 import type { PitPlan } from './plan';
 import { readPitReports } from './reports';
 import { runMaven } from './run-maven';
@@ -16,15 +17,28 @@ export async function collectPit(context: CollectContext<PitPlan>): Promise<Coll
   const failure = result && !missesOnlyThreshold(output) ? exitFailure(result) : undefined;
   if (failure) return { failure };
 
-  if (found.length === 0) {
-    const foundNone = output.includes('No mutations found');
-    if (foundNone && focus) return NOTHING_TO_MUTATE;
-    throw new CheckFailure(
-      'no-evidence',
-      foundNone ? 'PIT found nothing to mutate. Check its targetClasses.' : noReport(plan),
-    );
+  const reading = found.length > 0 ? await readPitReports(found, context) : undefined;
+  // In a build of several modules, PIT passes over one without tests and still succeeds.
+  const passedOver = /Project has .*no tests/.test(output) ? untested(context, reading?.mutants) : [];
+  if (passedOver.length > 0) {
+    const message = `PIT did not mutate ${listSome(passedOver)}: its module has no tests. Add one, or list the file in gate.exclude.`;
+    return { ...reading, failure: { status: 'error', mode: 'no-evidence', message } };
   }
-  return readPitReports(found, context);
+  if (reading) return reading;
+
+  const foundNone = output.includes('No mutations found');
+  if (foundNone && focus) return NOTHING_TO_MUTATE;
+  throw new CheckFailure(
+    'no-evidence',
+    foundNone ? 'PIT found nothing to mutate. Check its targetClasses.' : noReport(plan),
+  );
+}
+
+function untested({ folder, focus = {} }: CollectContext<PitPlan>, mutants: Mutant[] = []): string[] {
+  const mutated = new Set(mutants.map(({ file }) => file));
+  return Object.keys(focus).filter(
+    (file) => languageOf(file) === 'jvm' && !mutated.has(file) && !hasTests(folder, file),
+  );
 }
 
 async function runOwn(

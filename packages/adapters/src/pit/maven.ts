@@ -24,6 +24,12 @@ export function declaredPlugin(folder: Folder): { source: string; version?: stri
   return undefined;
 }
 
+/** Whether the nearest Maven module around a workspace-relative file has tests in the usual place. */
+export function hasTests({ workspace }: Folder, file: string): boolean {
+  const module = foldersAround(workspace.at(posix.dirname(file))).find((around) => around.has('pom.xml'));
+  return module?.has('src/test') ?? false;
+}
+
 /** The project's own wrapper, or the Maven on the PATH. */
 export function mavenProgram(folder: Folder): string {
   const wrapper = process.platform === 'win32' ? 'mvnw.cmd' : 'mvnw';

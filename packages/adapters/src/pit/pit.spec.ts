@@ -105,6 +105,12 @@ describe('PIT', () => {
       'code 1',
     ],
     ['times out', { script: 'sleep 30', settings: { timeoutMs: 200 } }, 'timed_out', ''],
+    [
+      'passes over a module without tests',
+      { script: 'echo Project has either no tests or no code. No mutations found' },
+      'error',
+      'its module has no tests',
+    ],
     ['tries no mutant', { report: '<mutations/>' }, 'error', 'tried no mutant'],
     [
       'can run no mutant',
