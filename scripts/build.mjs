@@ -3,6 +3,8 @@ import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { writeSchemas, writeTypes } from './build/contracts.mjs';
+import { writeNotices } from './build/notices.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { cli: { type: 'boolean' } } });
 const outdir = resolve(positionals[0] ?? 'dist');
@@ -36,7 +38,7 @@ const lazyEntries = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints,
   outdir,
   bundle: true,
@@ -48,9 +50,14 @@ await build({
   supported: { 'dynamic-import': false },
   external: ['@nx/devkit'],
   plugins: [lazyEntries],
+  metafile: true,
   logLevel: 'warning',
 });
 chmodSync(join(outdir, 'cli.js'), 0o755);
+
+writeNotices(join(outdir, 'THIRD_PARTY_NOTICES.md'), Object.keys(metafile.inputs));
+await writeSchemas(join(outdir, 'schemas'));
+writeTypes(join(outdir, 'index.d.ts'));
 
 if (!values.cli) {
   for (const asset of ['executors.json', 'generators.json', 'schemas']) {

@@ -12,7 +12,7 @@ const jest = [
   '--json',
   `--outputFile=${resultsFile}`,
 ];
-const { status } = spawnSync(process.execPath, [...jest, '--maxWorkers=2', ...process.argv.slice(2)], {
+const { status } = spawnSync(process.execPath, [...jest, ...process.argv.slice(2)], {
   stdio: 'inherit',
 });
 

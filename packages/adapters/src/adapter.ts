@@ -1,5 +1,6 @@
 import type {
   AdapterSettings,
+  BaseFile,
   CheckSpec,
   CommandResult,
   EvidenceKind,
@@ -132,6 +133,8 @@ export interface CollectContext<Plan> {
   scratch: string;
   /** The changed lines of code, for a `focused` check. Absent when everything is in scope. */
   focus?: Focus;
+  /** For the replay: the merge base's test files. */
+  baseFiles?: BaseFile[];
   /** How many workers a tool may start, given the other checks that run beside it. */
   cores: number;
   allowCommands: boolean;
@@ -148,8 +151,8 @@ export interface CollectContext<Plan> {
   run(command: string, options?: CommandOptions): Promise<CommandResult>;
   /** The same, but those outcomes are results too. */
   tryRun(command: string, options?: CommandOptions): Promise<CommandResult>;
-  /** Throws what `run` would throw when commands are off. Call it before looking for the tool. */
-  requireCommands(): void;
+  /** Throws what `run` would throw when commands are off, or block `command`. Call it before any other work. */
+  requireCommands(command?: string): void;
   /** Throws, with the install command, unless these npm packages are installed. */
   requirePackages(packages: string[], installAs?: string[]): void;
   /**

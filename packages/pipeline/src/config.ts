@@ -1,5 +1,6 @@
 import { adapters, custom } from '@codedecay/adapters';
 import { createConfigSchema, lazy } from '@codedecay/core';
+import { z } from 'zod';
 
 /** Words that name our own targets, and so cannot name a custom adapter's. */
 const OWN_NAMES = [
@@ -26,3 +27,11 @@ export const configSchema = lazy(() =>
     reserved: [...OWN_NAMES, ...adapters.flatMap((adapter) => [adapter.kind, configKeyOf(adapter)])],
   }),
 );
+
+/** The same schema for editors, which see a config as it is written. */
+export function configJsonSchema(): object {
+  return {
+    title: 'CodeDecay config',
+    ...z.toJSONSchema(configSchema(), { io: 'input', target: 'draft-7', reused: 'ref' }),
+  };
+}

@@ -1,9 +1,16 @@
-import { formatRange, isFailure, listSome, toRanges, type Finding, type Report } from '@codedecay/core';
+import {
+  formatRange,
+  isFailure,
+  LINE_CLASSES,
+  listSome,
+  toRanges,
+  type Finding,
+  type Report,
+} from '@codedecay/core';
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from './markdown-text';
 import {
   cacheNoteOf,
   checkRows,
-  CLASSES,
   diffLinesOf,
   formatDuration,
   placeOf,
@@ -74,7 +81,7 @@ function sectionsOf(report: Report): Section[] {
 
   const files = (report.change?.files ?? []).map((file) => [
     file.file,
-    ...CLASSES.map((name) => listSome(toRanges(file[name]).map(formatRange), TABLE_ROWS)),
+    ...LINE_CLASSES.map((name) => listSome(toRanges(file[name]).map(formatRange), TABLE_ROWS)),
   ]);
   const checks = checkRows(report)
     .sort((a, b) => Number(isFailure(b.status)) - Number(isFailure(a.status)))
@@ -90,7 +97,7 @@ function sectionsOf(report: Report): Section[] {
     { title: `More to fix (${rest.length})`, blocks: rest, folded: true },
     { title: `Warnings (${warnings.length})`, blocks: warnings, folded: true },
     { title: 'Untrusted: what the agent said, which is no proof', blocks: untrusted, folded: true },
-    tableSection('Changed lines', ['File', ...CLASSES], files),
+    tableSection('Changed lines', ['File', ...LINE_CLASSES], files),
     {
       ...tableSection('Checks', ['Project', 'Check', 'Status', 'Time', 'Summary'], checks),
       folded: report.summary.status !== 'skipped',

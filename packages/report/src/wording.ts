@@ -1,5 +1,12 @@
-// The HTML report's script bundles this file too, so it imports nothing but types.
-import type { Finding, LineClass, Report, Status } from '@codedecay/core';
+import {
+  LINE_CLASSES,
+  plural,
+  sum,
+  type Finding,
+  type LineClass,
+  type Report,
+  type Status,
+} from '@codedecay/core';
 
 export const CLASS_MEANINGS: Record<LineClass, string> = {
   proven: 'a test ran it and killed all its mutants',
@@ -8,7 +15,6 @@ export const CLASS_MEANINGS: Record<LineClass, string> = {
   uncovered: 'no test ran it',
   unmeasured: 'no evidence can tell',
 };
-export const CLASSES = Object.keys(CLASS_MEANINGS) as LineClass[];
 
 export const STATUS_WORDS: Record<Status | 'not_run', string> = {
   passed: 'passed',
@@ -52,10 +58,7 @@ export function checkRows({ results, toolAdapters }: Report): CheckRow[] {
 }
 
 export function lineCounts({ change }: Report): Record<LineClass, number> {
-  const counts = CLASSES.map((name) => [
-    name,
-    (change?.files ?? []).reduce((total, file) => total + file[name].length, 0),
-  ]);
+  const counts = LINE_CLASSES.map((name) => [name, sum(change?.files ?? [], (file) => file[name].length)]);
   return Object.fromEntries(counts);
 }
 
@@ -76,19 +79,19 @@ export function scopeOf({ scope, change, shard }: Report): string {
 /** The counts that go with a verdict. Unmeasured lines are always among them. */
 export function tallyOf(report: Report): string {
   const counts = lineCounts(report);
-  const total = CLASSES.reduce((lines, name) => lines + counts[name], 0);
-  const classes = CLASSES.filter((name) => counts[name] > 0 || name === 'unmeasured').map(
+  const total = sum(LINE_CLASSES, (name) => counts[name]);
+  const classes = LINE_CLASSES.filter((name) => counts[name] > 0 || name === 'unmeasured').map(
     (name) => `${counts[name]} ${name}`,
   );
-  const lost = report.change?.lost.reduce((lines, file) => lines + file.lines.length, 0);
+  const lost = sum(report.change?.lost ?? [], ({ lines }) => lines.length);
   const failing = report.findings.filter((finding) => finding.failing).length;
   const { total: checks, skipped } = report.summary;
   return [
     report.change &&
-      (total > 0 ? `${counted(total, 'changed line')}: ${classes.join(', ')}` : 'no source line changed'),
-    lost && `${counted(lost, 'unchanged line')} lost`,
+      (total > 0 ? `${plural(total, 'changed line')}: ${classes.join(', ')}` : 'no source line changed'),
+    lost && `${plural(lost, 'unchanged line')} lost`,
     failing && `${failing} to fix`,
-    `${counted(checks, 'check')}${skipped > 0 ? `, ${skipped} skipped` : ''}`,
+    `${plural(checks, 'check')}${skipped > 0 ? `, ${skipped} skipped` : ''}`,
   ]
     .filter(Boolean)
     .join('; ');
@@ -97,16 +100,12 @@ export function tallyOf(report: Report): string {
 export function cacheNoteOf(report: Report): string | undefined {
   const cached = checkRows(report).filter((row) => row.cached).length;
   return cached > 0
-    ? `${counted(cached, 'check')} came from the cache, which saved ${formatDuration(report.summary.savedMs)}.`
+    ? `${plural(cached, 'check')} came from the cache, which saved ${formatDuration(report.summary.savedMs)}.`
     : undefined;
 }
 
 export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
   return [file, line].filter(Boolean).join(':');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function formatDuration(ms: number): string {

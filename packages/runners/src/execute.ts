@@ -26,11 +26,8 @@ import { select, type Narrowing } from './selection';
 import type { RunnerContext, RunnerName } from './task-runner';
 
 export interface ExecuteOptions extends Narrowing {
-  /** The top of the workspace. By default, the current folder. */
   cwd?: string;
-  /** Judge the lines changed since the merge base with this branch or commit. Without it, everything. */
   base?: string;
-  /** By default, the workspace's task runner where CodeDecay is set up in it. */
   runner?: RunnerName;
   signal?: AbortSignal;
 }

@@ -46,13 +46,15 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
 
   // A project's gate needs the workspace's coverage and mutation. Among shards, the first has them all.
   const needsWorkspace = chosen.size > 0 && !narrowing.shard;
+  // A replay is judged against today's coverage.
+  const kinds = narrowing.checks?.includes('replay') ? [...narrowing.checks, 'coverage'] : narrowing.checks;
   const selected = checks
     .filter(
       (check) =>
         chosen.has(check.project) ||
         (needsWorkspace && check.project === WORKSPACE_PROJECT && measuresLines(check)),
     )
-    .filter(({ kind }) => narrowing.checks?.includes(kind) ?? true);
+    .filter(({ kind }) => kinds?.includes(kind) ?? true);
   return {
     projects: [...chosen],
     checks: selected.map(({ id }) => id),

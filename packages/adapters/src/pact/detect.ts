@@ -22,7 +22,7 @@ export function installAs(name: string): string {
 
 /** Contract tests that the top of a monorepo runs span its projects, so they are the workspace's check. */
 export function hasOwnContracts(folder: Folder): boolean {
-  return !isMonorepoRoot(folder) && sourceOfUse(folder) !== undefined;
+  return !folder.isMonorepoRoot && sourceOfUse(folder) !== undefined;
 }
 
 export function detectPact(folder: Folder): Detection | undefined {
@@ -55,7 +55,7 @@ export function detectPact(folder: Folder): Detection | undefined {
 function sourceOfUse(folder: Folder): string | undefined {
   if (folder.manifest.scripts[SCRIPT]) return `package.json#scripts.${SCRIPT}`;
   // The top of a monorepo holds the dependencies, and often the pact files, of its projects.
-  const isShared = isMonorepoRoot(folder);
+  const isShared = folder.isMonorepoRoot;
   if (!isShared && ownPackages(folder).length > 0) return 'package.json';
   // Where all dependencies are at the root, only its files show that a project uses them.
   if (ownPackages(folder.workspace).length === 0) return folder.find(/^pact\.config\.[cm]?[jt]s$/)[0];
@@ -91,10 +91,4 @@ function recommendation(folder: Folder): Detection | undefined {
     install: folder.installed(PACKAGE) ? undefined : installCommand(folder.workspace, [installAs(PACKAGE)]),
     signals,
   };
-}
-
-function isMonorepoRoot(folder: Folder): boolean {
-  const hasProjects =
-    folder.manifest['workspaces'] || folder.has('pnpm-workspace.yaml') || folder.has('nx.json');
-  return folder.root === '.' && Boolean(hasProjects);
 }

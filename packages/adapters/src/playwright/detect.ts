@@ -32,7 +32,7 @@ export function defaultConfigs(folder: Folder): string[] {
 
 /** A suite at the top of a monorepo tests the other projects, so it is the workspace's check. */
 export function hasOwnSuite(folder: Folder): boolean {
-  return !isMonorepoRoot(folder) && findConfigs(folder).length > 0;
+  return !folder.isMonorepoRoot && findConfigs(folder).length > 0;
 }
 
 /** Both packages bring the test runner. */
@@ -69,7 +69,7 @@ export function detectPlaywright(folder: Folder): Detection | undefined {
       signals: [...signals, { kind: 'test-runner', value: 'playwright', source: first }],
     };
   }
-  if (folder.dependencies.includes(PACKAGE) && !isMonorepoRoot(folder)) {
+  if (folder.dependencies.includes(PACKAGE) && !folder.isMonorepoRoot) {
     return {
       ...found,
       state: 'needs-setup',
@@ -83,10 +83,4 @@ export function detectPlaywright(folder: Folder): Detection | undefined {
   if (!folder.workspace.dependencies.includes(PACKAGE)) return undefined;
   const reason = 'The workspace has Playwright, but there is no config for it here.';
   return { ...found, state: 'recommended', priority: 'low', reason };
-}
-
-function isMonorepoRoot(folder: Folder): boolean {
-  const hasProjects =
-    folder.manifest['workspaces'] || folder.has('pnpm-workspace.yaml') || folder.has('nx.json');
-  return folder.root === '.' && Boolean(hasProjects);
 }

@@ -74,6 +74,7 @@ async function runAgainstServer(
   stdoutFile?: string,
 ): Promise<CommandResult> {
   const { plan, check, folder, scratch, signal } = context;
+  context.requireCommands(command);
   if (plan.baseUrl) await waitForServer(plan.baseUrl, Math.min(plan.waitMs, check.timeoutMs), signal);
 
   // No flag or variable moves this folder, and relative paths in the user's settings need the project as cwd.

@@ -1,16 +1,6 @@
-import {
-  copyFileSync,
-  lstatSync,
-  mkdirSync,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createMirror, type Folder } from '@codedecay/core';
-
-const ROOT_CONFIG = /^tsconfig.*\.json$|\.[cm]?[jt]s$/;
 
 /**
  * Makes the folder in which Stryker puts its copy of the project. It is the project's parent in a mirror
@@ -21,7 +11,6 @@ export function prepareSandbox(folder: Folder, out: string): { tempDirName: stri
   const place = createMirror(folder.workspaceRoot, folder.root, mirror);
   const parent = dirname(place);
   mkdirSync(parent, { recursive: true });
-  if (folder.root !== '.') copyRootConfigs(folder.workspace, mirror);
 
   // Stryker links the project's node_modules into its copy only if that is not itself a link.
   const packages = join(parent, 'node_modules');
@@ -32,15 +21,6 @@ export function prepareSandbox(folder: Folder, out: string): { tempDirName: stri
   const preload = join(out, 'link-sandbox.cjs');
   writeFileSync(preload, linkSandbox(place));
   return { tempDirName: parent, preload };
-}
-
-/** Tools follow a link to the real file, and its aliases would then lead to the sources with no mutant. */
-function copyRootConfigs(workspace: Folder, mirror: string): void {
-  for (const file of workspace.find(ROOT_CONFIG)) {
-    if (!statSync(workspace.path(file), { throwIfNoEntry: false })?.isFile()) continue;
-    unlinkSync(join(mirror, file));
-    copyFileSync(workspace.path(file), join(mirror, file));
-  }
 }
 
 /** Stryker gives its copy a random name, and an alias such as `libs/cart/src/index.ts` needs the real one. */

@@ -37,10 +37,8 @@ export function detectTestRunner(folder: Folder): RunnerSetup | undefined {
 
 /** A config at the top of a monorepo that only gathers the projects' own. */
 export function onlyAggregates(folder: Folder, { configFile }: RunnerSetup): boolean {
-  const isMonorepo =
-    folder.manifest['workspaces'] || folder.has('pnpm-workspace.yaml') || folder.has('nx.json');
   const config = configFile && folder.read(configFile);
-  return folder.root === '.' && Boolean(isMonorepo) && /\b(projects|workspace)["']?\s*:/.test(config ?? '');
+  return folder.isMonorepoRoot && /\b(projects|workspace)["']?\s*:/.test(config ?? '');
 }
 
 /** The files outside the project that its test run reads. */

@@ -70,6 +70,8 @@ export const jest: TestRunner = {
     );
   },
 
+  select: (files) => files.map((file) => `/${file.replace(/[^\w/-]/g, '\\$&')}$`),
+
   readTests: (out, resolve) => readJestJson(join(out, 'tests.json'), resolve),
 
   readExclusions(out) {

@@ -71,6 +71,9 @@ export const nodeTest: TestRunner = {
       .trim();
   },
 
+  // Its script may name files already, and more names would only add to those.
+  select: () => [],
+
   readTests(out, resolve) {
     return readJsonReport(join(out, 'tests.json'), results, 'a list of test results').flatMap(
       ({ stderr, ...test }): TestResult[] => {

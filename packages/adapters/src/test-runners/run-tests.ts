@@ -37,7 +37,10 @@ export async function runTests(
   const out = context.scratch;
   writeFileSync(join(out, runner.reporter.file), runner.reporter.source);
   const command = runner.command(setup, { out, coverage: options.coverage, args: options.args ?? [] });
-  const result = await context.run(command, { cwd: folder.path(), env: { ...setup.env, ...options.env } });
+  const result = await context.run(command, {
+    cwd: folder.path(),
+    env: { ...setup.env, ...context.check.testEnv, ...options.env },
+  });
 
   if (!existsSync(join(out, 'tests.json'))) {
     throw new CheckFailure(

@@ -31,6 +31,8 @@ export interface TestRunner {
   reporter: { file: string; source: string };
   /** Writes `tests.json` into `out` and, when asked, `coverage/coverage-final.json`. */
   command(setup: RunnerSetup, options: CommandShape): string;
+  /** The arguments that make it run only these test files, given relative to the project. */
+  select(files: string[]): string[];
   readTests(out: string, resolve: PathResolver): TestResult[];
   /** Tells the files, by absolute path, that the user's own coverage settings leave out. */
   readExclusions(out: string): (path: string) => boolean;

@@ -60,6 +60,8 @@ export const vitest: TestRunner = {
     ].join(' ');
   },
 
+  select: (files) => files,
+
   readTests: (out, resolve) => readJestJson(join(out, 'tests.json'), resolve),
 
   readExclusions(out) {

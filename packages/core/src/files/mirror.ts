@@ -1,10 +1,13 @@
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+
+/** Tools follow a link to the real file, and a config's aliases would then lead out of the mirror. */
+const CONFIG_FILE = /^tsconfig.*\.json$|\.[cm]?[jt]s$/;
 
 /**
  * Builds a stand-in for the workspace in `target`: a real folder for each level down to the project's
  * parent, with links to all their other entries. A copy of the project placed there finds
- * `../../jest.preset.js` and `node_modules` as the original does, and nothing else is copied.
+ * `../../jest.preset.js` and `node_modules` as the original does, and next to nothing is copied.
  *
  * Returns the path at which the project belongs. That folder is not created.
  */
@@ -16,11 +19,9 @@ export function createMirror(workspaceRoot: string, projectRoot: string, target:
     for (const entry of readdirSync(original, { withFileTypes: true })) {
       // Without `.git`, nothing that runs in the mirror can touch the real index.
       if (entry.name === segment || entry.name === '.git') continue;
-      symlinkSync(
-        join(original, entry.name),
-        join(mirrored, entry.name),
-        entry.isDirectory() ? 'junction' : 'file',
-      );
+      const [from, to] = [join(original, entry.name), join(mirrored, entry.name)];
+      if (entry.isFile() && CONFIG_FILE.test(entry.name)) copyFileSync(from, to);
+      else symlinkSync(from, to, entry.isDirectory() ? 'junction' : 'file');
     }
     original = join(original, segment);
     mirrored = join(mirrored, segment);

@@ -60,6 +60,12 @@ export interface Check<Plan = unknown> extends CheckSpec<Plan> {
 /** The changed lines of code by file, for checks that collect by scope. */
 export type Focus = Record<string, LineRange[]>;
 
+/** A file as the merge base has it: its git object, or none where the base has no such file. */
+export interface BaseFile {
+  file: string;
+  blob?: string;
+}
+
 /** All that a check's result depends on, apart from its projects' files. Task runners hash it; `collect` reads it. */
 export interface CheckKey {
   schemaVersion: 1;
@@ -72,4 +78,6 @@ export interface CheckKey {
   inputs: string;
   /** Absent when everything is in scope. */
   focus?: Focus;
+  /** For a replay: the test files to put back. Absent when there is nothing to replay. */
+  baseFiles?: BaseFile[];
 }

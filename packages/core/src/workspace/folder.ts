@@ -93,6 +93,14 @@ export class Folder {
     return this.parsedManifest();
   }
 
+  /** Whether this is the top of a workspace that has projects below it. */
+  get isMonorepoRoot(): boolean {
+    return (
+      this.root === '.' &&
+      ('workspaces' in this.manifest || this.has('pnpm-workspace.yaml') || this.has('nx.json'))
+    );
+  }
+
   /** The packages that this folder's own `package.json` asks for. */
   get dependencies(): string[] {
     const { dependencies, devDependencies, optionalDependencies } = this.manifest;

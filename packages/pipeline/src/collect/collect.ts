@@ -3,13 +3,14 @@ import { adapters, commands, custom, probes, type Adapter, type Collected } from
 import { CheckFailure, isFailure, messageOf, plural, withTemporaryFolder } from '@codedecay/core';
 import type { CheckKey, CommandResult, Evidence, Failure } from '@codedecay/core';
 import { digestOf } from '../plan/keys';
+import { replay } from '../replay/collect';
 import { createContext, type CollectOptions } from './context';
 import { environmentOf } from './environment';
 import { writeEvidence } from './evidence-file';
 import { portable } from './portable';
 import { withServers } from './servers';
 
-const collectors: Adapter[] = [commands, probes, custom, ...adapters];
+const collectors: Adapter[] = [commands, probes, custom, replay, ...adapters];
 
 /** Runs one check and writes its evidence. Whatever goes wrong with the tool is in the evidence, not thrown. */
 export async function collect(key: CheckKey, options: CollectOptions): Promise<Evidence> {

@@ -11,6 +11,7 @@ import {
   lazy,
   listFiles,
   owns,
+  refusalOf,
   relativeInside,
   runCommand,
   sha256,
@@ -44,7 +45,7 @@ export function createContext(
   scratch: string,
   runs: CommandResult[],
 ): CollectContext<unknown> {
-  const { check, safety, focus } = key;
+  const { check, safety, focus, baseFiles } = key;
   const { workspace, cores, signal } = options;
   const { workspaceRoot } = workspace;
   const folder = workspace.at(check.root);
@@ -62,7 +63,7 @@ export function createContext(
         signal,
         cwd: own.cwd ?? folder.path(),
         timeoutMs: own.timeoutMs ?? check.timeoutMs,
-        env: { ...own.env, ...env },
+        env: { ...env, ...own.env },
         onStdout: descriptor === undefined ? undefined : (chunk) => writeSync(descriptor, chunk),
       });
       runs.push(result);
@@ -78,6 +79,7 @@ export function createContext(
     folder,
     scratch,
     focus,
+    baseFiles,
     cores,
     signal,
     allowCommands: safety.allowCommands,
@@ -90,8 +92,10 @@ export function createContext(
     ),
     tryRun,
     run: async (command, own) => ranToItsEnd(await tryRun(command, own)),
-    requireCommands() {
+    requireCommands(command) {
       if (!safety.allowCommands) throw new CheckFailure('command-denied', COMMANDS_OFF, 'skipped');
+      const refusal = command && refusalOf(command, { workspaceRoot, cwd: folder.path(), safety });
+      if (refusal) throw new CheckFailure('unsafe-command', refusal, 'blocked');
     },
     requirePackages(packages, installAs = packages) {
       const isMissing = (_: string, at: number) => !folder.installed(packages[at] ?? '');

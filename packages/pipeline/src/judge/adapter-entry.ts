@@ -7,6 +7,7 @@ import { toItem, type Assessment, type Draft, type ItemDraft } from './assessmen
 import { assessCoverage } from './coverage';
 import type { Facts } from './facts';
 import { assessMutants } from './mutation';
+import { assessReplay } from './replay';
 import { assessTests } from './tests';
 import { assessToolFindings } from './tool-findings';
 
@@ -17,10 +18,11 @@ export function judgeAdapter(
   evidence: Evidence,
   facts: Facts,
 ): { entry: AdapterEntry; drafts: Draft[] } {
-  const { tests, coverage, mutants, findings, failure } = evidence;
+  const { tests, coverage, mutants, findings, replay, failure } = evidence;
   const judgedByThreshold = [
     coverage && assessCoverage(check, evidence, coverage, facts),
     mutants && assessMutants(check, evidence, mutants, facts),
+    replay && assessReplay(check, replay, facts),
     findings && assessToolFindings(check, evidence, findings, facts),
   ].flatMap((assessment) =>
     assessment ? [check.thresholds.advisory ? asAdvice(assessment) : assessment] : [],
@@ -108,7 +110,7 @@ export function outputOf(run?: CommandResult): string | undefined {
 }
 
 function outcomeOf(
-  { failure, skipped }: Evidence,
+  { failure, skipped, mutants }: Evidence,
   assessments: Assessment[],
   summary: string,
 ): Failure | undefined {
@@ -118,7 +120,7 @@ function outcomeOf(
   if (failing)
     return {
       status: 'failed',
-      mode: /mutant|killed/.test(failing.rule) ? 'no-evidence' : 'tool-finding',
+      mode: mutants ? 'no-evidence' : 'tool-finding',
       message: summary,
     };
   const reason = skipped ?? assessments.find((assessment) => assessment.skipped)?.skipped;

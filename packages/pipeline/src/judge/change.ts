@@ -9,11 +9,14 @@ import type { ChangedFile } from '../scope';
 import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
 import type { JudgedFile } from './lines';
+import { lossesOf, lostLines } from './replay';
 
 const CONTEXT_LINES = 3;
 
-export function describeChange({ scope, files }: Facts, source: SourceViewer): ChangeReport | undefined {
+export function describeChange(facts: Facts, source: SourceViewer): ChangeReport | undefined {
+  const { scope, files, judged } = facts;
   if (!scope.base) return undefined;
+  const replays = judged.flatMap(({ evidence }) => evidence.replay ?? []);
   return {
     base: scope.base,
     tests: scope.files.filter(({ kind }) => kind === 'test').map(({ file }) => file),
@@ -21,8 +24,12 @@ export function describeChange({ scope, files }: Facts, source: SourceViewer): C
       .filter(({ kind, status }) => kind === 'source' && status === 'deleted')
       .map(({ file }) => file),
     files: files.map((file) => describeFile(file, source)),
-    lost: [],
-    rewritten: [],
+    lost: replays
+      .flatMap((replay) => lossesOf(replay, facts))
+      .map((loss) => ({ file: loss.file, project: scope.projectOf(loss.file), lines: lostLines(loss) })),
+    rewritten: replays.flatMap(({ rewritten }) =>
+      rewritten.map(({ file = '', name, message }) => ({ file, test: name, message })),
+    ),
   };
 }
 

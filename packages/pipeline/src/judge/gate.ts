@@ -40,6 +40,14 @@ export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
       ),
     ),
     ...unmeasured(facts, only),
+    ...plan.notices
+      .filter(({ file }) => isOwn(file))
+      .map((notice): Draft => ({
+        ...notice,
+        severity: notice.rule === 'config' ? 'low' : 'medium',
+        failing: false,
+        identity: notice.message,
+      })),
   ];
   if (only && !only.includes(WORKSPACE_PROJECT)) return own;
 
@@ -47,13 +55,6 @@ export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
   return [
     ...own,
     ...(only ? [] : leftOut(facts)),
-    ...plan.configWarnings.map((warning): Draft => ({
-      ...warning,
-      rule: 'config',
-      severity: 'low',
-      failing: false,
-      identity: warning.message,
-    })),
     ...submodules.map(({ file }): Draft => ({
       rule: 'submodule',
       severity: 'medium',

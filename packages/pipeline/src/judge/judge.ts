@@ -9,6 +9,7 @@ import {
 import { renderLcov, type Verdict } from '@codedecay/report';
 import { workspaceProject } from '../plan/checks';
 import { isAgent } from '../plan/create-check';
+import { REPLAY } from '../replay/plan';
 import type { PlannedCheck, RunPlan } from '../run/run-plan';
 import type { Scope } from '../scope';
 import { judgeAdapter } from './adapter-entry';
@@ -44,6 +45,8 @@ export function judge({ root, plan, scope, checks, results, only, now }: Trial):
   const adapters: AdapterEntry[] = [];
   const drafts: (Draft & Origin)[][] = [];
   for (const { check, evidence } of judged) {
+    // A replay with nothing to replay is the ordinary case, and no news.
+    if (check.kind === REPLAY && !evidence.replay && !evidence.failure) continue;
     const origin = {
       project: check.project,
       check: check.kind,

@@ -2,6 +2,7 @@ import {
   formatRange,
   groupBy,
   lineRan,
+  linesOf,
   listSome,
   plural,
   toRanges,
@@ -14,11 +15,15 @@ import type { Facts } from './facts';
 import { isAlive, isKilled } from './lines';
 
 const NOTHING_KILLED =
-  'No mutant at all was killed, so the tests may not be loading the mutated code: check that they import it by a relative path, not by its package name.';
+  'No mutant at all was killed, so the tests may not be loading the mutated code, but a built copy of it, as an import by package name does.';
 
 export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
   const { minScore } = check.thresholds;
-  const inScope = all.filter(({ file, line }) => facts.inScope(file, line) && facts.judges(check, file));
+  // We ask a tool only for mutants about the change, and those may start on a line above it. In a
+  // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
+  const touchesScope = ({ file, line, endLine = line }: Mutant) =>
+    linesOf([line, check.focused ? endLine : line]).some((one) => facts.inScope(file, one));
+  const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
   const tried = inScope.filter((mutant) => isKilled(mutant) || isAlive(mutant));
   if (tried.length === 0) {
     const skipped =
@@ -116,16 +121,14 @@ function withUnreachedJoined(drafts: Draft[]): Draft[] {
   const joined = [...groupBy(drafts.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
     const ranges = toRanges(same.map(({ line = 1 }) => line));
     const message = `No test reaches ${plural(same.length, 'mutant')} (line ${listSome(ranges.map(formatRange), 10)}).`;
-    return same
-      .slice(0, 1)
-      .map(({ rule, severity, failing, file }) => ({
-        rule,
-        severity,
-        failing,
-        file,
-        line: ranges[0]?.[0],
-        message,
-      }));
+    return same.slice(0, 1).map(({ rule, severity, failing, file }) => ({
+      rule,
+      severity,
+      failing,
+      file,
+      line: ranges[0]?.[0],
+      message,
+    }));
   });
   return [...drafts.filter((draft) => !isUnreached(draft)), ...joined];
 }

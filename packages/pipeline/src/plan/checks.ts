@@ -10,6 +10,7 @@ import {
 import { ancestorsOf, groupBy, unique, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { Check, CheckSections, CheckSettings, Project } from '@codedecay/core';
 import { configKeyOf } from '../config';
+import { planReplays } from '../replay/plan';
 import { configError, type Workspace } from '../workspace/workspace';
 import { createCheck, type Place } from './create-check';
 import { inheritable, isWorkspaceEntry, mergeEntries, rebase, selectorsOf, type Entry } from './entries';
@@ -42,11 +43,12 @@ export function planChecks(workspace: Workspace): Check[] {
   }));
   const top: Selected = { project: workspaceProject, nestedRoots: [], sections: [config] };
 
-  return [
+  const checks = [
     ...[top, ...selected].flatMap((place) => listChecks(workspace, place)),
     ...[top, ...selected].flatMap((place) => customChecks(workspace, place)),
     ...adapters.flatMap((adapter) => adapterChecks(workspace, adapter, selected, top)),
   ];
+  return [...checks, ...planReplays(checks, config.gate)];
 }
 
 function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selected[], top: Place): Check[] {

@@ -13,6 +13,8 @@ import {
 import type { Check, CheckKey, Focus } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
 import { environmentOf } from '../collect/environment';
+import { baseFilesOf } from '../replay/edits';
+import { REPLAY } from '../replay/plan';
 import type { Scope } from '../scope';
 import type { Workspace } from '../workspace/workspace';
 
@@ -93,6 +95,7 @@ export function createKeyMaker(
       ),
       inputs: inputsDigest(check.inputs.join('\n')),
       focus: focusOf(planned, scope),
+      baseFiles: check.kind === REPLAY ? baseFilesOf(planned, scope, folder) : undefined,
     };
   };
 }

@@ -1,5 +1,6 @@
 // What the behaviour lock needs to know about checks, so that it need not know any tool.
-import { detectTestRunner, type CommandsPlan, type CoveragePlan } from '@codedecay/adapters';
+import { posix } from 'node:path';
+import { detectTestRunner, testRunners, type CommandsPlan, type CoveragePlan } from '@codedecay/adapters';
 import {
   isUnder,
   referencedFiles,
@@ -8,6 +9,7 @@ import {
   type Folder,
   type NamedCommand,
 } from '@codedecay/core';
+import { REPLAY } from '../replay/plan';
 
 const commandsOf = (check: Check) => (check.plan as CommandsPlan).commands;
 
@@ -17,7 +19,7 @@ export function testCommandsOf(check: Check): string[] {
     return commandsOf(check)
       .filter(({ kind }) => kind === 'test')
       .map(({ command }) => command);
-  return check.runsTests && check.evidenceKind !== 'mutation' ? [check.command] : [];
+  return check.runsTests && check.evidenceKind !== 'mutation' && check.kind !== REPLAY ? [check.command] : [];
 }
 
 export interface Narrowed {
@@ -36,20 +38,15 @@ export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Nar
     return { ...check, timeoutMs, plan: { commands: commandsOf(check).filter(isKept) } };
   }
   const plan = check.plan as CoveragePlan;
+  if (check.adapter !== 'coverage' || plan.mode !== 'runner') return { ...check, timeoutMs };
   const own = testFiles
     .filter((file) => isUnder(check.root, file))
-    .map((file) => (check.root === '.' ? file : file.slice(check.root.length + 1)));
-  if (
-    check.adapter !== 'coverage' ||
-    plan.mode !== 'runner' ||
-    plan.setup.runner === 'node-test' ||
-    own.length === 0
-  )
-    return { ...check, timeoutMs };
-  // Jest takes patterns, and Vitest parts of a path.
-  const args =
-    plan.setup.runner === 'jest' ? own.map((file) => `/${file.replace(/[^\w/-]/g, '\\$&')}$`) : own;
-  return { ...check, timeoutMs, plan: { ...plan, args: [...args, ...plan.args] } };
+    .map((file) => posix.relative(check.root, file));
+  return {
+    ...check,
+    timeoutMs,
+    plan: { ...plan, args: [...testRunners[plan.setup.runner].select(own), ...plan.args] },
+  };
 }
 
 /**

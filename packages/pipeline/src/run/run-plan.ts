@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@codedecay/core';
-import type { Check, Config, ConfigWarning, Focus, Project, Shard } from '@codedecay/core';
+import type { Check, Config, Focus, Project, Shard } from '@codedecay/core';
 import type { ScopeRequest } from '../scope';
 
 export interface CheckFiles {
@@ -24,6 +24,14 @@ export interface PlannedCheck extends Check, CheckFiles {
   rerun: string;
 }
 
+/** A warning that comes from reading the config and the change, not from a tool. */
+export interface Notice {
+  rule: string;
+  file: string;
+  line?: number;
+  message: string;
+}
+
 /** Which of the workspace's checks a run is to make. */
 export interface Selection {
   projects: string[];
@@ -39,7 +47,7 @@ export interface RunPlan extends ScopeRequest {
   startedMs: number;
   config: Pick<Config, 'gate' | 'report'>;
   configFile?: string;
-  configWarnings: ConfigWarning[];
+  notices: Notice[];
   projects: Project[];
   checks: PlannedCheck[];
   selection: Selection;

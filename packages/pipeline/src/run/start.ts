@@ -15,6 +15,7 @@ import { planChecks } from '../plan/checks';
 import { selectorsOf } from '../plan/entries';
 import { createKeyMaker, digestOf } from '../plan/keys';
 import { assertPrerequisitesExist } from '../plan/prerequisites';
+import { noticesOf } from '../replay/notices';
 import { readScope, type Scope, type ScopeRequest } from '../scope';
 import type { Workspace } from '../workspace/workspace';
 import { ignoreLocalFolder } from './checkout-lock';
@@ -89,7 +90,13 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
     ...blank,
     config: { gate: config.gate, report: config.report },
     configFile: workspace.file,
-    configWarnings: [...workspace.warnings, ...unmatchedSelectors(workspace)],
+    notices: [
+      ...[...workspace.warnings, ...unmatchedSelectors(workspace)].map((warning) => ({
+        ...warning,
+        rule: 'config',
+      })),
+      ...noticesOf(workspace, checks, scope),
+    ],
     projects: projects.map((project) => ({ ...project, targets: {} })),
     checks: planned,
     selection,
@@ -114,7 +121,7 @@ export function emptyPlan({ lockId, base, head, shard, rerun }: Omit<RunRequest,
     head,
     shard,
     config: { gate, report },
-    configWarnings: [],
+    notices: [],
     projects: [],
     checks: [],
     selection: { projects: [], checks: [], narrowed: false },

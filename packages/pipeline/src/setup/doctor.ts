@@ -19,13 +19,6 @@ import { sectionsFor } from './entries-for';
 
 export const PREVIEW_FILE = `${LOCAL_FOLDER}/config-preview.yml`;
 
-export interface DoctorOptions {
-  /** The top of the workspace. By default, the current folder. */
-  cwd?: string;
-  /** Also write a config that enables what was found to `.codedecay/local/config-preview.yml`. */
-  writeConfigPreview?: boolean;
-}
-
 const PRIORITIES = ['high', 'medium', 'low'];
 const LANGUAGES: [RegExp, string][] = [
   [/^(package|tsconfig)\.json$/, 'javascript-typescript'],
@@ -53,7 +46,10 @@ const CI_FILES = {
 };
 
 /** Says for each project which checks are ready. It reads files: no config, no command, no network. */
-export function doctor({ cwd = process.cwd(), writeConfigPreview }: DoctorOptions = {}): DoctorReport {
+export function doctor({
+  cwd = process.cwd(),
+  writeConfigPreview,
+}: { cwd?: string; writeConfigPreview?: boolean } = {}): DoctorReport {
   const workspace = openFolder(cwd);
   const projects = discoverProjects(workspace);
   const found = detectTools(workspace, projects);

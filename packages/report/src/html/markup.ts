@@ -1,0 +1,25 @@
+import { visible } from '../wording';
+
+/** Text that is HTML already. Only the `html` tag makes it, so nothing else can reach the page unescaped. */
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+type Part = Markup | string | number | false | undefined | Part[];
+
+export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
+  return new Markup(strings.map((text, at) => text.replace(/\n\s*/g, ' ') + toSource(parts[at])).join(''));
+}
+
+function toSource(part: Part): string {
+  if (part instanceof Markup) return part.source;
+  if (Array.isArray(part)) return part.map(toSource).join('');
+  return part === false || part === undefined
+    ? ''
+    : visible(String(part)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** The id of a line of the diff. It reads well in a link: `#src/price.ts:12`. */
+export function lineId(file: string, line: number): string {
+  return `${file.toWellFormed().replace(/[^\w./@-]/gu, encodeURIComponent)}:${line}`;
+}
