@@ -1,3 +1,5 @@
+export * from './browser';
 export * from './reports';
+export * from './sample-report';
 export * from './temporary';
 export * from './test-workspace';

@@ -47,7 +47,7 @@ function ignoreComments({ files, textOf }: Scope): Notice[] {
             rule: 'silenced',
             file: change.file,
             line,
-            message: `This change adds a "${comment}" comment, which hides code from the checks.`,
+            message: `This change adds the comment "${comment}", which hides code from the checks.`,
           },
         ];
       });

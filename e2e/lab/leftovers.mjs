@@ -1,0 +1,20 @@
+import { readdirSync, readlinkSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+
+function processesIn(folder) {
+  // Only Linux shows other processes' folders without more tools.
+  const pids = process.platform === 'linux' ? readdirSync('/proc').filter((name) => /^\d+$/.test(name)) : [];
+  return pids.filter((pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder);
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** The pids that still work in a folder after a grace period. A port that is still open has one of them. */
+export async function leftoversIn(folder) {
+  for (let tries = 0; tries < 40 && processesIn(folder).length > 0; tries++) await delay(250);
+  return processesIn(folder);
+}

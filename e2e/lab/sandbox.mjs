@@ -1,0 +1,174 @@
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { execa, execaSync } from 'execa';
+import { labEnvironment } from './build.mjs';
+
+const REPORT = '.codedecay/local/report/report.json';
+
+/** A copy of an installed workspace, in a git repository of its own, with its caches beside it. */
+export class Sandbox {
+  constructor(lab, workspace, folder) {
+    Object.assign(this, {
+      workspace,
+      folder,
+      root: join(folder, workspace.name),
+      traceFile: join(folder, 'trace'),
+    });
+    this.env = {
+      ...labEnvironment(lab.bin),
+      NX_DAEMON: String(lab.daemon),
+      NX_CACHE_DIRECTORY: join(folder, 'nx', 'cache'),
+      NX_WORKSPACE_DATA_DIRECTORY: join(folder, 'nx', 'data'),
+      TURBO_CACHE_DIR: join(folder, 'turbo'),
+      LAB_TRACE: this.traceFile,
+    };
+    this.env.PATH = [this.path('node_modules/.bin'), this.env.PATH].join(delimiter);
+    copyTree(workspace.root, this.root);
+    this.git('init', '--quiet', '--initial-branch=main');
+  }
+
+  get isNx() {
+    return this.workspace.runner === 'nx';
+  }
+
+  path(file) {
+    return join(this.root, file);
+  }
+
+  read(file) {
+    return readFileSync(this.path(file), 'utf8');
+  }
+
+  /** An object is written as JSON, and `null` removes a file. */
+  write(files) {
+    for (const [file, content] of Object.entries(files)) {
+      // Removed first, because a file under node_modules shares its bytes with every other copy.
+      rmSync(this.path(file), { recursive: true, force: true });
+      if (content === null) continue;
+      mkdirSync(dirname(this.path(file)), { recursive: true });
+      writeFileSync(
+        this.path(file),
+        typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`,
+      );
+    }
+    return this;
+  }
+
+  append(file, text) {
+    appendFileSync(this.path(file), text);
+    return this;
+  }
+
+  edit(file, from, to) {
+    if (!this.read(file).includes(from)) throw new Error(`${file} does not hold ${from}`);
+    return this.write({ [file]: this.read(file).replace(from, () => to) });
+  }
+
+  git(...args) {
+    return execaSync('git', args, { cwd: this.root, env: this.env, extendEnv: false }).stdout;
+  }
+
+  commit(message = 'commit') {
+    this.git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message', message);
+    return this;
+  }
+
+  /** Starts a command line without waiting for it. */
+  start(command, env = {}, options = {}) {
+    return execa(command, {
+      shell: true,
+      cwd: this.root,
+      env: { ...this.env, ...env },
+      extendEnv: false,
+      reject: false,
+      all: true,
+      stdin: 'ignore',
+      ...options,
+    });
+  }
+
+  /** Runs a command line. `ran` names the projects whose tests really ran, by the trace that they leave. */
+  async run(command, env, options) {
+    rmSync(this.traceFile, { force: true });
+    const before = this.report()?.runId;
+    const { exitCode, all = '', stdout } = await this.start(command, env, options);
+    const report = this.report();
+    const trace = existsSync(this.traceFile) ? readFileSync(this.traceFile, 'utf8').trim().split('\n') : [];
+    return {
+      exitCode,
+      stdout,
+      output: stripVTControlCharacters(all),
+      report: report?.runId === before ? undefined : report,
+      ran: [...new Set(trace)].sort(),
+    };
+  }
+
+  /** Runs a command line that has to succeed. */
+  async must(command, env) {
+    const result = await this.run(command, env);
+    if (result.exitCode !== 0)
+      throw new Error(`${command} exited with ${result.exitCode}:\n${result.output}`);
+    return result;
+  }
+
+  report() {
+    return existsSync(this.path(REPORT)) ? JSON.parse(this.read(REPORT)) : undefined;
+  }
+
+  initCommand(allowCommands = true) {
+    return this.isNx
+      ? `nx g @codedecay/nx:init${allowCommands ? ' --allowCommands' : ''}`
+      : `codedecay init${allowCommands ? ' --allow-commands' : ''}`;
+  }
+
+  /** The command that a pull request runs. */
+  gateCommand(base = 'main') {
+    return this.isNx ? `nx affected -t codedecay-execute --base=${base}` : `codedecay execute --base ${base}`;
+  }
+
+  gate(base, env) {
+    return this.run(this.gateCommand(base), env);
+  }
+
+  /** Replaces the config, and brings Turborepo's tasks up to date with it. */
+  async configure(config) {
+    this.write({ '.codedecay/config.yml': { version: 1, safety: { allowCommands: true }, ...config } });
+    if (!this.isNx) await this.must(this.initCommand(false));
+    return this;
+  }
+
+  async close() {
+    if (this.isNx && this.env.NX_DAEMON === 'true') await this.run('nx daemon --stop');
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Dependencies are hard-linked, which takes a second where a copy would take twenty. */
+function copyTree(from, to, isShared = false) {
+  mkdirSync(to, { recursive: true });
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else if (entry.isDirectory()) copyTree(source, target, isShared || entry.name === 'node_modules');
+    else (isShared ? linkSync : copyFileSync)(source, target);
+  }
+}
+
+/** Makes a test file say that it ran, so that no scenario has to trust the product's own `cached` flag. */
+export function traceLine(project) {
+  return `import { appendFileSync } from 'node:fs'; appendFileSync(process.env.LAB_TRACE, '${project}\\n');`;
+}

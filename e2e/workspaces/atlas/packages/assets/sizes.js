@@ -1,0 +1,1 @@
+export const pinSize = 24;

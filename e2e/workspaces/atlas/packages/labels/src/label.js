@@ -1,0 +1,3 @@
+export function label(name) {
+  return name.trim().toUpperCase();
+}

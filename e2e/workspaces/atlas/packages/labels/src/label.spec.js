@@ -1,0 +1,5 @@
+import { label } from './label.js';
+
+it('shouts', () => {
+  expect(label(' Oslo ')).toBe('OSLO');
+});

@@ -1,0 +1,162 @@
+import { readdirSync } from 'node:fs';
+import { createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
+
+const logs = (name) => `echo ${name} >> "$(git rev-parse --git-dir)/log"`;
+
+function monorepo(config) {
+  return createWorkspace({
+    'package.json': { workspaces: ['*'] },
+    'app/package.json': {
+      name: 'app',
+      dependencies: { lib: '*' },
+      scripts: { serve: 'touch ../.git/up; sleep 600' },
+    },
+    'lib/package.json': { name: 'lib', scripts: { build: `${logs('build')}; test ! -f broken` } },
+    'other/package.json': { name: 'other' },
+  })
+    .configure(config)
+    .commit();
+}
+const everywhere = (settings = {}) => ({
+  projects: { '*': { commands: { test: logs('${PWD##*/}'), ...settings } } },
+});
+const logOf = (workspace) => workspace.read('.git/log').trim().split('\n');
+
+describe('a run without a task runner', () => {
+  it('runs the changed project and its dependents in their own folders, after their prerequisites', async () => {
+    const workspace = monorepo(everywhere({ dependsOn: '^build' })).write({ 'lib/notes.txt': '' });
+    const report = await workspace.execute({ base: 'main' });
+    expect([logOf(workspace)[0], ...logOf(workspace).slice(1).sort()]).toEqual(['build', 'app', 'lib']);
+    expect(report.projects.map(({ name, status }) => `${name} ${status}`)).toEqual([
+      'app passed',
+      'lib passed',
+      'other not_run',
+      'codedecay skipped',
+    ]);
+  });
+
+  it('makes an error of a check whose prerequisite failed or does not exist', async () => {
+    const report = await monorepo(everywhere({ dependsOn: '^build' }))
+      .write({ 'lib/broken': '' })
+      .execute({ base: 'main' });
+    expect(report.results.map(({ project, status }) => `${project} ${status}`)).toEqual([
+      'app error',
+      'lib passed',
+    ]);
+    await expect(monorepo(everywhere({ dependsOn: 'bild' })).execute()).rejects.toThrow(
+      'needs the target "bild"',
+    );
+  });
+
+  it('keeps a server target up while its check runs', async () => {
+    const probes = [
+      { name: 'Up?', command: 'until test -f ../.git/up; do sleep 0.1; done', dependsOn: 'serve' },
+    ];
+    expect((await monorepo({ projects: { app: { probes } } }).execute()).results).toMatchObject([
+      { id: 'probe-up', status: 'passed' },
+    ]);
+  });
+
+  it('runs every command in order whatever the others did, and gives each its own status', async () => {
+    const probes = [{ name: '!!', command: 'sleep 60', timeoutMs: 100 }];
+    const report = await monorepo({
+      commands: { start: 'git push', build: 'echo built', test: ['exit 3', 'no-such-program'] },
+      probes,
+    }).execute();
+    expect(report.results.map(({ id, status, exitCode }) => [id, status, exitCode])).toEqual([
+      ['test-1', 'failed', 3],
+      ['test-2', 'failed', 127],
+      ['build-1', 'passed', 0],
+      ['start-1', 'blocked', undefined],
+      ['probe-1', 'timed_out', undefined],
+    ]);
+    expect(report.summary).toMatchObject({
+      status: 'timed_out',
+      total: 5,
+      passed: 1,
+      failed: 2,
+      blocked: 1,
+      timedOut: 1,
+    });
+  });
+
+  it('stores no secret anywhere', async () => {
+    process.env.LAB_API_TOKEN = 'an-unusual-secret-value';
+    const workspace = monorepo({
+      commands: { test: 'echo $LAB_API_TOKEN; false', env: 'LAB_API_TOKEN' },
+      report: { formats: ['markdown', 'html', 'sarif', 'junit', 'gitlab'] },
+    });
+    await workspace.write({ 'lib/leak.js': 'send("an-unusual-secret-value");\n' }).execute({ base: 'main' });
+    const stored = readdirSync(workspace.path('.codedecay/local'), { recursive: true }).filter(
+      (file) => /\.\w+$/.test(file) && !file.endsWith('.commands'),
+    );
+    expect(stored.length).toBeGreaterThan(10);
+    expect(
+      stored.filter((file) => workspace.read(`.codedecay/local/${file}`).includes('unusual-secret')),
+    ).toEqual([]);
+  });
+
+  it('keeps the newest runs, and lets two at once take turns', async () => {
+    const workspace = monorepo({
+      commands: { test: `${logs('in')}; sleep 0.3; ${logs('out')}` },
+      report: { keepRuns: 2 },
+    });
+    const first = await workspace.execute();
+    const later = await Promise.all([workspace.execute(), workspace.execute()]);
+    expect(logOf(workspace)).toEqual(['in', 'out', 'in', 'out', 'in', 'out']);
+    expect(readdirSync(workspace.path('.codedecay/local/runs'))).toEqual(
+      later.map(({ runId }) => runId).sort(),
+    );
+    expect(workspace.json('.codedecay/local/report/report.json').runId).not.toBe(first.runId);
+  });
+});
+
+describe('the agent', () => {
+  const AGENT = `const { env } = process;
+    const bundle = JSON.parse(require('fs').readFileSync(env.CODEDECAY_AGENT_BUNDLE_PATH));
+    const isLocked = require('fs').existsSync('.codedecay/local/lock.json');
+    console.log('touch ran', env.CODEDECAY_AGENT_BUNDLE_RELATIVE_PATH, env.CODEDECAY_AGENT_BUNDLE_FORMAT, env.CODEDECAY_AGENT_PROFILE, env.CODEDECAY_AGENT_OUTPUT_UNTRUSTED, isLocked, bundle.status);`;
+  const agentProcess = { command: 'node agent.cjs', profile: 'codex', bundleFormat: 'json' };
+
+  it("runs last and unlocked, with this run's gaps as tasks, and is never trusted", async () => {
+    const workspace = monorepo({
+      toolAdapters: { agentProcess, coverage: { reportPaths: 'lcov.info', failOn: 'uncovered' } },
+      gate: { exclude: 'agent.cjs' },
+    });
+    const report = await workspace
+      .write({
+        'agent.cjs': AGENT,
+        'lib/a.js': 'one();\n',
+        'lcov.info': 'SF:lib/a.js\nDA:1,0\nend_of_record\n',
+      })
+      .execute({ base: 'main' });
+
+    expect(entryOf(report, 'agent-process').evidence).toMatchObject([
+      {
+        kind: 'agent-suggestion',
+        trusted: false,
+        severity: 'low',
+        summary: 'touch ran .codedecay/local/agent-process/bundle.json json codex 1 false tasks-remaining',
+      },
+    ]);
+    expect(workspace.json('.codedecay/local/agent-process/bundle.json').tasks).toMatchObject([
+      {
+        file: 'lib/a.js',
+        line: 1,
+        sourceLines: ['one();'],
+        command: expect.stringContaining('--check coverage --base main'),
+      },
+    ]);
+    expect([failuresOf(report), workspace.has('ran')]).toEqual([['uncovered lib/a.js:1'], false]);
+    expect(workspace.json('.codedecay/local/report/report.json')).toEqual(report);
+  });
+
+  it('cannot make a pass of a run that checked nothing, and has no default command', async () => {
+    expect(
+      (await monorepo({ toolAdapters: { agentProcess: { command: 'echo fine' } } }).execute()).summary.status,
+    ).toBe('skipped');
+    expect(
+      entryOf(await monorepo({ toolAdapters: { agentProcess: true } }).execute(), 'agent-process'),
+    ).toMatchObject({ status: 'skipped', failure: { mode: 'missing-config' } });
+  });
+});

@@ -1,0 +1,86 @@
+import { createWorkspace } from '@codedecay/testing';
+import { parse } from 'jsonc-parser';
+import { init } from './init';
+
+const TURBO = `{
+\t// The user's own note.
+\t"tasks": {
+\t\t"build": {},
+\t\t"test": { "dependsOn": ["^build"], "env": ["TZ"] }
+\t}
+}
+`;
+
+function turborepo(version = '2.11.0') {
+  return createWorkspace({
+    'package.json': { name: 'root', workspaces: ['packages/*'] },
+    'turbo.json': TURBO,
+    '.gitignore': 'node_modules',
+    'node_modules/turbo/package.json': { version },
+    'node_modules/jest/package.json': { version: '30.0.0' },
+    ...Object.fromEntries(
+      ['a', 'b', 'c'].map((name) => [
+        `packages/${name}/package.json`,
+        { name, scripts: { build: 'tsc', test: 'jest' } },
+      ]),
+    ),
+    'packages/c/turbo.json':
+      '{ "extends": ["//"], /* its own */ "tasks": { "test": { "dependsOn": ["$TURBO_EXTENDS$", "build"] } } }',
+  }).commit();
+}
+
+describe('init under Turborepo', () => {
+  it("adds tasks that inherit from each package's test, keeps the user's formatting, and is safe to run twice", () => {
+    const workspace = turborepo();
+    init(workspace.root, { allowCommands: true });
+    const { tasks } = parse(workspace.read('turbo.json'));
+
+    expect(workspace.read('turbo.json')).toContain(
+      '{\n\t// The user\'s own note.\n\t"tasks": {\n\t\t"build": {},\n\t\t"test": { "dependsOn": ["^build"], "env": ["TZ"] },\n\t\t"',
+    );
+    expect(tasks['codedecay-coverage']).toMatchObject({
+      dependsOn: ['//#codedecay-plan', 'codedecay-transit', '^build'],
+      env: ['TZ'],
+    });
+    expect(tasks['c#codedecay-coverage'].dependsOn.slice(2)).toEqual(['^build', 'build']);
+    expect(workspace.read('.gitignore')).toBe('node_modules\n**/.codedecay/local\n');
+    expect(init(workspace.root, { allowCommands: true }).changes).toEqual([]);
+  });
+
+  it('refuses a run whose tasks have fallen behind, until it is run again', async () => {
+    const workspace = turborepo();
+    init(workspace.root, {});
+    workspace.write({ 'packages/d/package.json': { name: 'd' } });
+    await expect(workspace.execute()).rejects.toThrow(
+      /codedecay-execute in packages\/d\/package\.json.*codedecay init/,
+    );
+
+    workspace.configure({});
+    init(workspace.root, {});
+    expect(Object.keys(workspace.json('packages/a/package.json').scripts)).toEqual([
+      'build',
+      'test',
+      'codedecay-execute',
+    ]);
+    expect((await workspace.execute()).summary.status).toBe('skipped');
+  });
+
+  it('writes nothing for a dry run, or for a Turborepo that is too old', () => {
+    const workspace = turborepo('2.9.3');
+    expect(() => init(workspace.root, {})).toThrow('needs 2.10.0 or later');
+    expect(
+      init(workspace.write({ 'node_modules/turbo': null }).root, { dryRun: true }).changes.length,
+    ).toBeGreaterThan(0);
+    expect(workspace.git('status', '--short')).toBe('');
+  });
+
+  it("turns commands on in the user's own config, and keeps the rest of it", () => {
+    const workspace = createWorkspace({
+      'codedecay.config.yml': '# Ours.\ncommands:\n  test: make test # slow\n',
+    });
+    init(workspace.root, { allowCommands: true });
+    expect(workspace.read('codedecay.config.yml')).toBe(
+      '# Ours.\ncommands:\n  test: make test # slow\nsafety:\n  allowCommands: true\n',
+    );
+  });
+});
