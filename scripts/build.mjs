@@ -14,6 +14,7 @@ const commandEntries = {
   cli: 'packages/cli/src/main.ts',
   commands: 'packages/cli/src/commands.ts',
   index: 'packages/cli/src/api.ts',
+  parser: 'node_modules/@babel/parser/lib/index.js',
 };
 const nxEntries = {
   plugin: 'packages/nx/src/plugin.ts',
@@ -27,7 +28,14 @@ const entryPoints = { ...commandEntries, ...(!values.cli && nxEntries) };
 /** CommonJS bundles cannot be split, so an `import()` of another entry point loads that entry's own file. */
 const lazyEntries = {
   name: 'lazy-entries',
-  setup({ onResolve }) {
+  setup({ onResolve, onLoad }) {
+    // The JavaScript parser is a quarter of each bundle, and building the project graph never calls it.
+    onResolve({ filter: /^@babel\/parser$/ }, () => ({ path: 'parser', namespace: 'lazy' }));
+    onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: "export const parse = (...args) => require('./parser.js').parse(...args);",
+    }));
+
     onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       const name = Object.keys(entryPoints).find(
         (key) => resolve(entryPoints[key]) === resolve(resolveDir, `${path}.ts`),
@@ -50,6 +58,11 @@ const { metafile } = await build({
   supported: { 'dynamic-import': false },
   external: ['@nx/devkit'],
   plugins: [lazyEntries],
+  // Nx starts several processes for a run, and each parses a bundle. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+  legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
 });

@@ -13,7 +13,7 @@ import type {
   Signal,
   Target,
 } from '@codedecay/core';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** Everything that CodeDecay knows about one tool. */
 export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unknown> {

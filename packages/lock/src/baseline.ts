@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { formatJson, readJsonIfValid, readTextIfPresent, writeAtomically } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from './request';
 
 const digests = z.record(z.string(), z.string());

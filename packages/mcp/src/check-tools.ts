@@ -5,7 +5,7 @@ import { doctor, openFolder, redteam } from '@codedecay/pipeline';
 import { renderDoctor, renderMarkdown, renderRedteam } from '@codedecay/report';
 import { execute, workspaceFromFiles } from '@codedecay/runners';
 import type { McpServer } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { READS_ONLY, reply, RUNS_COMMANDS } from './reply';
 
 const common = {

@@ -1,6 +1,6 @@
 import { describeJob, lockRequestSchema, type Jobs } from '@codedecay/lock';
 import type { McpServer } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { READS_ONLY, reply, RUNS_COMMANDS } from './reply';
 
 const job_id = z.string().describe('From lock_behavior or verify_behavior.');

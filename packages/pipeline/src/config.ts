@@ -1,6 +1,6 @@
 import { adapters, custom } from '@codedecay/adapters';
 import { createConfigSchema, lazy } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Words that name our own targets, and so cannot name a custom adapter's. */
 const OWN_NAMES = [

@@ -23,6 +23,7 @@ export * from './run/stored';
 export * from './scope';
 export * from './setup/doctor';
 export * from './setup/edit';
+export * from './setup/edit-json';
 export * from './setup/init';
 export * from './setup/nx-plugin';
 export * from './workspace/discover';

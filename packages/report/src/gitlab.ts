@@ -8,10 +8,13 @@ export function renderGitlab(report: Report): string {
   return formatJson(
     report.findings.map((finding: Finding) => ({
       description: oneLine(`${finding.trusted ? '' : 'Untrusted: '}${finding.message}`),
-      check_name: `${finding.check}/${finding.rule}`,
+      check_name: oneLine(`${finding.check}/${finding.rule}`),
       fingerprint: finding.fingerprint,
       severity: finding.failing ? 'critical' : WARNING_SEVERITIES[finding.severity],
-      location: { path: repositoryPath(report, finding), lines: { begin: Math.max(finding.line ?? 1, 1) } },
+      location: {
+        path: oneLine(repositoryPath(report, finding)),
+        lines: { begin: Math.max(finding.line ?? 1, 1) },
+      },
     })),
   );
 }

@@ -1,11 +1,11 @@
 import { formatJson, groupBy, keepStart, plural, type Finding, type Report } from '@codedecay/core';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
-import { describe, repositoryPath, visible } from './wording';
+import { describe, oneLine, repositoryPath, visible } from './wording';
 
 /** GitHub shows no more than this many results of a run, and rejects a file with five times as many. */
 const MOST_RESULTS = 5000;
 
-const ruleIdOf = ({ check, rule }: Finding) => `${check}/${rule}`;
+const ruleIdOf = ({ check, rule }: Finding) => oneLine(`${check}/${rule}`);
 
 /** One run for all projects and tools, because GitHub rejects several runs of one tool. */
 export function renderSarif(report: Report): string {
@@ -61,6 +61,6 @@ function toResult(finding: Finding, report: Report): Result {
     message: { text: visible(describe(finding)).replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](') },
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     partialFingerprints: { primaryLocationLineHash: fingerprint },
-    properties: { project, severity, trusted },
+    properties: { project: oneLine(project), severity, trusted },
   };
 }

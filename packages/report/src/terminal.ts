@@ -47,10 +47,12 @@ export function renderFindings(report: Report, color: boolean): string {
     ([reason, rows]) =>
       `${paint.yellow('skipped')} ${oneLine(`${listSome(unique(rows.map(({ project, check }) => `${project}:${check}`)))}: ${reason}`)}`,
   );
-  return [...groups, cut > 0 ? [`${cut} more findings are in the report.`] : [], skips]
+  const text = [...groups, cut > 0 ? [`${cut} more findings are in the report.`] : [], skips]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');
+  // GitHub's older log commands act anywhere in a line, and its newer ones where a file's name starts one.
+  return text.replaceAll('##[', '## [').replace(/^::/gm, './::');
 }
 
 export function renderRunNotes(report: Report): string {
@@ -75,8 +77,7 @@ function findingLines(finding: Finding, paint: Paint): string[] {
   const mark = failing ? paint.red('✖') : paint.yellow(trusted ? '▲' : '▲ untrusted');
   const width = String(line + excerpt.length).length;
   // Every quoted line starts with a bar, so that none can be taken for a command to the CI's log reader.
-  const framed = (text: string, number = '') =>
-    `    ${paint.dim(`${number.padStart(width)} │`)} ${inert(text)}`;
+  const framed = (text: string, number = '') => `    ${paint.dim(`${number.padStart(width)} │`)} ${text}`;
   const [headline = '', ...more] = visible(finding.message).split('\n');
   const details = visible(detail ?? '')
     .split('\n')
@@ -84,7 +85,7 @@ function findingLines(finding: Finding, paint: Paint): string[] {
   const kept = finding.rule.endsWith('-test') ? details.slice(0, DETAIL_LINES) : details.slice(-DETAIL_LINES);
 
   return [
-    `  ${mark} ${finding.file ? `${paint.cyan(oneLine(placeOf(finding)))}  ` : ''}${inert(headline)} ${paint.dim(oneLine(`[${finding.check}]`))}`,
+    `  ${mark} ${finding.file ? `${paint.cyan(oneLine(placeOf(finding)))}  ` : ''}${headline} ${paint.dim(oneLine(`[${finding.check}]`))}`,
     ...more.map((text) => framed(text)),
     ...excerpt.map((text, at) => framed(oneLine(text.replaceAll('\t', '  ')), String(line + at))),
     ...(diff
@@ -96,9 +97,4 @@ function findingLines(finding: Finding, paint: Paint): string[] {
     ...kept.map((text) => framed(paint.dim(text))),
     ...artifacts.map((path) => framed(paint.dim(oneLine(`see ${path}`)))),
   ];
-}
-
-/** GitHub's older log commands act wherever they stand in a line. */
-function inert(text: string): string {
-  return text.replaceAll('##[', '## [');
 }

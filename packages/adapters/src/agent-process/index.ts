@@ -1,5 +1,5 @@
 import { CheckFailure, LOCAL_FOLDER } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAdapter, exitFailure } from '../adapter';
 
 export const AGENT_PROFILES = [

@@ -7,7 +7,7 @@ import {
   type NamedCommand,
   type Status,
 } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAdapter, type Adapter } from '../adapter';
 
 export interface CommandsPlan {

@@ -1,5 +1,5 @@
 import { installCommand, percent, text, textList, type Folder } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAdapter, type Detection } from '../adapter';
 import { detectTestRunner, onlyAggregates, testRunners } from '../test-runners/detect';
 import { collectCoverage } from './collect';

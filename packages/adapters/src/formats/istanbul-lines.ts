@@ -1,5 +1,5 @@
 import { groupBy, LIMITS, linesOf, LineTableBuilder, type FileCoverage } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 // An implicit `else` has no position at all, and "to the end of the line" is `null` or `Infinity`.
 const position = z.object({

@@ -1,7 +1,7 @@
 import { FormatError, messageOf, readText, readTextIfPresent, splitLines } from '@codedecay/core';
 import istanbulCoverage, { type CoverageMapData } from 'istanbul-lib-coverage';
 import istanbulSourceMaps from 'istanbul-lib-source-maps';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CoverageFormat } from './coverage-format';
 import { istanbulFile, toFileCoverage } from './istanbul-lines';
 import { checkShape, parseJson } from './report-file';

@@ -1,5 +1,5 @@
 import type { PathResolver, TestResult } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 const assertion = z.object({

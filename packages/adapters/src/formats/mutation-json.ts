@@ -1,5 +1,5 @@
 import { FormatError, keepStart, type Mutant } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 const position = z.object({ line: z.int().positive(), column: z.int().nonnegative().optional() });

@@ -1,5 +1,5 @@
 import { sum, unique, type PathResolver, type Severity, type ToolFinding } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 /** Go writes an empty list as `null`. */

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { unique, type Location, type PathResolver, type TestResult } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 const error = z.object({

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { CheckFailure, FormatError, LIMITS, messageOf, readText } from '@codedecay/core';
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 
 /** Runs a reader on a report, and turns whatever is wrong with the file into one clear failure. */
 export async function readReport<Result>(
@@ -54,7 +55,7 @@ export function checkShape<Schema extends z.ZodType>(
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new FormatError(
-    `it is not ${format} (${z.core.toDotPath(issue?.path ?? []) || 'top level'}: ${issue?.message})`,
+    `it is not ${format} (${toDotPath(issue?.path ?? []) || 'top level'}: ${issue?.message})`,
   );
 }
 

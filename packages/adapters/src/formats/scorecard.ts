@@ -1,5 +1,5 @@
 import type { Location, PathResolver } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 const output = z.object({

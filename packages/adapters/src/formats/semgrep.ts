@@ -1,5 +1,5 @@
 import type { PathResolver, Severity, ToolFinding } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
 const position = z.object({ line: z.number(), col: z.number().optional() });

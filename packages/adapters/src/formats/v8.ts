@@ -1,6 +1,6 @@
 import { FormatError, messageOf, readText } from '@codedecay/core';
 import v8ToIstanbul from 'v8-to-istanbul';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CoverageFormat, CoverageRecord, Sources } from './coverage-format';
 import { istanbulFile, toFileCoverage } from './istanbul-lines';
 import { readJsonReport } from './report-file';

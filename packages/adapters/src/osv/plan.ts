@@ -1,5 +1,5 @@
 import { failOnSeverity, shellCommand, text } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlanContext, ToolPlan } from '../adapter';
 import { planScanner, type ScannerPlan } from '../formats/scanner-run';
 

@@ -1,5 +1,5 @@
 import { positiveInteger, text } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineAdapter } from '../adapter';
 import { collectSchemathesis } from './collect';
 import { detectSchemathesis, findSchemas, INSTALL } from './detect';

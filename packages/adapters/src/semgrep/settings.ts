@@ -1,5 +1,5 @@
 import { failOnSeverity, text, texts } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRemote } from './rules';
 
 const CONFIG_FLAG = /^(--config($|[= ])|-[cf])/;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readJsonIfValid, shellCommand, type TestResult } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonReport } from '../formats/report-file';
 import type { TestRunner } from './test-runner';
 

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const text = z.string().regex(/\S/, 'expected text that is not blank');
 export const positiveInteger = z.int().positive();

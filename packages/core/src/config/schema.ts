@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { positiveInteger, section, text, textList, texts } from './fields';
 
 export const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab'] as const;

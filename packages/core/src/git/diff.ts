@@ -52,7 +52,10 @@ export function diffWorkingTree(root: string, commit: string): Promise<FileChang
       const paths = [file, previous ?? file].map((path) => `:(literal)${path}`);
       hunks.set(file, parsePatch(diff([...PATCH, '--text'], paths)).get(file) ?? []);
     }
-    return changes.map(({ edited, ...change }) => ({ ...change, hunks: hunks.get(change.file) ?? [] }));
+    return changes.map(({ edited, ...change }) => ({
+      ...change,
+      hunks: (edited && hunks.get(change.file)) || [],
+    }));
   });
 }
 

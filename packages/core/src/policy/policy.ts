@@ -98,7 +98,10 @@ function scriptsIn(program: string, args: string[]): string[] {
 function wrappedBy(program: string, words: Word[]): Word[][] {
   if (!WRAPPERS.has(program)) return [];
   const args = words.map(({ value }) => value);
-  const isFiller = (at: number) => WRAPPER_FILLER.test(args[at] ?? '') || args[at - 1] === 'workspace';
+  // `yarn workspace api publish` is `yarn publish`, run elsewhere.
+  if (args[0] === 'workspace')
+    return [[{ value: program, text: program, isDynamic: false }, ...words.slice(2)]];
+  const isFiller = (at: number) => WRAPPER_FILLER.test(args[at] ?? '');
   return leadingOperands(args, isFiller).map((at) => [
     ...words.slice(at),
     ...(program === 'xargs' ? [UNKNOWN_FILES] : []),

@@ -34,6 +34,8 @@ const PATTERNS: [RegExp, string][] = [
     ),
     `$1${MASK}`,
   ],
+  // JSON inside JSON, as logs print a request's body.
+  [new RegExp(`(${SECRET_NAME.source}\\\\"[ \\t]{0,4}:[ \\t]{0,4}\\\\")[^\\\\\\n]+`, 'gi'), `$1${MASK}`],
   [/(:\/\/[^\s:/@]{0,200}:)[^\s/]{1,200}@/g, `$1${MASK}@`],
   [/(?<![\w-])(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{10,}/g, MASK],
   [/\b(?:npm_[A-Za-z0-9]{36}|(?:AKIA|ASIA)[A-Z0-9]{16})\b/g, MASK],

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { delimiter, dirname, join, posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy, lazy, memoize } from '../collections';
 import { readTextIfPresent } from '../files/io';
 import { listFiles } from '../files/listing';

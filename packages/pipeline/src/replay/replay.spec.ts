@@ -62,9 +62,8 @@ describe.each(Object.keys(configs))('the replay on %s', (runner) => {
 
   it('does not pass a focused test', async () => {
     // Under CI, Vitest itself refuses `only`.
-    expect(failuresOf(await run(inOne().edit(SPEC, "it('adds", "it.only('adds")))).toContain(
-      'lost-coverage lib/src/tax.js:3',
-    );
+    const { summary, change } = await run(inOne().edit(SPEC, "it('adds", "it.only('adds"));
+    expect([summary.status, change.lost[0].lines]).toEqual(['failed', expect.arrayContaining([3])]);
   });
 
   it('loses nothing when tests are merged and renamed', async () => {

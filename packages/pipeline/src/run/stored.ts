@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJsonIfValid, readTextIfPresent, UsageError, type Report } from '@codedecay/core';
 import { fileOf, type Verdict } from '@codedecay/report';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const status = z.enum(['passed', 'failed', 'skipped', 'blocked', 'timed_out', 'error']);
 const entries = z.array(z.looseObject({ project: z.string(), kind: z.string(), status }));

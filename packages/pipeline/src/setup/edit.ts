@@ -1,23 +1,12 @@
 import { CONFIG_FILES, parseConfig } from '@codedecay/core';
-import { applyEdits, modify } from 'jsonc-parser';
 import { isMap, parseDocument } from 'yaml';
 import { configSchema } from '../config';
+import { setInJson } from './edit-json';
 
 /** Where set-up reads and writes: Nx's virtual tree for a generator, the disk for the command. */
 export interface Editor {
   read(file: string): string | undefined;
   write(file: string, text: string): void;
-}
-
-/** Sets one value in a JSON file, and keeps its comments and formatting. `undefined` removes it. */
-export function setInJson(text: string, path: (string | number)[], value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = {
-    insertSpaces: !indent.startsWith('\t'),
-    tabSize: indent.length,
-    eol: text.includes('\r\n') ? '\r\n' : '\n',
-  };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
 
 export function configFileIn(editor: Editor): string | undefined {

@@ -1,5 +1,6 @@
 import { parse } from 'jsonc-parser';
-import { setInJson, type Editor } from './edit';
+import type { Editor } from './edit';
+import { setInJson } from './edit-json';
 
 const PLUGIN = '@codedecay/nx/plugin';
 
@@ -8,8 +9,5 @@ export function registerNxPlugin(editor: Editor): void {
   const text = editor.read('nx.json') || '{}\n';
   const plugins: (string | { plugin: string })[] = parse(text)?.plugins ?? [];
   if (plugins.some((entry) => (typeof entry === 'string' ? entry : entry.plugin) === PLUGIN)) return;
-  editor.write(
-    'nx.json',
-    plugins.length > 0 ? setInJson(text, ['plugins', -1], PLUGIN) : setInJson(text, ['plugins'], [PLUGIN]),
-  );
+  editor.write('nx.json', setInJson(text, ['plugins', -1], PLUGIN));
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { compareText, globMatcher, unique, type Folder, type Project } from '@codedecay/core';
 import { parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { declaredTargets, nxProjectSchema, readNxJson } from './nx-targets';
 
 const globs = z.array(z.string());

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Folder, Target } from '@codedecay/core';
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Nx validates its own files. Here a field of a shape that we do not know counts as absent.
 const strings = z.array(z.string()).catch([]);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { UsageError, type Folder, type Project, type Target } from '@codedecay/core';
 import { discoverProjects } from '@codedecay/pipeline';
 import semver from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const OLDEST_TURBO = '2.10.0';
 
