@@ -34,7 +34,7 @@ const workspace = z.strictObject({
     .describe('The projects that scenarios change: one on Jest, one that depends on it, and so on.'),
 });
 
-export const manifestSchema = z.strictObject({
+const manifestSchema = z.strictObject({
   $schema: z.string().optional(),
   runners: z.strictObject({ nx: byName(version), turbo: byName(version) }),
   packageManagers: byName(version.nullable()).describe('null is the one that comes with Node.'),
@@ -72,4 +72,8 @@ export function loadManifest(file = join(E2E, 'lab.config.json')) {
   const describe = ({ path, message }) =>
     `${file}:${lineAt(jsonc.findNodeAtLocation(tree, path)?.offset)}: ${path.join('.')}: ${message}.`;
   throw new Error(parsed.error.issues.map(describe).join('\n'));
+}
+
+export function labJsonSchema() {
+  return z.toJSONSchema(manifestSchema, { io: 'input', target: 'draft-7', reused: 'ref' });
 }

@@ -22,7 +22,7 @@ export function overview(report: Report, linkOf: LinkOf): Markup {
   const sign = isFailure(status) ? '✕' : status === 'passed' ? '✓' : '–';
   return html`<header class="verdict ${status}">
       <span class="sign" aria-hidden="true">${sign}</span>
-      <div><h1>${answerOf(report)}</h1><p>${verdictOf(report)}: ${tallyOf(report)}.</p>
+      <div><h1>${answerOf(report)}</h1><p>${verdictOf(report)} (${tallyOf(report)}).</p>
       <p class="quiet">${scopeOf(report)} It took ${formatDuration(durationMs)}. ${cacheNoteOf(report)}</p></div>
       <button id="theme" type="button" aria-label="Switch between light and dark">◐</button>
     </header>
