@@ -1,5 +1,5 @@
 module.exports = {
-  projects: ['<rootDir>/packages/*/jest.config.js', '<rootDir>/e2e/jest.config.js'],
+  projects: ['<rootDir>/packages/*/jest.config.js', '<rootDir>/e2e/jest.config.mjs'],
   // Most tests wait for other processes, so there is no need to keep a core free.
   maxWorkers: '100%',
 };

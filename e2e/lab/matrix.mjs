@@ -12,7 +12,7 @@ const plans = names.map((name) => resolvePlan(manifest, name));
 const folder = newRunFolder();
 const outcomes = [];
 
-for (const { name, scenarios = [''] } of plans) {
+for (const { name } of plans) {
   console.log(`\n${name}`);
   const archive = join(folder, name);
   const results = join(archive, 'results.json');
@@ -20,7 +20,7 @@ for (const { name, scenarios = [''] } of plans) {
     '--experimental-vm-modules',
     '--no-warnings',
     'node_modules/jest/bin/jest.js',
-    ...scenarios.map((one) => `e2e/scenarios/${one}`),
+    '--selectProjects=e2e',
   ];
   const env = { LAB_COMBINATION: name, LAB_ARCHIVE: archive };
   const { exitCode } = await execa('node', [...jest, '--verbose', '--json', `--outputFile=${results}`], {

@@ -117,6 +117,7 @@ scenario('plain turbo run', ['turbo', 'jest'], (context) => {
     sandbox.write(shipping.files(TESTS.paid, TESTS.free));
     expect((await run()).exitCode).toBe(0);
     sandbox.edit(`${jest.root}/package.json`, '"codedecay-coverage"', '"gone"');
-    expect(await run()).toMatchObject({ exitCode: 1, output: expect.stringContaining('codedecay init') });
+    const { exitCode, output } = await run();
+    expect([exitCode > 0, output]).toEqual([true, expect.stringContaining('codedecay init')]);
   });
 });

@@ -1,0 +1,25 @@
+// Measures the packed package beside what it is compared with. Usage: run.mjs [row...]
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildLab } from '../lab/build.mjs';
+import { loadManifest } from '../lab/manifest.mjs';
+import { resolvePlan } from '../lab/plan.mjs';
+import { Sandbox } from '../lab/sandbox.mjs';
+import { rows } from './rows.mjs';
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);
+const unknown = names.find((name) => !(name in rows));
+if (unknown) throw new Error(`There is no row "${unknown}". Choose from: ${Object.keys(rows).join(', ')}.`);
+
+const plan = resolvePlan(loadManifest());
+const folder = mkdtempSync(join(realpathSync(tmpdir()), 'codedecay-bench-'));
+try {
+  const lab = await buildLab({ ...plan, workspaces: plan.workspaces.slice(0, 1) }, folder);
+  const [workspace] = lab.workspaces;
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${lab.node}, Nx ${workspace.versions.nx}`);
+  for (const name of names)
+    console.table(rows[name](() => new Sandbox(lab, workspace, mkdtempSync(join(folder, `${name}-`)))));
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
