@@ -146,6 +146,52 @@ scenario('prerequisites', ['jest', 'prerequisites'], (context) => {
   });
 });
 
+scenario('other places for checks', ['nx', 'vitest'], (context) => {
+  const { vitest, extension } = context;
+  const shipping = shippingIn(vitest, extension);
+  const gap = [`uncovered ${shipping.source}:4`];
+  const measure = '--coverage --coverage.reporter=json';
+  const ignoringCoverage = () => ({ '.gitignore': `${context.sandbox.read('.gitignore')}coverage\n` });
+
+  it("reads the coverage of the user's own target, and says so when it writes none", async () => {
+    const config = {
+      projects: {
+        [vitest.name]: { toolAdapters: { coverage: { fromTarget: 'test', failOn: 'uncovered' } } },
+      },
+    };
+    const sandbox = (await startOver(context.sandbox, { config, files: ignoringCoverage() })).write(
+      shipping.files(TESTS.paid),
+    );
+    expect(entryOf((await sandbox.gate()).report, 'coverage').summary).toContain(
+      'The target "test" left no coverage report',
+    );
+    expect(
+      failuresOf(
+        (await sandbox.edit(`${vitest.root}/package.json`, 'vitest run', `vitest run ${measure}`).gate())
+          .report,
+      ),
+    ).toEqual(gap);
+  });
+
+  it("fails a project's gate on a workspace check, which a new threshold does not rerun", async () => {
+    const config = (minPercent) => ({
+      toolAdapters: {
+        coverage: {
+          command: `cd ${vitest.root} && vitest run ${measure}`,
+          reportPaths: 'packages/*/coverage',
+          minPercent,
+        },
+      },
+    });
+    const sandbox = (
+      await startOver(context.sandbox, { config: config(80), files: ignoringCoverage() })
+    ).write(shipping.files(TESTS.paid));
+    const alone = await sandbox.run(`nx run ${vitest.name}:codedecay-execute`, { NX_BASE: 'main' });
+    expect([alone.exitCode, failuresOf(alone.report)]).toEqual([1, gap]);
+    expect(await (await sandbox.configure(config(70))).gate()).toMatchObject({ exitCode: 0, ran: [] });
+  });
+});
+
 scenario('a package with no tools', ['untested-package'], (context) => {
   it('has its changed lines listed as unmeasured, which fails only when asked', async () => {
     const { sandbox, untested } = context;

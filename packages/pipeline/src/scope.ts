@@ -6,6 +6,7 @@ import {
   excludeMatcher,
   fileKindOf,
   findMergeBase,
+  groupBy,
   memoize,
   ownerFinder,
   readText,
@@ -26,6 +27,8 @@ export interface Scope extends ReportScope {
   /** The merge base's commit. */
   base?: string;
   files: ChangedFile[];
+  /** The changed files that a project's checks keep. The workspace's checks keep them all. */
+  filesOf(project: string): ChangedFile[];
   projectOf(file: string): string;
   kindOf(file: string): ChangedFile['kind'];
   textOf(file: string): string | undefined;
@@ -51,18 +54,21 @@ export async function readScope(
     isExcluded(file) ? 'excluded' : fileKindOf(file, ownerOf(file)?.root ?? '.');
 
   const changes = base ? await diffWorkingTree(root, base) : [];
+  const files = changes.map((change): ChangedFile => ({
+    ...change,
+    project: projectOf(change.file),
+    kind: kindOf(change.file),
+    modifiedMs: change.status === 'deleted' ? 0 : (statsOf(change.file)?.mtimeMs ?? 0),
+  }));
+  const byProject = groupBy(files, ({ project }) => project);
   return {
     kind: base && gate.scope === 'changed' ? 'changed' : 'all',
     baseRef: request.base,
     base,
     head: commitOf(root, 'HEAD'),
     gitPrefix: tryGit(root, ['rev-parse', '--show-prefix']) || undefined,
-    files: changes.map((change) => ({
-      ...change,
-      project: projectOf(change.file),
-      kind: kindOf(change.file),
-      modifiedMs: change.status === 'deleted' ? 0 : (statsOf(change.file)?.mtimeMs ?? 0),
-    })),
+    files,
+    filesOf: (project) => (project === WORKSPACE_PROJECT ? files : (byProject.get(project) ?? [])),
     projectOf,
     kindOf,
     // A link is not followed: it could lead out of the workspace.

@@ -58,7 +58,14 @@ export async function runTests(
   // Loading a file of skipped tests runs the top of each module, which proves nothing.
   const found = tests.some(hasRun) ? [{ absolutePath: report, named: true }] : [];
   const { coverage, reports } = await readCoverageReports(found, context);
-  return { tests, failure, reports, coverage: completed(coverage, runner.readExclusions(out), context) };
+  const testFiles = new Set(tests.map(({ file = '' }) => folder.workspace.path(file)));
+  const isExcluded = runner.readExclusions(out);
+  return {
+    tests,
+    failure,
+    reports,
+    coverage: completed(coverage, (path) => testFiles.has(path) || isExcluded(path), context),
+  };
 }
 
 /** Runners measure only the files that a test loads. The rest are uncovered, unless the user excludes them. */

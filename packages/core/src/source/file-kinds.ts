@@ -25,8 +25,9 @@ export function languageOf(file: string): string | undefined {
   return LANGUAGES.get(posix.extname(file));
 }
 
+// A name such as `ab-test.ts` may be the product's own code, and in doubt a file is source.
 const TEST_FILE =
-  /[._-](spec|test|e2e|cy)(-d)?\.[cm]?[jt]sx?$|_test\.(go|py)$|_spec\.rb$|\.snap$|(^|\/)(test_[^/]*\.py|conftest\.py|test\.[cm]?[jt]s)$/;
+  /\.(spec|test|e2e|cy|\w+-spec)(-d)?\.[cm]?[jt]sx?$|_test\.(go|py)$|_spec\.rb$|\.snap$|(^|\/)(test_[^/]*\.py|conftest\.py|test\.[cm]?[jt]s)$/;
 const TEST_SETUP =
   /(^|\/)(test[.-]?(setup|utils?|helpers?)|setup-?tests?|(jest|vitest)[.-]setup)\.[cm]?[jt]sx?$/i;
 const TEST_FOLDER = /(^|\/)(tests?|e2e|testdata|test-(utils|helpers)|__(tests|mocks|fixtures|snapshots)__)\//;

@@ -77,6 +77,7 @@ describe('kinds of file', () => {
     ['packages/test/index.js', 'packages/test', 'source'],
     ['apps/web/src/app/app.config.ts', 'apps/web', 'source'],
     ['src/latest.ts', '.', 'source'],
+    ['src/ab-test.ts', '.', 'source'],
     ['apps/web/vite.config.ts', 'apps/web', 'other'],
     ['src/types.d.ts', '.', 'other'],
     ['README.md', '.', 'other'],

@@ -1,4 +1,4 @@
-import { firstLine, isFailure, keepEnd, keepStart, sha256 } from '@codedecay/core';
+import { createMasker, firstLine, isFailure, keepEnd, keepStart, lazy, sha256 } from '@codedecay/core';
 import type { AdapterEntry, CommandResult, Evidence, EvidenceItem, Failure } from '@codedecay/core';
 import type { AgentPlan } from '@codedecay/adapters';
 import { isAgent } from '../plan/create-check';
@@ -12,6 +12,7 @@ import { assessTests } from './tests';
 import { assessToolFindings } from './tool-findings';
 
 const OUTPUT_IN_EVIDENCE = 2000;
+const masker = lazy(createMasker);
 
 export function judgeAdapter(
   check: PlannedCheck,
@@ -65,7 +66,7 @@ export function judgeAdapter(
     ...warnings.map(toItem),
     ...assessments.flatMap((assessment) => assessment.items ?? assessment.findings.map(toItem)),
   ];
-  const command = evidence.runs.length === 1 ? (evidence.runs[0]?.command ?? '') : check.command;
+  const command = evidence.runs.length === 1 ? (evidence.runs[0]?.command ?? '') : masker()(check.command);
   const source = { kind: isAgent(check) ? 'agent' : 'tool', name: check.name, id: check.kind } as const;
   const finished = items.map((item) => finishItem({ ...item, command }, source, check.evidenceKind));
 

@@ -1,4 +1,4 @@
-import { isFailure, listSome, owns, splitLines, type Evidence, type Failure } from '@codedecay/core';
+import { isFailure, listSome, splitLines, type Evidence, type Failure } from '@codedecay/core';
 import { focusOf } from '../plan/keys';
 import type { PlannedCheck } from '../run/run-plan';
 import type { Scope } from '../scope';
@@ -28,7 +28,8 @@ function problemWith(check: PlannedCheck, result: Result, scope: Scope, runId: s
   }
   if (result.failure && isFailure(result.failure.status)) return undefined;
   return (
-    (result.runId === runId ? staleReport(check, result, scope) : undefined) ?? linePastEnd(result, scope)
+    (result.runId === runId ? staleReport(check, result, scope) : undefined) ??
+    linePastEnd(check, result, scope)
   );
 }
 
@@ -39,10 +40,8 @@ function staleReport(
   scope: Scope,
 ): string | undefined {
   for (const [position, { path, modifiedMs }] of reports.entries()) {
-    const newer = scope.files.filter(({ file, kind, modifiedMs: changedMs }) => {
-      const isMeasured = coverage
-        ? coverage.files[file]?.reports?.includes(position)
-        : kind === 'source' && owns(check, file);
+    const newer = scope.filesOf(check.project).filter(({ file, kind, modifiedMs: changedMs }) => {
+      const isMeasured = coverage ? coverage.files[file]?.reports?.includes(position) : kind === 'source';
       return isMeasured && changedMs > (modifiedMs ?? Infinity);
     });
     if (newer.length > 0) {
@@ -52,8 +51,8 @@ function staleReport(
   return undefined;
 }
 
-function linePastEnd({ coverage }: Evidence, scope: Scope): string | undefined {
-  for (const { file } of scope.files) {
+function linePastEnd({ project }: PlannedCheck, { coverage }: Evidence, scope: Scope): string | undefined {
+  for (const { file } of scope.filesOf(project)) {
     const last = coverage?.files[file]?.lines.length;
     // Some tools count the empty line after the final line break.
     if (last && last > splitLines(scope.textOf(file) ?? '').length + 1) {

@@ -1,4 +1,4 @@
-import { groupBy, languageOf, linesThat, owns, plural, sum, toRanges, unique } from '@codedecay/core';
+import { groupBy, languageOf, linesThat, plural, sum, toRanges, unique } from '@codedecay/core';
 import type { Check, Coverage, Evidence } from '@codedecay/core';
 import { isBelow, percentOf, type Assessment, type Draft, type ItemDraft } from './assessment';
 import type { Facts } from './facts';
@@ -74,15 +74,13 @@ export function assessCoverage(
 }
 
 /** A change is counted in its lines of code, and everything in the tool's own lines. */
-function tally(check: Check, coverage: Coverage, { scope, files, merged }: Facts): FileTally[] {
-  const changed = files
-    .filter(({ change }) => owns(check, change.file))
-    .map(({ change, outline, lines }) => ({
-      file: change.file,
-      measured: lines.filter(({ ran }) => ran !== undefined).length,
-      uncovered: lines.filter(({ ran }) => ran === false).map(({ line }) => line),
-      bridges: (line: number) => !outline.code.has(line),
-    }));
+function tally(check: Check, coverage: Coverage, { scope, filesOf, merged }: Facts): FileTally[] {
+  const changed = filesOf(check).map(({ change, outline, lines }) => ({
+    file: change.file,
+    measured: lines.filter(({ ran }) => ran !== undefined).length,
+    uncovered: lines.filter(({ ran }) => ran === false).map(({ line }) => line),
+    bridges: (line: number) => !outline.code.has(line),
+  }));
   if (scope.kind === 'changed') return changed;
 
   const isSource = (file: string) =>

@@ -1,7 +1,8 @@
-import { listSome, owns, sha256, toRanges, unique, WORKSPACE_PROJECT } from '@codedecay/core';
+import { listSome, sha256, toRanges, unique, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { AdapterEntry } from '@codedecay/core';
 import { isAgent, measuresLines } from '../plan/create-check';
 import { dueChecks } from '../plan/due';
+import { keptBy } from '../plan/owners';
 import { touchedPaths } from '../scope';
 import { finishItem } from './adapter-entry';
 import { toItem, type Draft } from './assessment';
@@ -93,8 +94,9 @@ export function gateEntry(drafts: GateDraft[], rerun: string): AdapterEntry[] {
 
 function unmeasured({ plan, files, judged }: Facts, only?: string[]): Draft[] {
   const inRun = new Set(judged.map(({ check }) => check.id));
+  const measuringIn = keptBy(plan.checks.filter(measuresLines), ({ project }) => project);
   return files.flatMap(({ change: { file, project }, outline, lines }) => {
-    const measuring = plan.checks.filter((check) => measuresLines(check) && owns(check, file));
+    const measuring = measuringIn(project);
     // Another gate or shard holds this file's evidence, and judges it.
     const isElsewhere = measuring.some(({ id }) => !inRun.has(id));
     if (only && (isElsewhere || !only.includes(project)) && measuring.length > 0) return [];

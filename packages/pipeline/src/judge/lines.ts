@@ -6,9 +6,9 @@ import {
   linesOf,
   mergeFileCoverage,
   outlineOf,
-  owns,
 } from '@codedecay/core';
 import type { Check, Evidence, FileCoverage, LineClass, Mutant, Outline } from '@codedecay/core';
+import { keptBy } from '../plan/owners';
 import type { ChangedFile, Scope } from '../scope';
 
 export interface Judged {
@@ -55,14 +55,17 @@ export function classifyLines(
     .flatMap(({ evidence }) => evidence.mutants ?? [])
     .filter((mutant) => isKilled(mutant) || isAlive(mutant));
   const mutantsAt = groupBy(tried, ({ file, line }) => `${line}:${file}`);
-  const measuring = judged.filter(({ evidence }) => evidence.coverage);
+  const measuring = keptBy(
+    judged.filter(({ evidence }) => evidence.coverage),
+    ({ check }) => check.project,
+  );
 
   return changes.flatMap((change) => {
     const { file, kind } = change;
     const coverage = merged.get(file);
     // A file in a language that we do not know is source if a tool measures it.
     if (kind !== 'source' && !(kind === 'other' && coverage && !languageOf(file))) return [];
-    const runs = measuring.filter(({ check }) => owns(check, file)).map(({ evidence }) => evidence.coverage);
+    const runs = measuring(change.project).map(({ evidence }) => evidence.coverage);
     if (!coverage && runs.some((run) => run?.excluded.includes(file))) return [];
 
     const outline = outlineOf(file, scope.textOf(file) ?? '');

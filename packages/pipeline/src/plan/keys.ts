@@ -4,7 +4,6 @@ import {
   firstLine,
   memoize,
   outlineOf,
-  owns,
   runCommand,
   sha256,
   toRanges,
@@ -27,8 +26,9 @@ export function digestOf(key: CheckKey): string {
 /** The changed lines of code in a check's own source. A comment or a type gives mutation nothing to do. */
 export function focusOf(check: Check, scope: Scope): Focus | undefined {
   if (!check.focused || scope.kind === 'all') return undefined;
-  const entries = scope.files
-    .filter(({ file, kind }) => kind === 'source' && owns(check, file))
+  const entries = scope
+    .filesOf(check.project)
+    .filter(({ kind }) => kind === 'source')
     .map((change) => {
       const { code } = outlineOf(change.file, scope.textOf(change.file) ?? '');
       const lines = addedLines(change).filter((line) => code.has(line));

@@ -24,7 +24,7 @@ const RUNNER_CONFIG = /(^|\/)(jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)$/;
  */
 export function baseFilesOf(check: Check, scope: Scope, workspace: Folder): BaseFile[] | undefined {
   const { base } = scope;
-  if (!base) return undefined;
+  if (!base || scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return undefined;
   const { configFile } = (check.plan as ReplayPlan).setup;
   const isTest = (file: string) => fileKindOf(file, owns(check, file) ? check.root : '.') === 'test';
   const named =

@@ -5,15 +5,16 @@ import {
   groupBy,
   languageOf,
   listSome,
-  owns,
   parseConfig,
   severityRank,
   splitLines,
   UsageError,
+  WORKSPACE_PROJECT,
 } from '@codedecay/core';
 import type { Check, Config, Thresholds } from '@codedecay/core';
 import { configSchema } from '../config';
 import { planChecks } from '../plan/checks';
+import { keptBy } from '../plan/owners';
 import type { Notice } from '../run/run-plan';
 import type { Scope } from '../scope';
 import type { Workspace } from '../workspace/workspace';
@@ -123,17 +124,18 @@ function unreplayable({ root, config }: Workspace, checks: Check[], scope: Scope
   const edited = scope.files.filter(
     ({ file, previous = file, status }) => status !== 'added' && scope.kindOf(previous) === 'test',
   );
+  const checksOf = keptBy(checks, ({ project }) => project);
   const unseen = edited.filter((change) => {
-    const own = checks.filter((check) => owns(check, change.previous ?? change.file));
-    return (
-      own.some(({ runsTests, kind }) => runsTests || kind === 'coverage') &&
-      !own.some(({ kind }) => kind === REPLAY) &&
-      mayWeaken(change, scope, root)
-    );
+    const project = scope.projectOf(change.previous ?? change.file);
+    // The tests of a project that is deleted whole now belong to none, and are no loss.
+    const isOurs =
+      project !== WORKSPACE_PROJECT ||
+      checksOf(project).some(({ runsTests, kind }) => runsTests || kind === 'coverage');
+    return isOurs && !checksOf(project).some(({ kind }) => kind === REPLAY) && mayWeaken(change, scope, root);
   });
   return [...groupBy(unseen, ({ project }) => project)].map(([project, [first, ...more]]) => ({
     rule: 'not-replayed',
     file: first?.file ?? '',
-    message: `This change edits or deletes tests of ${project}${more.length > 0 ? ` (also ${listSome(more.map(({ file }) => file))})` : ''}, and they run through a command that CodeDecay cannot replay. Nothing shows whether they got weaker.`,
+    message: `This change edits or deletes tests of ${project}${more.length > 0 ? ` (also ${listSome(more.map(({ file }) => file))})` : ''}, and CodeDecay cannot replay them: it replays only a Jest or Vitest that its coverage check starts. Nothing shows whether they got weaker.`,
   }));
 }

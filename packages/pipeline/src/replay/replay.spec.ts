@@ -141,6 +141,17 @@ describe('the replay', () => {
     expect(rules(await run(workspace.write({ [SPEC]: HEAD + ADDS })))).toEqual([`not-replayed ${SPEC}`]);
   });
 
+  it("says so where a change deletes the runner's config with the tests", async () => {
+    const workspace = library('jest', {
+      [SPEC]: HEAD + ADDS,
+      'package.json': { workspaces: ['*'] },
+      'app/package.json': { name: 'app', jest: {} },
+    });
+    expect(rules(await run(workspace.write({ [SPEC]: null, 'lib/jest.config.json': null })))).toEqual([
+      `not-replayed ${SPEC}`,
+    ]);
+  });
+
   it('warns of new ignore comments and of a looser config', async () => {
     const workspace = library(
       'jest',

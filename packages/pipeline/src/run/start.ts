@@ -51,10 +51,13 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
     );
   }
   const checks = planChecks(workspace);
-  assertPrerequisitesExist(workspace, checks);
   const scope = await readScope(root, projects, config.gate, request);
   const selection = request.select(checks, scope);
   const selected = new Set(selection.checks);
+  assertPrerequisitesExist(
+    workspace,
+    checks.filter(({ id }) => selected.has(id)),
+  );
   const keyOf = createKeyMaker(workspace, scope);
 
   const planned: PlannedCheck[] = [];
