@@ -68,6 +68,7 @@ const { metafile } = await build({
 });
 chmodSync(join(outdir, 'cli.js'), 0o755);
 
+cpSync('LICENSE', join(outdir, 'LICENSE'));
 writeNotices(join(outdir, 'THIRD_PARTY_NOTICES.md'), Object.keys(metafile.inputs));
 await writeSchemas(join(outdir, 'schemas'));
 writeTypes(join(outdir, 'index.d.ts'));

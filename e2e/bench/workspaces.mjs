@@ -3,7 +3,7 @@ export const range = (count) => Array.from({ length: count }, (_, at) => at);
 const CONFIG = '.codedecay/config.yml';
 const LCOV = 'SF:src/index.js\nDA:1,1\nend_of_record\n';
 
-export const TRIVIAL_TOOL = 'cp saved.txt lcov.info';
+const TRIVIAL_TOOL = 'cp saved.txt lcov.info';
 
 /** Replaces the example's packages with many small ones, whose tool only copies a report. */
 export function withManyProjects(sandbox, count) {

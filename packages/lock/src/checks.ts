@@ -1,5 +1,20 @@
-import { COMMANDS_OFF, ownerFinder, unique, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
-import { measuresLines, narrowCheck, planChecks, testCommandsOf, type Workspace } from '@codedecay/pipeline';
+import {
+  COMMANDS_OFF,
+  ownerFinder,
+  unique,
+  WORKSPACE_PROJECT,
+  type Check,
+  type Focus,
+} from '@codedecay/core';
+import {
+  harnessOf,
+  measuresLines,
+  narrowCheck,
+  planChecks,
+  testCommandsOf,
+  type Workspace,
+} from '@codedecay/pipeline';
+import { type Digests } from './checkout';
 import { Refusal } from './request';
 
 export interface Choice {
@@ -49,4 +64,17 @@ export function chooseChecks(
     .filter((check) => chosen.has(check))
     .sort((a, b) => Number(a.evidenceKind === 'mutation') - Number(b.evidenceKind === 'mutation'))
     .map((check) => narrowCheck(check, { testFiles, command, timeoutMs }));
+}
+
+/** A config may name the scope's own files, in an alias say. Those are there to be edited. */
+export function harnessDigests(
+  workspace: Workspace,
+  checks: Check[],
+  ranges: Focus,
+  testPaths: string[],
+): Digests {
+  const owners = ownersOf(workspace, [...Object.keys(ranges), ...testPaths]);
+  const roots = workspace.projects.filter(({ name }) => owners.includes(name)).map(({ root }) => root);
+  const entries = checks.flatMap((check) => Object.entries(harnessOf(check, workspace.folder, roots)));
+  return Object.fromEntries(entries.filter(([file]) => !(file in ranges)));
 }

@@ -3,8 +3,7 @@ import { groupBy, languageOf, listSome, type Check } from '@codedecay/core';
 import { testCommandsOf, type Workspace } from '@codedecay/pipeline';
 import { loadBaseline, type Baseline } from './baseline';
 import { differences, digestsOf, listDifferences, snapshot, type Difference } from './checkout';
-import { chooseChecks } from './checks';
-import { harnessDigests } from './lock';
+import { chooseChecks, harnessDigests } from './checks';
 import { Refusal } from './request';
 import {
   countPassed,

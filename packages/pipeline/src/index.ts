@@ -1,4 +1,3 @@
-export * from './agent/bundle';
 export * from './agent/run-agent';
 export * from './collect/alone';
 export { isBroken } from './collect/collect';

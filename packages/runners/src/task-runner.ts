@@ -1,8 +1,7 @@
 import type { Check, Folder, Project } from '@codedecay/core';
 import type { CheckFiles, RunPlan, Service, Task, Workspace } from '@codedecay/pipeline';
 
-export const RUNNER_NAMES = ['nx', 'turbo', 'none'] as const;
-export type RunnerName = (typeof RUNNER_NAMES)[number];
+export type RunnerName = 'nx' | 'turbo' | 'none';
 
 export interface RunnerContext {
   folder: Folder;

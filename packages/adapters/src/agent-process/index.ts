@@ -2,15 +2,7 @@ import { CheckFailure, LOCAL_FOLDER } from '@codedecay/core';
 import * as z from 'zod';
 import { defineAdapter, exitFailure } from '../adapter';
 
-export const AGENT_PROFILES = [
-  'generic',
-  'codex',
-  'claude-code',
-  'cursor',
-  'pi',
-  'opencode',
-  'desktop',
-] as const;
+const AGENT_PROFILES = ['generic', 'codex', 'claude-code', 'cursor', 'pi', 'opencode', 'desktop'] as const;
 
 export interface AgentPlan {
   command?: string;

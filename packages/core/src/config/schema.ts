@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { positiveInteger, section, text, textList, texts } from './fields';
 
-export const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab'] as const;
+const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 const CAPABILITIES = [

@@ -21,6 +21,15 @@ describe('masking', () => {
     ['it said value-from-the-env twice', 'it said [redacted] twice'],
   ])('masks %j', (text, masked) => expect(mask(text)).toBe(masked));
 
+  // A pattern that backtracked would need hours for these.
+  it.each(['a', 'a.', 'token ', 'a@', '://a:', 'eyJ', 'eyJaaaaaaaa.', 'bearer ', '-----BEGIN '])(
+    'gets through a line of two megabytes of %j',
+    (unit) => {
+      const line = unit.repeat(2_000_000 / unit.length);
+      expect(mask(`${line}\nNPM_TOKEN=abc`).endsWith('\nNPM_TOKEN=[redacted]')).toBe(true);
+    },
+  );
+
   it.each([
     'logo@2x.png',
     'jest@30.1.0',

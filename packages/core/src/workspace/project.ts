@@ -3,6 +3,9 @@ import { ancestorsOf, isUnder } from '../files/paths';
 /** The project that holds workspace checks and every file that no other project owns. */
 export const WORKSPACE_PROJECT = 'codedecay';
 
+/** Its root in Nx. A project rooted at "." would own every stray file, and be affected by it for all targets. */
+export const WORKSPACE_PROJECT_ROOT = '.codedecay';
+
 export interface Target {
   /** As in Nx and Turborepo: `build`, `^build` for dependencies, `api:build` for another project. */
   dependsOn?: string[];

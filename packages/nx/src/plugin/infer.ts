@@ -2,6 +2,7 @@ import {
   groupBy,
   UsageError,
   WORKSPACE_PROJECT,
+  WORKSPACE_PROJECT_ROOT,
   type Check,
   type Folder,
   type Project,
@@ -18,9 +19,6 @@ import {
 import type { ProjectConfiguration } from '@nx/devkit';
 import { targetNamer, type PluginOptions } from './options';
 import { checkTargets, workspaceTargets } from './targets';
-
-/** A project rooted at "." would own every stray file, and so be affected by it for the user's own targets. */
-export const WORKSPACE_PROJECT_ROOT = '.codedecay';
 
 /** Our targets on each project, and the project `codedecay`. It reads files, and runs no user code. */
 export function inferProjects(

@@ -13,7 +13,8 @@ import { archiveRun, LATEST_FOLDER } from '../run/archive';
 import { holdingCheckout, ignoreLocalFolder, type LockOptions } from '../run/checkout-lock';
 import { newRunId } from '../run/run-plan';
 import type { Workspace } from '../workspace/workspace';
-import { assignmentOf, renderBundle, type Assignment } from './bundle';
+import { assignmentOf, type Assignment } from './assignment';
+import { renderBundle } from './bundle';
 
 export function findAgent(workspace: Workspace): Check | undefined {
   return workspace.config.toolAdapters?.['agentProcess'] && planChecks(workspace).find(isAgent);

@@ -156,6 +156,17 @@ describe('the verdict', () => {
     expect(classesOf(report)).toEqual({ 'a/x.js': { unmeasured: [1, 2, 3, 4] } });
   });
 
+  it('is an error when one report of two is missing', async () => {
+    const workspace = monorepo(reading({ reportPaths: ['a.info', 'b.info'] })).write({
+      'a/x.js': FOUR,
+      'a.info': lcov({ 'a/x.js': '1111' }),
+    });
+    expect(entryOf(await run(workspace), 'coverage')).toMatchObject({
+      status: 'error',
+      summary: expect.stringContaining('b.info'),
+    });
+  });
+
   it('refuses a report that is older than the change, or that the command did not write', async () => {
     const files = { 'a/x.js': FOUR, 'lcov.info': lcov({ 'a/x.js': '1111' }) };
     const old = monorepo(reading()).write(files);

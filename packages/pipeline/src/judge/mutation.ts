@@ -6,6 +6,7 @@ import {
   listSome,
   plural,
   toRanges,
+  unique,
   type Check,
   type Evidence,
   type Mutant,
@@ -119,8 +120,9 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
 function withUnreachedJoined(drafts: Draft[]): Draft[] {
   const isUnreached = ({ rule }: Draft) => rule === 'unreached-mutant';
   const joined = [...groupBy(drafts.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
-    const ranges = toRanges(same.map(({ line = 1 }) => line));
-    const message = `No test reaches ${plural(same.length, 'mutant')} (line ${listSome(ranges.map(formatRange), 10)}).`;
+    const lines = unique(same.map(({ line = 1 }) => line));
+    const ranges = toRanges(lines);
+    const message = `No test reaches ${plural(same.length, 'mutant')} on ${lines.length > 1 ? 'lines' : 'line'} ${listSome(ranges.map(formatRange), 10)}.`;
     return same.slice(0, 1).map(({ rule, severity, failing, file }) => ({
       rule,
       severity,

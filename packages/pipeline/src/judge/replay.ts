@@ -3,6 +3,7 @@ import {
   firstLine,
   groupBy,
   keepStart,
+  listSome,
   outlineOf,
   plural,
   sortLines,
@@ -56,6 +57,8 @@ export function assessReplay(check: Check, replay: Replay, facts: Facts): Assess
   }
   const losses = lossesOf(replay, facts);
   const hidden = today.excluded.filter((file) => replay.covered[file]);
+  const changed = facts.filesOf(check).map(({ change }) => change.file);
+  const beside = changed.length > 0 ? ` (changed source: ${listSome(changed)})` : '';
   const total = sum(losses, (loss) => lostLines(loss).length);
   return {
     summary: total > 0 ? `Only they prove ${plural(total, 'unchanged line')}.` : 'No line is lost.',
@@ -65,7 +68,7 @@ export function assessReplay(check: Check, replay: Replay, facts: Facts): Assess
         rule: 'rewritten-test',
         severity: 'medium',
         failing: false,
-        message: `The old test "${name}" fails on today's source, so an expectation moved: ${keepStart(firstLine(message), 200)}`,
+        message: `The old test "${name}" fails on today's source, so an expectation moved: ${keepStart(firstLine(message), 200)}${beside}`,
         file,
         detail: message,
         identity: name,

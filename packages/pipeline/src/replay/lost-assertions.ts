@@ -15,7 +15,7 @@ import { didRun } from '../judge/lines';
 import { freshScratch, type OldProject } from './old-project';
 
 /** The most lines that one replay mutates. docs/weakened-tests.md states it. */
-export const MUTATION_BUDGET_LINES = 400;
+const MUTATION_BUDGET_LINES = 400;
 
 type TestRun = Collected & { tests: TestResult[] };
 

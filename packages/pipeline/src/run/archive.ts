@@ -4,7 +4,7 @@ import { LOCAL_FOLDER, unique, type Config } from '@codedecay/core';
 import { renderFiles, type Verdict } from '@codedecay/report';
 
 export const LATEST_FOLDER = `${LOCAL_FOLDER}/report`;
-export const RUNS_FOLDER = `${LOCAL_FOLDER}/runs`;
+const RUNS_FOLDER = `${LOCAL_FOLDER}/runs`;
 
 /**
  * Writes a run's folder and makes it the latest report. Both are built aside and renamed into place,

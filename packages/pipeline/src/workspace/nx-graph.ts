@@ -1,4 +1,11 @@
-import { unique, WORKSPACE_PROJECT, type Folder, type Project } from '@codedecay/core';
+import {
+  compareText,
+  unique,
+  WORKSPACE_PROJECT,
+  WORKSPACE_PROJECT_ROOT,
+  type Folder,
+  type Project,
+} from '@codedecay/core';
 import { nxProjectSchema, readNxJson, toTarget } from './nx-targets';
 
 /** The part of Nx's project graph that we read, from an executor's context or from `nx graph`. */
@@ -24,6 +31,6 @@ export function projectsOfGraph({ nodes, dependencies }: NxGraph, workspace: Fol
         targets: Object.fromEntries(own.map(([target, config]) => [target, toTarget(config, root, named)])),
       };
     })
-    .filter(({ name, root }) => name !== WORKSPACE_PROJECT || root !== '.codedecay')
-    .sort((a, b) => (a.root < b.root ? -1 : 1));
+    .filter(({ name, root }) => name !== WORKSPACE_PROJECT || root !== WORKSPACE_PROJECT_ROOT)
+    .sort((a, b) => compareText(a.root, b.root));
 }

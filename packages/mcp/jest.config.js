@@ -1,1 +1,0 @@
-module.exports = { displayName: 'mcp', preset: '../../jest.preset.js' };
