@@ -65,7 +65,8 @@ function loosenedConfig(workspace: Workspace, checks: Check[], scope: Scope): No
     const oldFile = change.previous ?? change.file;
     const old = parseConfig(textAtBase(oldFile, scope, workspace.root), oldFile, configSchema());
     const now = new Map(checks.map((check) => [check.id, check]));
-    const perCheck = planChecks({ ...workspace, ...old })
+    // Turning commands on or off changes every default command, and is judged by itself.
+    const perCheck = planChecks({ ...workspace, config: { ...old.config, safety: workspace.config.safety } })
       .filter(({ kind }) => kind !== REPLAY && kind !== 'agent-process')
       .flatMap((was) => loosenedCheck(was, now.get(was.id)).map((how) => ({ how, project: was.project })));
     const grouped = [...groupBy(perCheck, ({ how }) => how)].map(

@@ -152,6 +152,11 @@ describe('the replay', () => {
     ]);
   });
 
+  it('does not take turning commands on for a looser config', async () => {
+    const workspace = library('jest', { [SPEC]: HEAD + ADDS }, { safety: {} });
+    expect(rules(await run(workspace.configure({ toolAdapters: { coverage: true } })))).toEqual([]);
+  });
+
   it('warns of new ignore comments and of a looser config', async () => {
     const workspace = library(
       'jest',
