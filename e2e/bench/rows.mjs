@@ -1,11 +1,9 @@
 // Each row gets `open`, which makes a fresh copy of the Nx example, and returns lines of the result.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { execaSync } from 'execa';
+import { installPrograms } from '../real-adapters/tools.mjs';
 import { compare, ratio, succeeds } from './measure.mjs';
 import { configure, range, withManyProjects, withPlugin } from './workspaces.mjs';
-
-const DIFF_COVER = 'diff-cover==12.0.0';
 
 const withoutCache = (sandbox) => () => rmSync(join(sandbox.folder, 'nx'), { recursive: true, force: true });
 const gateSays = (sandbox, passed, cached) => (run) => {
@@ -128,7 +126,7 @@ export const rows = {
     ];
   },
 
-  lcov(open) {
+  lcov(open, plan) {
     const sandbox = configure(open().write({ packages: null, 'nx.json': null }), {
       coverage: { reportPaths: 'lcov.info' },
     }).append('.gitignore', 'lcov.info\nresult.json\n');
@@ -148,9 +146,7 @@ export const rows = {
         .join(''),
     });
 
-    const venv = join(sandbox.folder, 'venv');
-    execaSync('python3', ['-m', 'venv', venv]);
-    execaSync(join(venv, 'bin/pip'), ['install', '--quiet', DIFF_COVER]);
+    installPrograms({ pypi: { 'diff-cover': 'diff-cover' } }, sandbox.folder, plan);
     const sides = compare([
       {
         sandbox,
@@ -159,7 +155,7 @@ export const rows = {
       },
       {
         sandbox,
-        command: `${venv}/bin/diff-cover lcov.info --compare-branch=main --format json:result.json`,
+        command: `${sandbox.folder}/bin/diff-cover lcov.info --compare-branch=main --format json:result.json`,
         answer: () => JSON.parse(sandbox.read('result.json')).total_num_violations,
       },
     ]);

@@ -19,7 +19,7 @@ try {
   const [workspace] = lab.workspaces;
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${lab.node}, Nx ${workspace.versions.nx}`);
   for (const name of names)
-    console.table(rows[name](() => new Sandbox(lab, workspace, mkdtempSync(join(folder, `${name}-`)))));
+    console.table(rows[name](() => new Sandbox(lab, workspace, mkdtempSync(join(folder, `${name}-`))), plan));
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -21,6 +21,7 @@ export function labEnvironment(bin = []) {
     TURBO_TELEMETRY_DISABLED: '1',
     TURBO_NO_UPDATE_NOTIFIER: '1',
     DO_NOT_TRACK: '1',
+    PACT_DO_NOT_TRACK: 'true',
     npm_config_audit: 'false',
     npm_config_fund: 'false',
     GIT_CONFIG_GLOBAL: '/dev/null',

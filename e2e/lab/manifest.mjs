@@ -39,6 +39,7 @@ const manifestSchema = z.strictObject({
   runners: z.strictObject({ nx: byName(version), turbo: byName(version) }),
   packageManagers: byName(version.nullable()).describe('null is the one that comes with Node.'),
   toolchains: byName(z.strictObject({ conda: z.string().optional(), packages: byName(version) })),
+  tools: byName(version),
   neighbours: byName(
     z.union([
       z.strictObject({ plugin: z.string(), package: z.string() }),

@@ -51,6 +51,7 @@ export function resolvePlan(manifest, name = Object.keys(manifest.combinations)[
     name,
     conda: toolchain.conda,
     packageManager: { name: manager, version: pick(manifest.packageManagers, manager, 'packageManagers') },
+    tools: manifest.tools,
     daemon: combination.daemon,
     scenarios: combination.scenarios,
     workspaces,
@@ -69,4 +70,9 @@ function expand(text, env) {
     if (env[name] || fallback !== undefined) return env[name] || fallback;
     throw new Error(`The path "${text}" in lab.config.json needs the variable ${name}. Set it.`);
   });
+}
+
+/** A package's pinned version, from `tools` or from the toolchain. */
+export function versionOf({ tools, workspaces }, name) {
+  return pick({ ...workspaces[0]?.packages, ...tools }, name, 'tools');
 }

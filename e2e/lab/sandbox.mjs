@@ -52,18 +52,8 @@ export class Sandbox {
     return readFileSync(this.path(file), 'utf8');
   }
 
-  /** An object is written as JSON, and `null` removes a file. */
   write(files) {
-    for (const [file, content] of Object.entries(files)) {
-      // Removed first, because a file under node_modules shares its bytes with every other copy.
-      rmSync(this.path(file), { recursive: true, force: true });
-      if (content === null) continue;
-      mkdirSync(dirname(this.path(file)), { recursive: true });
-      writeFileSync(
-        this.path(file),
-        typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`,
-      );
-    }
+    writeFiles(this.root, files);
     return this;
   }
 
@@ -154,6 +144,19 @@ export class Sandbox {
   async close() {
     if (this.isNx && this.env.NX_DAEMON === 'true') await this.run('nx daemon --stop');
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** An object is written as JSON, and `null` removes a file. */
+export function writeFiles(root, files) {
+  for (const [file, content] of Object.entries(files)) {
+    const path = join(root, file);
+    // Removed first, because a file under node_modules shares its bytes with every other copy.
+    rmSync(path, { recursive: true, force: true });
+    if (content === null) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    const isRaw = typeof content === 'string' || ArrayBuffer.isView(content);
+    writeFileSync(path, isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
   }
 }
 

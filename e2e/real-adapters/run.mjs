@@ -3,14 +3,17 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { packPlugin } from './pack.mjs';
+import { buildLab } from '../lab/build.mjs';
+import { loadManifest } from '../lab/manifest.mjs';
+import { resolvePlan, versionOf } from '../lab/plan.mjs';
+import { Sandbox, writeFiles } from '../lab/sandbox.mjs';
 import { loadScenarios, mergeAll, mergedConfig, scenarioNames } from './scenarios.mjs';
 import { runAgain, runStrong, runWeak } from './stages.mjs';
 import { Tally } from './tally.mjs';
 import { installPrograms, reasonToSkip } from './tools.mjs';
-import { Workspace } from './workspace.mjs';
 
 const options = readOptions();
+const plan = resolvePlan(loadManifest());
 const temp = mkdtempSync(join(realpathSync(tmpdir()), 'codedecay-real-adapters-'));
 const tools = join(temp, 'tools');
 const tally = new Tally();
@@ -18,7 +21,7 @@ const tally = new Tally();
 try {
   const scenarios = withTheirPrograms(await loadScenarios(options.only));
   if (scenarios.length > 0) {
-    const workspace = createWorkspace(scenarios);
+    const workspace = await createWorkspace(scenarios);
     await runWeak(workspace, scenarios, tally);
     await runStrong(workspace, scenarios, tally);
     printVersions(await runAgain(workspace, scenarios, tally));
@@ -27,7 +30,7 @@ try {
   tally.fail('the run reaches its end', error);
 }
 
-if (options.keepTemp) console.log(`\nThe workspace and the logs are kept in ${temp}`);
+if (options.keepTemp) console.log(`\nThe workspace is kept in ${temp}`);
 else rmSync(temp, { recursive: true, force: true, maxRetries: 3 });
 console.log(`\n${tally}`);
 process.exitCode = tally.failed === 0 && tally.passed > 0 ? 0 : 1;
@@ -54,7 +57,7 @@ function withTheirPrograms(scenarios) {
     const reason = reasonToSkip(scenario);
     try {
       if (reason) tally.skip(scenario.name, reason);
-      else installPrograms(scenario, tools);
+      else installPrograms(scenario, tools, plan);
       return !reason;
     } catch (error) {
       tally.fail(`${scenario.name} installs its tools`, error);
@@ -63,20 +66,29 @@ function withTheirPrograms(scenarios) {
   });
 }
 
-function createWorkspace(scenarios) {
+async function createWorkspace(scenarios) {
   console.log('Packing the plugin, and making the workspace');
-  const packages = new Set([packPlugin(join(temp, 'plugin')), ...scenarios.flatMap(({ npm = [] }) => npm)]);
-  const workspace = new Workspace(temp, join(tools, 'bin'));
-  workspace.create(
-    mergeAll(scenarios, ({ base }) => base),
-    packages,
+  const template = plan.workspaces.find(({ runner }) => runner === 'nx');
+  const source = join(temp, 'source');
+  writeFiles(source, {
+    'package.json': { name: 'real-adapters', private: true, workspaces: ['packages/*'] },
+    ...mergeAll(scenarios, ({ base }) => base),
+  });
+  const packages = Object.fromEntries(
+    ['nx', ...scenarios.flatMap(({ npm = [] }) => npm)].map((name) => [name, versionOf(plan, name)]),
   );
+  const lab = await buildLab(
+    { ...plan, workspaces: [{ ...template, name: 'real-adapters', source: { path: source }, packages }] },
+    temp,
+  );
+
+  const sandbox = new Sandbox({ ...lab, bin: [join(tools, 'bin')] }, lab.workspaces[0], join(temp, 'run'));
   Object.assign(
-    workspace.env,
-    mergeAll(scenarios, ({ env }) => env?.(workspace.root)),
+    sandbox.env,
+    mergeAll(scenarios, ({ env }) => env?.(sandbox.root)),
   );
-  workspace.commit('Start', { '.codedecay/config.yml': mergedConfig(scenarios) });
-  return workspace;
+  await sandbox.must(sandbox.initCommand());
+  return (await sandbox.configure(mergedConfig(scenarios))).commit('Start');
 }
 
 function printVersions({ toolAdapters }) {

@@ -7,7 +7,7 @@ const FOLDER = new URL('scenarios/', import.meta.url);
  *
  * @typedef {object} Scenario
  * @property {string} name
- * @property {string[]} [npm] Packages for the workspace's root, as `name@version`.
+ * @property {string[]} [npm] Packages for the workspace's root. Every version is in lab.config.json.
  * @property {Record<string, string | string[]>} [pypi] Each program's requirements, for a virtualenv of its own.
  * @property {Record<string, string>} [conda] Each program's conda-forge package.
  * @property {string[]} [programs] What has to be on the PATH already.
@@ -31,15 +31,16 @@ export function loadScenarios(names) {
 }
 
 export function mergeAll(scenarios, pick) {
-  return Object.assign({}, ...scenarios.map(pick));
+  const entries = scenarios.flatMap((scenario) => Object.entries(pick(scenario) ?? {}));
+  const twice = entries.find(([key], at) => entries.findIndex(([other]) => other === key) < at);
+  if (twice) throw new Error(`Two scenarios use "${twice[0]}". They share one workspace, so rename one.`);
+  return Object.fromEntries(entries);
 }
 
 export function mergedConfig(scenarios) {
   return {
-    version: 1,
     toolAdapters: mergeAll(scenarios, ({ config }) => config.toolAdapters),
     projects: mergeAll(scenarios, ({ config }) => config.projects),
-    safety: { allowCommands: true },
   };
 }
 

@@ -6,12 +6,9 @@ const NEVER_CACHED = ['schemathesis', 'osv', 'scorecard'];
 
 export async function runWeak(workspace, scenarios, tally) {
   console.log('\nThe weak change');
-  workspace.run('git', 'switch', '--quiet', '--create', 'change');
-  workspace.commit(
-    'Plant the faults',
-    mergeAll(scenarios, ({ weak }) => weak),
-  );
-  const { exitCode, output, report } = workspace.execute('weak');
+  workspace.git('switch', '--quiet', '--create', 'change');
+  workspace.write(mergeAll(scenarios, ({ weak }) => weak)).commit('Plant the faults');
+  const { exitCode, output, report } = await workspace.gate();
 
   await tally.expect('the gate fails', () => assert.ok(exitCode > 0, `Nx did not fail:\n${output}`));
   for (const scenario of scenarios) {
@@ -23,16 +20,13 @@ export async function runWeak(workspace, scenarios, tally) {
 
 export async function runStrong(workspace, scenarios, tally) {
   console.log('\nThe strengthened change');
-  workspace.commit(
-    'Mend the faults',
-    mergeAll(scenarios, ({ strong }) => strong),
-  );
-  await expectPass(workspace.execute('strong'), scenarios, tally, () => ['passes', () => {}]);
+  workspace.write(mergeAll(scenarios, ({ strong }) => strong)).commit('Mend the faults');
+  await expectPass(await workspace.gate(), scenarios, tally, () => ['passes', () => {}]);
 }
 
 export async function runAgain(workspace, scenarios, tally) {
   console.log('\nThe same change again');
-  const result = workspace.execute('rerun');
+  const result = await workspace.gate();
   await expectPass(result, scenarios, tally, (kind) =>
     NEVER_CACHED.includes(kind)
       ? ['runs again', ({ cached }) => assert.equal(cached, false, 'It came from the cache.')]

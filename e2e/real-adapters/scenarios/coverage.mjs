@@ -18,7 +18,7 @@ test('doubles the amount', () => expect(price(2)).toBe(4));
 
 export default {
   name: 'coverage',
-  npm: ['jest@30.5.2'],
+  npm: ['jest'],
   base: {
     'packages/pricing/package.json': { name: 'pricing', private: true, scripts: { test: 'jest' } },
     [SOURCE]: source(),

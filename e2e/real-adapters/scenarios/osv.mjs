@@ -38,7 +38,7 @@ function writeDatabase(folder) {
 
 export default {
   name: 'osv',
-  conda: { 'osv-scanner': 'osv-scanner=2.2.2' },
+  conda: { 'osv-scanner': 'osv-scanner' },
   programs: ['python3'],
   base: { 'packages/importer/project.json': { name: 'importer' }, ...lockfile('1.0.0') },
   weak: lockfile('2.0.0'),

@@ -58,7 +58,7 @@ const manifest = (name) => ({ name, private: true, scripts: { test: 'node --test
 
 export default {
   name: 'pact',
-  npm: ['@pact-foundation/pact@16.5.0'],
+  npm: ['@pact-foundation/pact'],
   base: {
     'packages/orders-web/package.json': manifest('orders-web'),
     'packages/orders-web/client.js': client("'/orders/' + id"),

@@ -36,7 +36,7 @@ const page = (label, step) =>
 
 export default {
   name: 'playwright',
-  npm: ['@playwright/test@1.66.1'],
+  npm: ['@playwright/test'],
   programs: ['chromium'],
   base: {
     'packages/storefront/package.json': { name: 'storefront', private: true },

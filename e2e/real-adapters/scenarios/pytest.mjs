@@ -18,7 +18,7 @@ def test_toys():
 
 export default {
   name: 'pytest',
-  pypi: { pytest: ['pytest==9.2.0', 'pytest-cov==7.1.0'], ruff: 'ruff==0.17.8' },
+  pypi: { pytest: ['pytest', 'pytest-cov'], ruff: 'ruff' },
   base: {
     [`${ROOT}/project.json`]: { name: 'tax' },
     [`${ROOT}/.gitignore`]: '__pycache__\n.coverage\ncoverage.xml\nruff.sarif\n',

@@ -77,8 +77,8 @@ const [restPort, graphqlPort] = await freePorts(2);
 
 export default {
   name: 'schemathesis',
-  npm: ['graphql@16'],
-  pypi: { st: 'schemathesis==4.32.5' },
+  npm: ['graphql'],
+  pypi: { st: 'schemathesis' },
   base: {
     'packages/stock-api/package.json': manifest('stock-api'),
     'packages/stock-api/openapi.yaml': openApi,

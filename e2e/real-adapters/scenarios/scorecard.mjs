@@ -15,7 +15,7 @@ jobs:
 
 export default {
   name: 'scorecard',
-  conda: { scorecard: 'scorecard=5.4.0' },
+  conda: { scorecard: 'scorecard' },
   base: workflow('run: echo hello'),
   weak: workflow('run: echo "${{ github.event.issue.title }}"'),
   strong: workflow(`{ run: 'echo "$TITLE"', env: { TITLE: '\${{ github.event.issue.title }}' } }`),

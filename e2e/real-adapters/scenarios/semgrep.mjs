@@ -13,7 +13,7 @@ export function parse(text) {
 
 export default {
   name: 'semgrep',
-  pypi: { semgrep: 'semgrep==1.189.0' },
+  pypi: { semgrep: 'semgrep' },
   base: {
     '.semgrep.yml': '# The rules are in .semgrep/\n',
     '.semgrep/javascript.yml': `rules:

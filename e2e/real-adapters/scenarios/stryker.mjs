@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 
-const SOURCE = 'packages/shipping/src/free.js';
-const TESTS = 'packages/shipping/src/free.test.js';
+const SOURCE = 'packages/postage/src/free.js';
+const TESTS = 'packages/postage/src/free.test.js';
 
 const source = (limit) => `exports.isFree = function isFree(total) {
   return total >= ${limit};
@@ -17,16 +17,16 @@ ${totals.map((total) => `  expect(isFree(${total})).toBe(true);`).join('\n')}
 
 export default {
   name: 'stryker',
-  npm: ['jest@30.5.2', '@stryker-mutator/core@9.6.1', '@stryker-mutator/jest-runner@9.6.1'],
+  npm: ['jest', '@stryker-mutator/core', '@stryker-mutator/jest-runner'],
   base: {
-    'packages/shipping/package.json': { name: 'shipping', private: true, scripts: { test: 'jest' } },
+    'packages/postage/package.json': { name: 'postage', private: true, scripts: { test: 'jest' } },
     [SOURCE]: source(50),
     [TESTS]: tests(500),
   },
   // The test runs the new limit, but nothing pins it.
   weak: { [SOURCE]: source(100) },
   strong: { [TESTS]: tests(500, 100) },
-  config: { projects: { shipping: { toolAdapters: { stryker: true } } } },
+  config: { projects: { postage: { toolAdapters: { stryker: true } } } },
   kinds: ['stryker'],
 
   assertWeak(report) {
