@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from '../shell.mjs';
+import { execaSync } from 'execa';
 
 const LOCKFILE = 'packages/importer/package-lock.json';
 /** The scan takes in the other scenarios' projects too, and needs a database for each ecosystem. */
@@ -31,7 +31,7 @@ function writeDatabase(folder) {
     const place = join(folder, 'osv-scanner', ecosystem);
     mkdirSync(place, { recursive: true });
     writeFileSync(file, JSON.stringify(advisory));
-    run('python3', ['-m', 'zipfile', '--create', join(place, 'all.zip'), file]);
+    execaSync('python3', ['-m', 'zipfile', '--create', join(place, 'all.zip'), file]);
   }
   return folder;
 }
