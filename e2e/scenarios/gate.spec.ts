@@ -134,6 +134,17 @@ scenario('the gate', ['jest', 'vitest'], (context) => {
     ).toHaveLength(1);
     if (sandbox.isNx) await sandbox.must(`nx build ${jest.name}`);
   });
+
+  // It comes last, because the tool stays missing.
+  it('gives one clear error for a missing tool', async () => {
+    const sandbox = (await begin()).write({
+      'node_modules/@vitest/coverage-v8': null,
+      ...shippingIn(vitest, extension).files(TESTS.free),
+    });
+    const { exitCode, report, output } = await sandbox.gate();
+    expect([exitCode, failuresOf(report)]).toEqual([1, ['missing-tool']]);
+    expect(output.match(/is not installed\. Run: .* @vitest\/coverage-v8/g)).toHaveLength(1);
+  });
 });
 
 scenario('prerequisites', ['jest', 'prerequisites'], (context) => {

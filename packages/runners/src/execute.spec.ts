@@ -96,6 +96,16 @@ describe('a run without a task runner', () => {
     ).toEqual([]);
   });
 
+  it('reports a run that could not start, and removes no earlier run for it', async () => {
+    const earlier = Object.fromEntries(
+      Array.from({ length: 60 }, (_, at) => [`.codedecay/local/runs/20200101T${at}/report.json`, '']),
+    );
+    const workspace = monorepo({ report: { keepRuns: 100 }, gate: { scope: 'some' } }).write(earlier);
+    await expect(workspace.execute()).rejects.toThrow('gate.scope');
+    expect(workspace.json('.codedecay/local/report/report.json').summary.status).toBe('error');
+    expect(readdirSync(workspace.path('.codedecay/local/runs'))).toHaveLength(61);
+  });
+
   it('keeps the newest runs, and lets two at once take turns', async () => {
     const workspace = monorepo({
       commands: { test: `${logs('in')}; sleep 0.3; ${logs('out')}` },

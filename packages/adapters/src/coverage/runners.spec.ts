@@ -122,3 +122,40 @@ describe.each(Object.keys(runners))('coverage with %s', (runner) => {
     expect(report.summary.status).toBe('passed');
   });
 });
+
+describe('a test runner that breaks', () => {
+  const withJest = (script, timeoutMs = 60_000) =>
+    createWorkspace({
+      'package.json': { name: 'shop', jest: {} },
+      ...(script && {
+        'node_modules/jest/package.json': { version: '30.0.0' },
+        'node_modules/.bin/jest': `#!/bin/sh\n${script}\n`,
+      }),
+    }).configure({ toolAdapters: { coverage: { timeoutMs } } });
+  const writesResults = (json) =>
+    `for arg; do case $arg in --outputFile=*) echo '${json}' > "\${arg#*=}";; esac; done`;
+  const ONE_TEST = JSON.stringify({
+    testResults: [
+      { name: 'a.test.js', status: 'passed', assertionResults: [{ title: 'a', status: 'passed' }] },
+    ],
+  });
+
+  it.each([
+    ['is missing', () => withJest(''), 'error', 'Run: npm install -D jest'],
+    ['crashes', () => withJest('kill -SEGV $$'), 'error', /SIGSEGV|crashed/],
+    ['times out', () => withJest('sleep 60', 200), 'timed_out', 'did not finish'],
+    ['exits 0 with no report', () => withJest('true'), 'error', 'before it reported'],
+    [
+      'leaves a report that is cut off',
+      () => withJest(writesResults(ONE_TEST.slice(0, -9))),
+      'error',
+      'cut off',
+    ],
+    ['leaves no coverage', () => withJest(writesResults(ONE_TEST)), 'error', 'left no report'],
+  ])('is no pass when it %s', async (_, workspace, status, message) => {
+    expect(entryOf(await workspace().execute(), 'coverage')).toMatchObject({
+      status,
+      summary: expect.stringMatching(message),
+    });
+  });
+});

@@ -111,7 +111,10 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
 
 /** The plan of a run that could not start, so that its report says why instead of repeating the last one. */
 export function failedPlan(request: Omit<RunRequest, 'select'>, error: unknown): RunPlan {
-  return { ...emptyPlan(request), error: messageOf(error) };
+  const plan = emptyPlan(request);
+  // The user's own `keepRuns` may be what could not be read, so this run removes no earlier one.
+  const report = { ...plan.config.report, keepRuns: Number.MAX_SAFE_INTEGER };
+  return { ...plan, config: { ...plan.config, report }, error: messageOf(error) };
 }
 
 export function emptyPlan({ lockId, base, head, shard, rerun }: Omit<RunRequest, 'select'>): RunPlan {
