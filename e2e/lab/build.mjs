@@ -111,7 +111,14 @@ async function buildWorkspace(workspace, { packageManager }, folder, env) {
   const flags = {
     npm: [],
     pnpm: ['--no-frozen-lockfile'],
-    yarn: ['--ignore-engines', '--registry', await registry()],
+    // Two Yarn installs at once would damage a cache that they shared.
+    yarn: [
+      '--ignore-engines',
+      '--registry',
+      await registry(),
+      '--cache-folder',
+      join(folder, `${name}-yarn`),
+    ],
   }[manager];
   await run(manager, 'install', ...flags, ...(install.scripts ? [] : ['--ignore-scripts']));
 

@@ -10,7 +10,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { CollectContext } from '@codedecay/adapters';
 import {
   ancestorsOf,
@@ -21,6 +21,7 @@ import {
   listFiles,
   splitRecords,
   tryGit,
+  unique,
   type BaseFile,
 } from '@codedecay/core';
 
@@ -76,23 +77,31 @@ export function freshScratch(context: Context): Context {
   return { ...context, scratch: mkdtempSync(join(context.scratch, 'run-')) };
 }
 
-/** What git ignores, such as dependencies and builds, is linked: it is large, and tests may need it. */
+/** Large, and read by no test. */
+const TOOL_STATE = /(^|\/)\.(codedecay|nx|turbo|cache|next|venv|yarn|stryker-tmp)(\/|$)/;
+
+/**
+ * What git ignores is copied too, since tests may need a build or generated code. A link would let them
+ * write into the working tree, and Stryker cannot copy one. Only dependencies are linked.
+ */
 function copyProject(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
-  for (const file of listFiles(from))
-    cpSync(join(from, file), join(to, file), { recursive: true, verbatimSymlinks: true });
-  const ignored = splitRecords(
-    tryGit(from, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']) ?? '',
-  );
-  for (const entry of [...ignored.map((path) => path.replace(/\/$/, '')), 'node_modules']) {
-    if (
-      entry.includes('.codedecay') ||
-      !existsSync(join(from, entry)) ||
-      lstatSync(join(to, entry), { throwIfNoEntry: false })
-    )
+  const listed = tryGit(from, [
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  ]);
+  const ignored = splitRecords(listed ?? '').map((path) => path.replace(/\/$/, ''));
+  for (const entry of unique([...listFiles(from), ...ignored, 'node_modules'])) {
+    const [source, target] = [join(from, entry), join(to, entry)];
+    if (TOOL_STATE.test(entry) || !existsSync(source) || lstatSync(target, { throwIfNoEntry: false }))
       continue;
-    mkdirSync(dirname(join(to, entry)), { recursive: true });
-    symlinkSync(join(from, entry), join(to, entry));
+    mkdirSync(dirname(target), { recursive: true });
+    if (basename(entry) === 'node_modules') symlinkSync(source, target, 'junction');
+    else cpSync(source, target, { recursive: true, verbatimSymlinks: true });
   }
 }
 

@@ -99,6 +99,8 @@ describe.each(Object.keys(configs))('the replay on %s', (runner) => {
     const files = {
       [SPEC]: `${HEAD}import { LIMIT } from './limit.js';\n${ADDS}${THROWS}${limit}`,
       'lib/src/limit.js': 'export const LIMIT = 5;\n',
+      '.gitignore': 'node_modules\ndist\n',
+      'lib/dist/built.txt': '',
     };
     const workspace = library(runner, files, { toolAdapters: { coverage: true, stryker: true } });
     const report = await run(
