@@ -47,6 +47,7 @@ const lazyEntries = {
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
+  absWorkingDir: process.cwd(),
   entryPoints,
   outdir,
   bundle: true,

@@ -14,7 +14,10 @@ export function pack(name, folder) {
   const stage = join(folder, `pack-${name}`);
   mkdirSync(stage, { recursive: true });
   cpSync(join(REPOSITORY, from, 'package.json'), join(stage, 'package.json'));
-  execaSync('node', [join(REPOSITORY, 'scripts/build.mjs'), join(stage, 'dist'), ...flags]);
+  // From the package's own folder, as `npm pack` runs it.
+  execaSync('node', [join(REPOSITORY, 'scripts/build.mjs'), join(stage, 'dist'), ...flags], {
+    cwd: join(REPOSITORY, from),
+  });
   const missing = needs.filter((file) => !existsSync(join(stage, 'dist', file)));
   if (missing.length > 0)
     throw new Error(

@@ -23,6 +23,7 @@ export async function writeSchemas(folder) {
       contents: "export { configJsonSchema } from './packages/pipeline/src/config';",
       resolveDir: '.',
     },
+    absWorkingDir: process.cwd(),
     outfile,
     bundle: true,
     platform: 'node',

@@ -6,7 +6,7 @@ export function escapeMarkdown(text: string): string {
     .replace(/[\\`*_[\]|~$!]/g, '\\$&')
     .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/[@#](?<!&#)(?=\w)|:(?=\/\/|[a-z+]\w*:)|www(?=\.)/g, '$&&#8203;')
-    .replace(/^(\s*\d*)([#+=.)-])/, '$1\\$2');
+    .replace(/^\s*(?:(?=[#+=-])|\d+(?=[.)]))/, '$&\\');
 }
 
 export function inlineCode(text: string): string {
