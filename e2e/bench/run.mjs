@@ -18,8 +18,15 @@ try {
   const lab = await buildLab({ ...plan, workspaces: plan.workspaces.slice(0, 1) }, folder);
   const [workspace] = lab.workspaces;
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${lab.node}, Nx ${workspace.versions.nx}`);
-  for (const name of names)
-    console.table(rows[name](() => new Sandbox(lab, workspace, mkdtempSync(join(folder, `${name}-`))), plan));
+  for (const name of names) {
+    const open = () => new Sandbox(lab, workspace, mkdtempSync(join(folder, `${name}-`)));
+    try {
+      console.table(rows[name](open, plan));
+    } catch (error) {
+      console.error(`The row "${name}" could not be measured.`, error);
+      process.exitCode = 1;
+    }
+  }
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
