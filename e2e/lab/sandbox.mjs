@@ -34,6 +34,8 @@ export class Sandbox {
       NX_WORKSPACE_DATA_DIRECTORY: join(folder, 'nx', 'data'),
       TURBO_CACHE_DIR: join(folder, 'turbo'),
       LAB_TRACE: this.traceFile,
+      // Only installs need more certificates, and reading them triples the time that Node takes to start.
+      NODE_EXTRA_CA_CERTS: undefined,
     };
     this.env.PATH = [this.path('node_modules/.bin'), this.env.PATH].join(delimiter);
     copyTree(workspace.root, this.root);

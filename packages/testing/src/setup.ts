@@ -24,4 +24,7 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 
+// No test goes online, and reading more certificates triples the time that Node takes to start.
+delete process.env['NODE_EXTRA_CA_CERTS'];
+
 afterAll(removeTemporaryFolders);
