@@ -1,6 +1,6 @@
 // Bundles a package. Usage: build.mjs [folder] [--cli]; --cli builds @codedecay/cli, which holds no Nx.
 import { chmodSync, cpSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { writeSchemas, writeTypes } from './build/contracts.mjs';
@@ -14,6 +14,8 @@ const commandEntries = {
   cli: 'packages/cli/src/main.ts',
   commands: 'packages/cli/src/commands.ts',
   index: 'packages/cli/src/api.ts',
+  mcp: 'packages/mcp/src/index.ts',
+  execa: 'node_modules/execa/index.js',
   parser: 'node_modules/@babel/parser/lib/index.js',
 };
 const nxEntries = {
@@ -36,11 +38,11 @@ const lazyEntries = {
       contents: "export const parse = (...args) => require('./parser.js').parse(...args);",
     }));
 
-    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-      const name = Object.keys(entryPoints).find(
-        (key) => resolve(entryPoints[key]) === resolve(resolveDir, `${path}.ts`),
-      );
-      return kind === 'dynamic-import' && name ? { path: `./${name}.js`, external: true } : undefined;
+    onResolve({ filter: /^(\.|execa$|@codedecay\/mcp$)/ }, ({ kind, path }) => {
+      const name = basename(path);
+      return kind === 'dynamic-import' && name in entryPoints
+        ? { path: `./${name}.js`, external: true }
+        : undefined;
     });
   },
 };

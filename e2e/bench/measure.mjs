@@ -24,7 +24,7 @@ function runOnce({ sandbox, command, env = {} }) {
   return { ...JSON.parse(readFileSync(file, 'utf8')), output: all };
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /**
  * Runs the sides in turn, and returns each one's medians. A side is `{ sandbox, command, answer }`, with
@@ -61,11 +61,16 @@ export function ratio(work, ours, theirs, target, key = 'seconds') {
     beside: format(theirs),
     ratio: Number(value.toFixed(2)),
     target,
-    holds: value <= target,
+    holds: target && value <= target,
   };
 }
 
 export const succeeds = ({ exitCode, output }) => {
   if (exitCode !== 0) throw new Error(`It exited with ${exitCode}:\n${output.slice(-2000)}`);
   return true;
+};
+
+export const gateSays = (sandbox, passed, cached) => (run) => {
+  const { summary, toolAdapters } = sandbox.report();
+  return succeeds(run) && summary.passed === passed && toolAdapters.every((entry) => entry.cached === cached);
 };

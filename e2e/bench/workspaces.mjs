@@ -1,3 +1,6 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+
 export const range = (count) => Array.from({ length: count }, (_, at) => at);
 
 const CONFIG = '.codedecay/config.yml';
@@ -47,3 +50,6 @@ export function withPlugin(sandbox) {
 export function configure(sandbox, toolAdapters) {
   return sandbox.write({ [CONFIG]: { toolAdapters, safety: { allowCommands: true } } });
 }
+
+export const withoutCache = (sandbox) => () =>
+  rmSync(join(sandbox.folder, 'nx'), { recursive: true, force: true });

@@ -40,3 +40,8 @@ export function slug(text: string): string {
     .replace(/[^a-z0-9]+/g, '-')
     .replace(/^-|-$/g, '');
 }
+
+/** Rounded down, so that nothing short of a threshold is shown as reaching it. */
+export function percentOf(part: number, whole: number): number {
+  return Math.floor((part * 10_000) / whole) / 100;
+}

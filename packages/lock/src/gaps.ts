@@ -1,6 +1,7 @@
 import {
   formatRange,
   listSome,
+  percentOf,
   sum,
   toRanges,
   type Config,
@@ -22,8 +23,6 @@ export interface Measured {
       };
   mutation?: { score?: number; required?: number; killed: number; survivors: Mutant[] };
 }
-
-const percentOf = (part: number, whole: number) => Math.floor((part * 10_000) / whole) / 100;
 
 export function describeMeasure(
   { coverage, mutants }: RangeMeasure,

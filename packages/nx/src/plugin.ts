@@ -1,6 +1,8 @@
 // Nx loads this file for every command, so it holds only what decides whether the rest is needed.
+import { stampOf } from '@codedecay/core';
 import type { CreateNodesV2, PostTasksExecution, PreTasksExecution } from '@nx/devkit';
-import { NX_RUN, type NxRun } from './plugin/nx-run';
+import { untilFilesChange } from './plugin/inference-cache';
+import { isDistributed, NX_RUN, type NxRun } from './plugin/nx-run';
 import { targetNamer, type PluginOptions } from './plugin/options';
 
 export type { PluginOptions };
@@ -11,8 +13,13 @@ export const createNodes: CreateNodesV2<PluginOptions> = [
   // Nx watches these files anyway. Matching more would make every project affected when one is deleted.
   '{nx.json,**/project.json,**/package.json}',
   async (files, options, { workspaceRoot }) => {
-    const { inferProjects } = await import('./plugin/infer');
-    return [['nx.json', { projects: inferProjects(workspaceRoot, files, options) }]];
+    // Another build of this plugin may infer other targets.
+    const inputs = [files, options, isDistributed(), process.version, __filename, stampOf(__filename).text];
+    const projects = await untilFilesChange(workspaceRoot, inputs, async (onRead) => {
+      const { inferProjects } = await import('./plugin/infer');
+      return inferProjects(workspaceRoot, files, options, onRead);
+    });
+    return [['nx.json', { projects }]];
   },
 ];
 export const createNodesV2 = createNodes;

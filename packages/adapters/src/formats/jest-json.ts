@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { PathResolver, TestResult } from '@codedecay/core';
 import * as z from 'zod';
 import { readJsonReport } from './report-file';
@@ -32,9 +33,21 @@ export function readJestJson(path: string, resolve: PathResolver): TestResult[] 
     });
     const isBroken = suite.status === 'failed' && !tests.some(({ status }) => status === 'failed');
     return isBroken
-      ? [...tests, { name: file ?? suite.name, file, status: 'broken' as const, message: suite.message }]
+      ? [
+          ...tests,
+          {
+            name: file ?? suite.name,
+            file,
+            status: 'broken' as const,
+            message: withoutHeading(suite.message),
+          },
+        ]
       : tests;
   });
+}
+
+function withoutHeading(message: string): string {
+  return stripVTControlCharacters(message).replace(/^\s*● Test suite failed to run\s*/, '');
 }
 
 function statusOf({

@@ -12,7 +12,7 @@ export const lcov: CoverageFormat = {
     let open: { path: string; table: LineTableBuilder } | undefined;
     let last = '';
 
-    await forEachLine(path, (line, number) => {
+    function visit(line: string, number: number): void {
       if (line.startsWith('DA:')) {
         const comma = line.indexOf(',');
         if (!open || comma < 0)
@@ -28,10 +28,29 @@ export const lcov: CoverageFormat = {
         open = undefined;
       }
       if (line && !line.startsWith('#')) last = line;
-    });
+    }
 
+    await forEachLine(path, visit, (chunk, start) => (open ? addPlainCount(open.table, chunk, start) : -1));
     if (open) throw new FormatError(`it is cut off in the record of ${open.path}`);
     if (/^(T|TN|TN:.*|S|SF)$/.test(last)) throw new FormatError('it is cut off at the start of a record');
     return records;
   },
 };
+
+const [D, A, COLON, COMMA, BREAK, ZERO, NINE] = [0x44, 0x41, 0x3a, 0x2c, 0x0a, 0x30, 0x39];
+
+/** Nearly all of a report is `DA:12,3`, and making a string of each such line would be most of the work. */
+function addPlainCount(table: LineTableBuilder, chunk: string, start: number): number {
+  let at = start;
+  if (chunk.charCodeAt(at++) !== D || chunk.charCodeAt(at++) !== A || chunk.charCodeAt(at++) !== COLON)
+    return -1;
+  let code;
+  let line = 0;
+  while ((code = chunk.charCodeAt(at++)) >= ZERO && code <= NINE) line = line * 10 + code - ZERO;
+  if (code !== COMMA) return -1;
+  let ran = false;
+  while ((code = chunk.charCodeAt(at++)) >= ZERO && code <= NINE) ran ||= code !== ZERO;
+  if (code !== BREAK) return -1;
+  table.add(line, ran);
+  return at - 1;
+}

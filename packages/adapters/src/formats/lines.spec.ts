@@ -1,4 +1,6 @@
 import { createWorkspace } from '@codedecay/testing';
+import fc from 'fast-check';
+import { lcov } from './lcov';
 import { forEachLine } from './lines';
 
 it.each([
@@ -14,3 +16,27 @@ it.each([
     expect(lines).toEqual(written);
   },
 );
+
+it('reads LCOV counts the same with and without its shortcut, across chunks', async () => {
+  const counts = fc.constantFrom(
+    '0',
+    '00',
+    '07',
+    '1',
+    '4294967296',
+    '-1',
+    'NaN',
+    '0.5',
+    '1e3',
+    '',
+    '0,a1',
+    '3,a1',
+  );
+  const rows = fc.sample(fc.tuple(fc.integer({ min: 0, max: 50_000 }), counts), { seed: 5, numRuns: 60_000 });
+  const lines = ['SF:a.js', ...rows.map(([line, count]) => `DA:${line},${count}`), 'end_of_record', ''];
+  // The shortcut takes no line that ends with a carriage return.
+  const workspace = createWorkspace({ fast: lines.join('\n'), slow: lines.join('\r\n') });
+  const [fast, slow] = await Promise.all(['fast', 'slow'].map((file) => lcov.read(workspace.path(file))));
+  expect(fast[0].coverage.lines).toMatch(/10-|01-/);
+  expect(fast).toEqual(slow);
+});

@@ -1,10 +1,19 @@
-import { CheckFailure, languageOf, plural, readText, splitLines, type Failure } from '@codedecay/core';
+import {
+  CheckFailure,
+  isKilled,
+  isTried,
+  languageOf,
+  plural,
+  readText,
+  splitLines,
+  type Failure,
+} from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import type { MutationReport } from '../formats/mutation-json';
 import { runStryker } from './mutate';
 import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
 import { widen } from './ranges';
-import { isKilled, isTried, readMutants } from './report';
+import { readMutants } from './report';
 import type { Targets } from './wrapper';
 
 type Context = CollectContext<StrykerPlan>;

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CheckFailure, lazy, listSome, readJsonIfValid, unique } from '@codedecay/core';
+import { CheckFailure, isKilled, isTried, lazy, listSome, readJsonIfValid, unique } from '@codedecay/core';
 import type { CommandResult, Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext } from '../adapter';
 import { explainMissingReport, foundNoTests } from './missing-report';
 import { strykerCommand, type DrivenPlan, type StrykerPlan } from './plan';
-import { isKilled, isTried, readMutants, type Mutated, type ReportLocation } from './report';
+import { readMutants, type Mutated, type ReportLocation } from './report';
 import { findInstallProblem } from './setup';
 import { EXCLUDED_FILE, writeWrapper, type Targets } from './wrapper';
 

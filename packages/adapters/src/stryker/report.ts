@@ -14,9 +14,6 @@ import { readReport } from '../formats/report-file';
 export type ReportLocation = Pick<FoundReport, 'absolutePath' | 'path'>;
 export type Mutated = Collected & { mutants: Mutant[] };
 
-export const isKilled = ({ status }: Mutant) => status === 'killed' || status === 'timeout';
-export const isTried = ({ status }: Mutant) => status !== 'invalid' && status !== 'ignored';
-
 /** Reads a report, and keeps the mutants of the check's own files under their workspace paths. */
 export async function readMutants(
   { absolutePath, path }: ReportLocation,

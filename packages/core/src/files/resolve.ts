@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { groupBy, lazy, memoize } from '../collections';
 import { listFiles } from './listing';
@@ -15,16 +15,7 @@ export function createPathResolver(workspaceRoot: string, projectRoot = '.'): Pa
   const root = realpathSync.native(workspaceRoot);
   const filesByName = lazy(() => groupBy(listFiles(root), (file) => posix.basename(file)));
 
-  // Links are followed first, so that no path leads out of the workspace through one.
-  const fileAt = memoize((path: string) => {
-    try {
-      return statSync(path, { throwIfNoEntry: false })?.isFile()
-        ? relativeInside(root, realpathSync.native(path))
-        : undefined;
-    } catch {
-      return undefined;
-    }
-  });
+  const fileAt = createFileFinder(root);
 
   /** For a path without its source root: the only file that ends with it, in the first base that has any. */
   function completed(path: string, namesakes: string[], bases: string[]): string[] {
@@ -69,6 +60,28 @@ export function createPathResolver(workspaceRoot: string, projectRoot = '.'): Pa
     // What exists outside the workspace is not some file of the same name inside it.
     return candidates.some((candidate) => existsSync(candidate)) ? undefined : onlyMatch(path, bases);
   };
+}
+
+/** Gives the workspace's name for the file at an absolute path. Links are followed, so none leads outside. */
+function createFileFinder(root: string): (path: string) => string | undefined {
+  // One look at a folder answers for all its plain files, of which a report may name thousands.
+  const plainFilesIn = memoize((folder: string) => ({
+    inside: relativeInside(root, realpathSync.native(folder)),
+    names: new Set(
+      readdirSync(folder, { withFileTypes: true }).flatMap((one) => (one.isFile() ? one.name : [])),
+    ),
+  }));
+  return memoize((path) => {
+    try {
+      const { inside, names } = plainFilesIn(dirname(path));
+      if (names.has(basename(path))) return inside && posix.join(inside, basename(path));
+      return statSync(path, { throwIfNoEntry: false })?.isFile()
+        ? relativeInside(root, realpathSync.native(path))
+        : undefined;
+    } catch {
+      return undefined;
+    }
+  });
 }
 
 function normalize(reported: string): string {

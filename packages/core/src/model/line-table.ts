@@ -12,8 +12,11 @@ const [UNMEASURED, MISSED, HIT] = ['-', '0', '1'].map((mark) => mark.charCodeAt(
   number,
 ];
 
+/** From Node's pool, as a large report needs tens of thousands. */
+const blankMarks = (length: number) => Buffer.allocUnsafe(length).fill(UNMEASURED);
+
 export class LineTableBuilder {
-  private marks = Buffer.alloc(256, UNMEASURED);
+  private marks = blankMarks(256);
   private length = 0;
 
   /** A line that is recorded twice ran if either record says so. */
@@ -29,7 +32,7 @@ export class LineTableBuilder {
     // Compilers put generated code on line 0.
     if (line < 1) return;
     if (line > this.marks.length) {
-      const grown = Buffer.alloc(line * 2, UNMEASURED);
+      const grown = blankMarks(line * 2);
       this.marks.copy(grown);
       this.marks = grown;
     }

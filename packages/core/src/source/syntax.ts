@@ -24,12 +24,17 @@ export function parseScript(file: string, text: string): File | undefined {
 /** Visits nodes from the outside in. Returning `false` leaves out a node's children. */
 export function walk(root: Node, visit: (node: Node, parent?: Node) => boolean | void): void {
   // A stack, since generated code can nest deeper than the call stack allows.
-  const pending: [Node, Node?][] = [[root]];
+  const pending: { node: Node; parent?: Node }[] = [{ node: root }];
   for (let next; (next = pending.pop());) {
-    const [node, parent] = next;
+    const { node, parent } = next;
     if (visit(node, parent) === false) continue;
-    const children = Object.values(node).flat().filter(isNode);
-    for (const child of children.reverse()) pending.push([child, node]);
+    const children: Node[] = [];
+    for (const key in node) {
+      const value = node[key as keyof Node];
+      if (Array.isArray(value)) value.forEach((item) => isNode(item) && children.push(item));
+      else if (isNode(value)) children.push(value);
+    }
+    for (let child; (child = children.pop());) pending.push({ node: child, parent: node });
   }
 }
 
@@ -38,5 +43,5 @@ export function rangeOf({ loc }: Pick<Node, 'loc'>): LineRange {
 }
 
 function isNode(value: unknown): value is Node {
-  return typeof value === 'object' && value !== null && 'type' in value && 'start' in value;
+  return typeof value === 'object' && value !== null && (value as Node).type !== undefined;
 }

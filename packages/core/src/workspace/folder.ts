@@ -7,7 +7,8 @@ import { readTextIfPresent } from '../files/io';
 import { listFiles } from '../files/listing';
 import { ancestorsOf } from '../files/paths';
 
-const names = z.record(z.string(), z.string().catch('')).catch({});
+// `catch` alone would cover an absent field too, but by way of an error, which is slow.
+const names = z.record(z.string(), z.string().catch('')).default({}).catch({});
 
 /** Detection has to cope with any `package.json`, so a field of the wrong shape counts as absent. */
 const manifestSchema = z.looseObject({
@@ -25,6 +26,8 @@ export type Manifest = z.output<typeof manifestSchema>;
 export class Folder {
   /** The folder at the top of the workspace. */
   readonly workspace: Folder;
+  /** Set on the top folder, it hears of each path before anything reads it. */
+  onPath?: (path: string) => void;
   private readonly entries = lazy(() => new Set(existsSync(this.path()) ? readdirSync(this.path()) : []));
   private readonly texts = memoize((file: string) => readTextIfPresent(this.path(file)));
   private readonly parsedManifest = lazy(() => manifestSchema.parse(this.json('package.json') ?? {}));
@@ -35,7 +38,11 @@ export class Folder {
     );
     return groupBy(pairs, ({ folder }) => folder);
   });
-  private readonly versions = memoize((name: string) => installedVersion(this.path(), name));
+  private readonly versions = memoize((name: string): string | undefined => {
+    const manifest = readTextIfPresent(this.path(`node_modules/${name}/package.json`));
+    if (manifest !== undefined) return String(parseJsonc(manifest)?.version ?? 'unknown');
+    return dirname(this.path()) === this.path() ? undefined : this.at(this.relative('..')).installed(name);
+  });
 
   constructor(
     /** Absolute. */
@@ -54,7 +61,9 @@ export class Folder {
 
   /** The absolute path of a file in this folder. */
   path(file = '.'): string {
-    return join(this.workspaceRoot, this.root, file);
+    const path = join(this.workspaceRoot, this.root, file);
+    this.workspace.onPath?.(path);
+    return path;
   }
 
   /** The workspace-relative path of a file in this folder. */
@@ -117,12 +126,6 @@ export class Folder {
     const versions = packages.map((name) => [name, this.installed(name)]);
     return Object.fromEntries(versions.filter(([, version]) => version));
   }
-}
-
-function installedVersion(folder: string, name: string): string | undefined {
-  const manifest = readTextIfPresent(join(folder, 'node_modules', name, 'package.json'));
-  if (manifest !== undefined) return String(parseJsonc(manifest)?.version ?? 'unknown');
-  return dirname(folder) === folder ? undefined : installedVersion(dirname(folder), name);
 }
 
 /** Whether a program is on the PATH. */

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import {
+  CONFIG_FILES,
   groupBy,
   UsageError,
   WORKSPACE_PROJECT,
@@ -25,9 +27,12 @@ export function inferProjects(
   workspaceRoot: string,
   files: readonly string[],
   options?: PluginOptions,
+  onRead?: (path: string) => void,
 ): Record<string, Omit<ProjectConfiguration, 'root'>> {
   const nameOf = targetNamer(options);
   const folder = openFolder(workspaceRoot);
+  folder.onPath = onRead;
+  for (const file of CONFIG_FILES) onRead?.(join(folder.workspaceRoot, file));
   const projects = discoverProjects(folder, files);
   const checks = groupBy(checksOf(folder, projects), ({ project }) => project);
   const shared = (checks.get(WORKSPACE_PROJECT) ?? []).filter(measuresLines);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CollectContext, FoundReport } from '@codedecay/adapters';
-import { CheckFailure, LOCAL_FOLDER, relativeInside } from '@codedecay/core';
+import { CheckFailure, LOCAL_FOLDER, relativeInside, stampOf } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
 
 type Options = Parameters<CollectContext<unknown>['findReports']>[1];
@@ -13,14 +13,16 @@ export async function findReports(
 ): Promise<FoundReport[]> {
   // Old reports are told by their stamps. Deleting them first would lose a user's file to a mistyped path.
   const before = new Map(
-    writtenBy ? patterns.flatMap((pattern) => match(root, pattern)).map((path) => [path, stampOf(path)]) : [],
+    writtenBy
+      ? patterns.flatMap((pattern) => match(root, pattern)).map((path) => [path, stampOf(path).text])
+      : [],
   );
   await writtenBy?.();
 
   const reports = new Map<string, FoundReport>();
   for (const pattern of patterns) {
     const all = match(root, pattern);
-    const fresh = all.filter((path) => before.get(path) !== stampOf(path));
+    const fresh = all.filter((path) => before.get(path) !== stampOf(path).text);
     if (fresh.length === 0 && !optional)
       throw new CheckFailure('no-evidence', missing(pattern, all.length > 0, writtenBy !== undefined));
     for (const path of fresh.filter((path) => !reports.has(path))) {
@@ -46,11 +48,6 @@ function match(root: string, pattern: string): string[] {
   return globSync([glob, `${glob}/**`], { cwd, dot: true, absolute: true, ignore })
     .map((file) => resolve(file))
     .sort();
-}
-
-function stampOf(path: string): string {
-  const { ino, size, ctimeNs } = statSync(path, { bigint: true });
-  return `${ino} ${size} ${ctimeNs}`;
 }
 
 function missing(pattern: string, isStale: boolean, ranCommand: boolean): string {

@@ -34,11 +34,6 @@ export function toItem({ severity, message, file, line, artifacts, metadata, det
   };
 }
 
-/** Rounded down, so that nothing short of a threshold is shown as reaching it. */
-export function percentOf(part: number, whole: number): number {
-  return Math.floor((part * 10_000) / whole) / 100;
-}
-
 export function isBelow(part: number, whole: number, percent: number): boolean {
   return part * 100 < percent * whole - 1e-9;
 }

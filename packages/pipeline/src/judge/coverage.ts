@@ -1,6 +1,6 @@
-import { groupBy, languageOf, linesThat, plural, sum, toRanges, unique } from '@codedecay/core';
+import { groupBy, languageOf, linesThat, percentOf, plural, sum, toRanges, unique } from '@codedecay/core';
 import type { Check, Coverage, Evidence } from '@codedecay/core';
-import { isBelow, percentOf, type Assessment, type Draft, type ItemDraft } from './assessment';
+import { isBelow, type Assessment, type Draft, type ItemDraft } from './assessment';
 import type { Facts } from './facts';
 
 interface FileTally {

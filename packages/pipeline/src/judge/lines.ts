@@ -1,6 +1,8 @@
 import {
   addedLines,
   groupBy,
+  isKilled,
+  isTried,
   languageOf,
   lineRan,
   linesOf,
@@ -30,9 +32,6 @@ export interface JudgedFile {
   lines: JudgedLine[];
 }
 
-export const isKilled = ({ status }: Mutant) => status === 'killed' || status === 'timeout';
-export const isAlive = ({ status }: Mutant) => status === 'survived' || status === 'no-coverage';
-
 /** All checks' coverage as one table: a line is covered if any of them ran it. */
 export function mergeCoverage(judged: Judged[]): Map<string, FileCoverage> {
   const merged = new Map<string, FileCoverage>();
@@ -51,9 +50,7 @@ export function classifyLines(
   judged: Judged[],
   merged: Map<string, FileCoverage>,
 ): JudgedFile[] {
-  const tried = judged
-    .flatMap(({ evidence }) => evidence.mutants ?? [])
-    .filter((mutant) => isKilled(mutant) || isAlive(mutant));
+  const tried = judged.flatMap(({ evidence }) => evidence.mutants ?? []).filter(isTried);
   const mutantsAt = groupBy(tried, ({ file, line }) => `${line}:${file}`);
   const measuring = keptBy(
     judged.filter(({ evidence }) => evidence.coverage),

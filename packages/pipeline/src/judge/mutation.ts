@@ -1,9 +1,13 @@
 import {
   formatRange,
   groupBy,
+  isAlive,
+  isKilled,
+  isTried,
   lineRan,
   linesOf,
   listSome,
+  percentOf,
   plural,
   toRanges,
   unique,
@@ -11,9 +15,8 @@ import {
   type Evidence,
   type Mutant,
 } from '@codedecay/core';
-import { isBelow, percentOf, toItem, type Assessment, type Draft } from './assessment';
+import { isBelow, toItem, type Assessment, type Draft } from './assessment';
 import type { Facts } from './facts';
-import { isAlive, isKilled } from './lines';
 
 const NOTHING_KILLED =
   'No mutant at all was killed, so the tests may not be loading the mutated code, but a built copy of it, as an import by package name does.';
@@ -25,7 +28,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
     linesOf([line, check.focused ? endLine : line]).some((one) => facts.inScope(file, one));
   const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
-  const tried = inScope.filter((mutant) => isKilled(mutant) || isAlive(mutant));
+  const tried = inScope.filter(isTried);
   if (tried.length === 0) {
     const skipped =
       facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';

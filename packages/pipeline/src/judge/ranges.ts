@@ -1,5 +1,14 @@
-import { linesOf, outlineOf, readText, type Focus, type Folder, type Mutant } from '@codedecay/core';
-import { didRun, isAlive, isKilled, mergeCoverage, type Judged } from './lines';
+import {
+  isAlive,
+  isKilled,
+  linesOf,
+  outlineOf,
+  readText,
+  type Focus,
+  type Folder,
+  type Mutant,
+} from '@codedecay/core';
+import { didRun, mergeCoverage, type Judged } from './lines';
 
 export interface RangeMeasure {
   /** Absent where no check measures coverage. */

@@ -23,8 +23,7 @@ function testFinding({ name, status, file, line, message = '', artifacts }: Test
     identity: name,
     metadata: { test: name, status },
   };
-  const cause =
-    message && `: ${keepStart(firstLine(message.replace(/^\s*● Test suite failed to run/, '')), 200)}`;
+  const cause = message && `: ${keepStart(firstLine(message), 200)}`;
   switch (status) {
     case 'failed':
       return [

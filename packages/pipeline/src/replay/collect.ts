@@ -78,6 +78,6 @@ async function collectReplay(context: CollectContext<ReplayPlan>): Promise<Colle
 }
 
 function describeUnloadable({ name, message = '' }: TestResult): string {
-  const cause = firstLine(message.replace(/^\s*● Test suite failed to run/, ''));
+  const cause = firstLine(message);
   return `The old ${name} no longer loads, so it proves nothing either way${cause ? `: ${cause}` : '.'}`;
 }

@@ -3,7 +3,7 @@ import type { Folder, Target } from '@codedecay/core';
 import * as z from 'zod';
 
 // Nx validates its own files. Here a field of a shape that we do not know counts as absent.
-const strings = z.array(z.string()).catch([]);
+const strings = z.array(z.string()).default([]).catch([]);
 const input = z.union([
   z.string(),
   z.looseObject({
@@ -13,13 +13,13 @@ const input = z.union([
     runtime: z.string().optional(),
   }),
 ]);
-const namedInputs = z.record(z.string(), z.array(input)).catch({});
+const namedInputs = z.record(z.string(), z.array(input)).default({}).catch({});
 const dependency = z.union([
   z.string(),
   z.object({
     target: z.string(),
     dependencies: z.boolean().optional(),
-    projects: z.union([z.string(), strings]).optional(),
+    projects: z.union([z.string(), z.array(z.string())]).optional(),
   }),
 ]);
 const nxTarget = z
@@ -28,7 +28,7 @@ const nxTarget = z
     continuous: z.boolean().optional(),
     dependsOn: z.array(dependency).optional(),
     inputs: z.array(input).optional(),
-    outputs: strings.optional(),
+    outputs: z.array(z.string()).catch([]).optional(),
     options: z.looseObject({ env: z.record(z.string(), z.coerce.string()).optional() }).optional(),
   })
   .catch({});

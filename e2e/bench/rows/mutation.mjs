@@ -1,0 +1,59 @@
+import { compare, median, ratio, succeeds } from '../measure.mjs';
+import { range, withoutCache, withPlugin } from '../workspaces.mjs';
+
+export function mutation(open) {
+  // Each function has five lines and nine mutants.
+  const rule = (at, limit) =>
+    `export function fee${at}(n: number) {\n  const over = n > ${limit};\n  if (over) return n * 2;\n  return n + 1;\n}\n`;
+  const source = (limitOf) =>
+    range(120)
+      .map((at) => rule(at, limitOf(at)))
+      .join('');
+  const tests = range(120).map(
+    (at) => `it('fee${at}', () => expect([fees.fee${at}(1), fees.fee${at}(99)]).toEqual([2, 198]));\n`,
+  );
+  const sandbox = withPlugin(open()).write({
+    'packages/money/src/fees.ts': source(() => 10).replace(/^(.*\n){10}/, ''),
+    'packages/money/src/fees.spec.ts': `import * as fees from './fees';\n${tests.join('')}`,
+    // By hand, Stryker's sandbox cannot reach the workspace's preset.
+    'packages/money/jest.config.js': open().read('jest.preset.js'),
+    '.codedecay/config.yml': {
+      projects: { money: { toolAdapters: { stryker: { minScore: 0 } } } },
+      safety: { allowCommands: true },
+    },
+  });
+  sandbox
+    .append('.gitignore', 'reports\n')
+    .commit()
+    .write({ 'packages/money/src/fees.ts': source(() => 10) });
+
+  const survivorsByHand = (run) =>
+    succeeds(run) &&
+    JSON.parse(sandbox.read('packages/money/reports/mutation/mutation.json')).files[
+      'src/fees.ts'
+    ].mutants.filter(({ status, location }) => status === 'Survived' && location.start.line <= 10).length;
+  const byHand = (range) => ({
+    sandbox,
+    command: `cd packages/money && stryker run --testRunner jest --reporters json --mutate src/fees.ts${range}`,
+    answer: survivorsByHand,
+  });
+  const gate = {
+    sandbox,
+    command: 'nx run money:codedecay-execute',
+    env: { NX_BASE: 'main' },
+    before: withoutCache(sandbox),
+    answer: (run) =>
+      succeeds(run) && sandbox.report().findings.filter(({ rule }) => rule === 'surviving-mutant').length,
+  };
+  const tasks = [];
+  const timed = {
+    ...gate,
+    answer: (run) => tasks.push(sandbox.report().toolAdapters[0].durationMs / 1000) && gate.answer(run),
+  };
+  const [ours, whole, ranged] = compare([timed, byHand(''), byHand(':1-10')], { warmUp: false });
+  const task = { seconds: median(tasks) };
+  return [
+    ratio('Mutation verdict on 10 lines, beside the whole project', ours, whole, 0.1),
+    ratio('Our mutation task, beside a range typed by hand', task, ranged, 1.2),
+  ];
+}
