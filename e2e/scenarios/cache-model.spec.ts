@@ -40,6 +40,9 @@ scenario('the cache', ['jest'], (context) => {
         'model.root.json': '0',
         '.gitignore': `${context.sandbox.read('.gitignore')}*.lcov\n`,
       };
+      // The stand-in reads no build, and building would double the time of a step.
+      if (context.sandbox.isNx)
+        files['nx.json'] = { ...JSON.parse(context.sandbox.read('nx.json')), targetDefaults: {} };
       for (const { root } of [jest, dependent])
         Object.assign(files, { [`${root}/model.js`]: source(0), [`${root}/model.spec.js`]: '0' });
       const sandbox = await startOver(context.sandbox, { config: configFor(60), files });
@@ -78,9 +81,14 @@ scenario('the cache', ['jest'], (context) => {
       for (const [at, [edit, value]] of steps.entries()) {
         await edits[edit](value);
         const cached = await sandbox.gate(state.base, state.env);
-        const fresh = await sandbox.run(`codedecay execute --runner none --base ${state.base}`, state.env);
+        const fresh = await sandbox.run(`codedecay execute --runner none --base ${state.base}`, {
+          ...state.env,
+          NX_ISOLATE_PLUGINS: 'false',
+        });
         expect({ at, edit, ...verdictOf(cached) }).toEqual({ at, edit, ...verdictOf(fresh) });
         hits += fresh.ran.length - cached.ran.length;
+        if (at % 50 === 49)
+          process.stderr.write(`${sandbox.workspace.name}: ${at + 1} steps, ${hits} cache hits\n`);
       }
       expect(hits).toBeGreaterThan(0);
     },

@@ -86,6 +86,23 @@ scenario('faults', ['vitest'], (context) => {
     expect([after.ran, failuresOf(after.report)]).toEqual([[], gap]);
   });
 
+  it('caches nothing of a run during which a test was edited', async () => {
+    // The edit comes after the task runner has hashed the files, and before the runner loads them.
+    const command = `cp "$LAB_TRACE.spec" src/shipping.spec.${extension}; vitest run --coverage --coverage.reporter=json`;
+    const coverage = { command, reportPaths: 'coverage', failOn: 'uncovered' };
+    const sandbox = await startOver(context.sandbox, {
+      config: { projects: { [vitest.name]: { toolAdapters: { coverage } } } },
+      files: { '.gitignore': `${context.sandbox.read('.gitignore')}coverage\n` },
+    });
+    const gateWhileSaving = (...tests) => {
+      writeFileSync(`${sandbox.traceFile}.spec`, shipping.files(...tests)[shipping.spec]);
+      return sandbox.write(shipping.files(TESTS.paid)).gate();
+    };
+    const edited = await gateWhileSaving(TESTS.paid, TESTS.free);
+    const undone = await gateWhileSaving(TESTS.paid);
+    expect([edited.report.summary.status, failuresOf(undone.report)]).toEqual(['error', gap]);
+  });
+
   it('does not pass on cached evidence that was altered', async () => {
     const sandbox = (await startOver(context.sandbox, { config })).write(
       shipping.files(TESTS.paid.replace('a tenth', '10%')),

@@ -40,25 +40,24 @@ function measure(open, projects, files) {
   const [ours, plain] = [configure(withPlugin(open()), { coverage: true }), open()].map((sandbox) =>
     withJestProjects(sandbox, projects, files),
   );
-  const missedIn = (at) => [...plain.read(`packages/p${at}/coverage/lcov.info`).matchAll(/^DA:(\d+),0$/gm)];
-  const sides = compare([
-    {
-      sandbox: ours,
-      command: 'nx affected -t codedecay-execute',
-      before: withoutCache(ours),
-      answer: (run) => succeeds(run) && ours.report().change.files.flatMap(({ uncovered }) => uncovered),
-    },
-    {
-      sandbox: plain,
-      command: 'nx affected -t test --coverage',
-      before: withoutCache(plain),
-      answer: (run) =>
-        succeeds(run) &&
-        range(projects)
-          .flatMap(missedIn)
-          .map(([, line]) => Number(line)),
-    },
-  ]);
+  const missedIn = (at) => plain.read(`packages/p${at}/coverage/lcov.info`).match(/^DA:\d+,0$/gm).length;
+  const sides = compare(
+    [
+      {
+        sandbox: ours,
+        command: 'nx affected -t codedecay-execute',
+        before: withoutCache(ours),
+        answer: (run) => succeeds(run) && ours.report().change.files.map(({ uncovered }) => uncovered.length),
+      },
+      {
+        sandbox: plain,
+        command: 'nx affected -t test --coverage',
+        before: withoutCache(plain),
+        answer: (run) => succeeds(run) && range(projects).map(missedIn),
+      },
+    ],
+    { warmUp: false },
+  );
   return ratio(
     `Cold coverage, ${projects} Jest projects of ${files * FUNCTIONS_PER_FILE} tests`,
     ...sides,

@@ -9,7 +9,7 @@ import {
   groupBy,
   memoize,
   ownerFinder,
-  readText,
+  readOwnText,
   tryGit,
   WORKSPACE_PROJECT,
 } from '@codedecay/core';
@@ -71,8 +71,7 @@ export async function readScope(
     filesOf: (project) => (project === WORKSPACE_PROJECT ? files : (byProject.get(project) ?? [])),
     projectOf,
     kindOf,
-    // A link is not followed: it could lead out of the workspace.
-    textOf: memoize((file) => (statsOf(file)?.isFile() ? readText(join(root, file)) : undefined)),
+    textOf: memoize((file) => readOwnText(join(root, file))),
   };
 }
 

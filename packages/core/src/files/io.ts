@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { lstatSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -57,4 +57,9 @@ export async function withTemporaryFolder<Result>(use: (folder: string) => Promi
     temporaryFolders.delete(folder);
     if (temporaryFolders.size === 0) process.off('exit', removeTemporaryFolders);
   }
+}
+
+/** The text of a plain file. A link is not followed: it could lead out of the workspace. */
+export function readOwnText(path: string): string | undefined {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readText(path) : undefined;
 }

@@ -3,6 +3,7 @@ import { groupBy, readJsonIfValid, UsageError, WORKSPACE_PROJECT } from '@codede
 import type { CheckKey, Evidence, Folder } from '@codedecay/core';
 import pLimit from 'p-limit';
 import type { PlannedCheck, RunPlan } from '../run/run-plan';
+import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
 
 export interface Progress {
@@ -35,6 +36,13 @@ export async function collectAll(
   const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length));
   const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
 
+  const changedIn = groupBy(plan.snapshots, ({ project }) => project);
+  const dependenciesOf = dependencyFinder(plan.projects);
+  const snapshotsOf = (project: string) =>
+    project === WORKSPACE_PROJECT
+      ? plan.snapshots
+      : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
+
   async function inOrder(chain: PlannedCheck[]): Promise<void> {
     for (const check of chain) {
       const key = readJsonIfValid<CheckKey>(workspace.path(check.keyFile));
@@ -49,6 +57,7 @@ export async function collectAll(
         cores,
         evidenceFolder: check.evidenceFolder,
         services: check.services,
+        snapshots: check.cache ? snapshotsOf(check.project) : [],
         signal: options.signal,
       });
       await options.onEnd?.(check, evidence);

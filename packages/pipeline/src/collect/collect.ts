@@ -1,9 +1,18 @@
 import { rmSync } from 'node:fs';
 import { adapters, commands, custom, probes, type Adapter, type Collected } from '@codedecay/adapters';
-import { CheckFailure, isFailure, messageOf, plural, withTemporaryFolder } from '@codedecay/core';
+import {
+  CheckFailure,
+  isFailure,
+  listSome,
+  messageOf,
+  plural,
+  readOwnText,
+  withTemporaryFolder,
+} from '@codedecay/core';
 import type { CheckKey, CommandResult, Evidence, Failure } from '@codedecay/core';
 import { digestOf } from '../plan/keys';
 import { replay } from '../replay/collect';
+import { editedSince } from '../run/snapshots';
 import { createContext, type CollectOptions } from './context';
 import { environmentOf } from './environment';
 import { writeEvidence } from './evidence-file';
@@ -22,6 +31,7 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
       const started = performance.now();
       const runs: CommandResult[] = [];
       const collected = await observe(key, () => createContext(key, options, scratch, runs));
+      const failure = editFailure(options) ?? collected.failure ?? testFailure(collected);
       const env = { ...process.env, ...environmentOf(key.check, workspace) };
       return {
         schemaVersion: 1,
@@ -29,11 +39,7 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
         key: digestOf(key),
         runId,
         durationMs: Math.round(performance.now() - started),
-        ...portable(
-          { ...collected, failure: collected.failure ?? testFailure(collected), runs },
-          { root: workspace.workspaceRoot, scratch },
-          env,
-        ),
+        ...portable({ ...collected, failure, runs }, { root: workspace.workspaceRoot, scratch }, env),
       };
     }),
   );
@@ -65,6 +71,13 @@ async function observe(
       },
     };
   }
+}
+
+/** A task runner would store the result under the old files' hash, and give it back once the edit is undone. */
+function editFailure({ workspace, snapshots = [] }: CollectOptions): Failure | undefined {
+  const edited = editedSince(snapshots, (file) => readOwnText(workspace.path(file)));
+  const message = `${listSome(edited)} changed while the check ran, so its result is not kept. Run it again.`;
+  return edited.length > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
 }
 
 function testFailure({ tests = [] }: Collected): Failure | undefined {

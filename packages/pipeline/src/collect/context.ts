@@ -19,6 +19,7 @@ import {
 import type { CheckKey, CommandResult, Folder } from '@codedecay/core';
 import { LOCK_TOKEN, PARENT_RUN } from '../run/checkout-lock';
 import type { Service } from '../run/run-plan';
+import type { Snapshot } from '../run/snapshots';
 import { environmentOf } from './environment';
 import { findReports } from './find-reports';
 
@@ -31,6 +32,8 @@ export interface CollectOptions {
   evidenceFolder: string;
   cores: number;
   services?: Service[];
+  /** The changed files that the check reads, as the task runner hashed them. */
+  snapshots?: Snapshot[];
   signal?: AbortSignal;
 }
 

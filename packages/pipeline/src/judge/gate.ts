@@ -1,8 +1,9 @@
-import { listSome, sha256, toRanges, unique, WORKSPACE_PROJECT } from '@codedecay/core';
+import { listSome, toRanges, unique, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { AdapterEntry } from '@codedecay/core';
 import { isAgent, measuresLines } from '../plan/create-check';
 import { dueChecks } from '../plan/due';
 import { keptBy } from '../plan/owners';
+import { editedSince } from '../run/snapshots';
 import { touchedPaths } from '../scope';
 import { finishItem } from './adapter-entry';
 import { toItem, type Draft } from './assessment';
@@ -29,11 +30,12 @@ export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
   const { plan, scope } = facts;
   if (plan.error) return [runError('cannot-run', plan.error)];
   const isOwn = (file: string) => !only || only.includes(scope.projectOf(file));
-  const edited = Object.entries(plan.sources).filter(
-    ([file, digest]) => isOwn(file) && sha256(scope.textOf(file) ?? '') !== digest,
+  const edited = editedSince(
+    plan.snapshots.filter(({ file }) => isOwn(file)),
+    scope.textOf,
   );
   const own = [
-    ...edited.map(([file]) =>
+    ...edited.map((file) =>
       runError(
         'edited-during-run',
         'This file changed while the checks ran, so their lines no longer fit it. Run them again.',

@@ -1,4 +1,5 @@
 import { UsageError, WORKSPACE_PROJECT, type Check, type Project } from '@codedecay/core';
+import { dependencyFinder } from '../workspace/graph';
 import type { Workspace } from '../workspace/workspace';
 
 export interface Task {
@@ -13,9 +14,8 @@ export function tasksOf(dependency: string, owner: string, projects: Project[]):
   const own = projects.filter(({ name }) => owner === WORKSPACE_PROJECT || name === owner);
 
   if (dependency.startsWith('^')) {
-    const names = new Set(own.flatMap(({ dependencies }) => dependencies));
-    for (const name of names)
-      projects.find((project) => project.name === name)?.dependencies.forEach((next) => names.add(next));
+    const dependenciesOf = dependencyFinder(projects);
+    const names = new Set(own.flatMap(({ name }) => [...dependenciesOf(name)]));
     return having(
       dependency.slice(1),
       projects.filter(({ name }) => names.has(name)),

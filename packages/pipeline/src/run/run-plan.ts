@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@codedecay/core';
 import type { Check, Config, Focus, Project, Shard } from '@codedecay/core';
 import type { ScopeRequest } from '../scope';
+import type { Snapshot } from './snapshots';
 
 export interface CheckFiles {
   keyFile: string;
@@ -52,8 +53,8 @@ export interface RunPlan extends ScopeRequest {
   checks: PlannedCheck[];
   selection: Selection;
   shard?: Shard;
-  /** Digests of the changed source files, to notice an edit during the run. */
-  sources: Record<string, string>;
+  /** To notice an edit during the run. */
+  snapshots: Snapshot[];
   /** The command that makes the whole run again. */
   rerun: string;
   /** Why there are no checks. */

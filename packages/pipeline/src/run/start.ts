@@ -4,7 +4,6 @@ import {
   formatJson,
   messageOf,
   readTextIfPresent,
-  sha256,
   UsageError,
   WORKSPACE_PROJECT,
   writeAtomically,
@@ -29,6 +28,7 @@ import {
   type Selection,
   type Service,
 } from './run-plan';
+import { takeSnapshots } from './snapshots';
 
 /** What a host tells the pipeline about the run that it is making. */
 export interface RunRequest extends ScopeRequest {
@@ -52,6 +52,7 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
   }
   const checks = planChecks(workspace);
   const scope = await readScope(root, projects, config.gate, request);
+  const snapshots = takeSnapshots(scope);
   const selection = request.select(checks, scope);
   const selected = new Set(selection.checks);
   assertPrerequisitesExist(
@@ -86,9 +87,6 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
     rmSync(join(root, files.evidenceFolder), { recursive: true, force: true });
   }
 
-  const sources = scope.files
-    .filter(({ kind }) => kind === 'source')
-    .map(({ file }) => [file, sha256(scope.textOf(file) ?? '')]);
   const plan: RunPlan = {
     ...blank,
     config: { gate: config.gate, report: config.report },
@@ -103,7 +101,7 @@ export async function startRun(workspace: Workspace, request: RunRequest): Promi
     projects: projects.map((project) => ({ ...project, targets: {} })),
     checks: planned,
     selection,
-    sources: Object.fromEntries(sources),
+    snapshots,
   };
   writePlan(root, plan);
   return plan;
@@ -131,7 +129,7 @@ export function emptyPlan({ lockId, base, head, shard, rerun }: Omit<RunRequest,
     projects: [],
     checks: [],
     selection: { projects: [], checks: [], narrowed: false },
-    sources: {},
+    snapshots: [],
     rerun: rerun(),
   };
 }

@@ -10,3 +10,13 @@ export function withDependents(projects: Project[], names: Iterable<string>): Se
   for (const name of reached) for (const edge of dependents.get(name) ?? []) reached.add(edge.name);
   return reached;
 }
+
+/** Finds all that a project depends on, however indirectly. */
+export function dependencyFinder(projects: Project[]): (name: string) => Set<string> {
+  const direct = new Map(projects.map(({ name, dependencies }) => [name, dependencies]));
+  return (name) => {
+    const reached = new Set(direct.get(name));
+    for (const next of reached) direct.get(next)?.forEach((dependency) => reached.add(dependency));
+    return reached;
+  };
+}
