@@ -3,6 +3,8 @@ const { join } = require('node:path');
 /** Tests load the sources as ES modules, because execa and other dependencies ship no CommonJS. */
 module.exports = {
   testEnvironment: 'node',
+  // Most tests start git and real tools, on machines that may be busy.
+  testTimeout: 240_000,
   testMatch: ['**/*.spec.ts'],
   testPathIgnorePatterns: ['/node_modules/', '/fixtures/'],
   modulePathIgnorePatterns: ['/fixtures/', '/e2e/workspaces/', '/e2e/reports/'],

@@ -39,6 +39,11 @@ export interface ScopeRequest {
   head?: string;
 }
 
+/** What git and the disk say, before it is sorted into projects and kinds. */
+interface Checkout extends Pick<Scope, 'base' | 'baseRef' | 'head' | 'gitPrefix' | 'textOf'> {
+  changes: Omit<ChangedFile, 'project' | 'kind'>[];
+}
+
 export async function readScope(
   root: string,
   projects: Project[],
@@ -46,32 +51,43 @@ export async function readScope(
   request: ScopeRequest,
 ): Promise<Scope> {
   const base = request.base === undefined ? undefined : findMergeBase(root, request.base, request.head);
-  const ownerOf = ownerFinder(projects);
-  const isExcluded = excludeMatcher(gate.exclude);
-  const statsOf = (file: string) => lstatSync(join(root, file), { throwIfNoEntry: false });
-  const projectOf = (file: string) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
-  const kindOf = (file: string) =>
-    isExcluded(file) ? 'excluded' : fileKindOf(file, ownerOf(file)?.root ?? '.');
-
+  const modifiedMs = ({ file, status }: FileChange) =>
+    status === 'deleted' ? 0 : (lstatSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0);
   const changes = base ? await diffWorkingTree(root, base) : [];
-  const files = changes.map((change): ChangedFile => ({
-    ...change,
-    project: projectOf(change.file),
-    kind: kindOf(change.file),
-    modifiedMs: change.status === 'deleted' ? 0 : (statsOf(change.file)?.mtimeMs ?? 0),
-  }));
-  const byProject = groupBy(files, ({ project }) => project);
-  return {
-    kind: base && gate.scope === 'changed' ? 'changed' : 'all',
+  return createScope(projects, gate, {
     baseRef: request.base,
     base,
     head: commitOf(root, 'HEAD'),
     gitPrefix: tryGit(root, ['rev-parse', '--show-prefix']) || undefined,
+    changes: changes.map((change) => ({ ...change, modifiedMs: modifiedMs(change) })),
+    textOf: memoize((file) => readOwnText(join(root, file))),
+  });
+}
+
+export function createScope(
+  projects: Project[],
+  gate: GateSettings,
+  { changes, ...checkout }: Checkout,
+): Scope {
+  const ownerOf = ownerFinder(projects);
+  const isExcluded = excludeMatcher(gate.exclude);
+  const projectOf = (file: string) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
+  const kindOf = (file: string) =>
+    isExcluded(file) ? 'excluded' : fileKindOf(file, ownerOf(file)?.root ?? '.');
+  const files = changes.map((change): ChangedFile => ({
+    ...change,
+    project: projectOf(change.file),
+    kind: kindOf(change.file),
+  }));
+  const byProject = groupBy(files, ({ project }) => project);
+
+  return {
+    ...checkout,
+    kind: checkout.base && gate.scope === 'changed' ? 'changed' : 'all',
     files,
     filesOf: (project) => (project === WORKSPACE_PROJECT ? files : (byProject.get(project) ?? [])),
     projectOf,
     kindOf,
-    textOf: memoize((file) => readOwnText(join(root, file))),
   };
 }
 

@@ -1,8 +1,4 @@
-import { jest } from '@jest/globals';
 import { removeTemporaryFolders } from './temporary';
-
-// Most tests start git and real tools, on machines that may be busy.
-jest.setTimeout(240_000);
 
 Object.assign(process.env, {
   NX_NO_CLOUD: 'true',

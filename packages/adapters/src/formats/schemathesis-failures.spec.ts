@@ -58,9 +58,9 @@ describe("Schemathesis's results", () => {
     const whole = recorded('failures.xml').trim();
     const cut = fc.nat(whole.length - 1).map((length) => whole.slice(0, length));
     await fc.assert(
-      fc.asyncProperty(fc.oneof(cut, fc.string(), fc.uint8Array()), (text) =>
-        expect(readSchemathesisJunit(saved(text))).rejects.toThrow(FormatError),
-      ),
+      fc.asyncProperty(fc.oneof(cut, fc.string(), fc.uint8Array()), async (text) => {
+        await expect(readSchemathesisJunit(saved(text))).rejects.toThrow(FormatError);
+      }),
       { seed: 1 },
     );
   });

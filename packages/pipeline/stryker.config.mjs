@@ -1,0 +1,8 @@
+export default {
+  testRunner: 'vitest',
+  vitest: { configFile: '../../vitest.stryker.mjs' },
+  mutate: ['src/judge/*.ts'],
+  // Most of the strings are the wording of messages.
+  ignoreStatic: true,
+  mutator: { excludedMutations: ['StringLiteral'] },
+};
