@@ -7,6 +7,8 @@ export const LIMITS = {
   reportBytes: 400 * MIB,
   xmlDepth: 200,
   lineNumber: 1_000_000,
+  reportLines: 100_000_000,
+  reportLineCharacters: MIB,
   outputCharacters: 65_536,
   messageCharacters: 4000,
   sourceLineCharacters: 400,

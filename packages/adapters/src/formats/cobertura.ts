@@ -1,4 +1,4 @@
-import { FormatError, LineTableBuilder, unique } from '@codedecay/core';
+import { FormatError, LineBudget, LineTableBuilder, unique } from '@codedecay/core';
 import type { CoverageFormat, CoverageRecord, Sources } from './coverage-format';
 import { forEachElement, rootOf } from './xml';
 
@@ -13,11 +13,12 @@ export const cobertura: CoverageFormat = {
 
   async read(path, sources) {
     const roots: string[] = [];
+    const budget = new LineBudget();
     // A file with several classes comes once for each.
     const tables = new Map<string, LineTableBuilder>();
     const tableOf = (filename: string | undefined) => {
       if (!filename) throw new FormatError('it has a <class> without a filename');
-      const table = tables.get(filename) ?? new LineTableBuilder();
+      const table = tables.get(filename) ?? new LineTableBuilder(budget);
       tables.set(filename, table);
       return table;
     };

@@ -1,5 +1,13 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { FormatError, LIMITS, linesOf, LineTableBuilder, readText, splitLines } from '@codedecay/core';
+import {
+  FormatError,
+  LIMITS,
+  LineBudget,
+  linesOf,
+  LineTableBuilder,
+  readText,
+  splitLines,
+} from '@codedecay/core';
 import type { LineTable } from '@codedecay/core';
 import type { CoverageFormat, CoverageRecord, Sources } from './coverage-format';
 import { forEachLine } from './lines';
@@ -34,6 +42,7 @@ export const goProfile: CoverageFormat = {
     const modules = modulesOf(sources);
     const measured = new Set<GoModule>();
     const records: CoverageRecord[] = [];
+    const budget = new LineBudget();
 
     for (const [importPath, blocks] of await readBlocks(path)) {
       const module = modules.find(({ name }) => importPath.startsWith(`${name}/`));
@@ -42,7 +51,7 @@ export const goProfile: CoverageFormat = {
       const reported = module ? join(module.root, importPath.slice(module.name.length)) : importPath;
       const source = sources.locate(reported);
       const text = source ? splitLines(readText(source)) : [];
-      records.push({ path: reported, coverage: { lines: toLines(blocks.values(), text) } });
+      records.push({ path: reported, coverage: { lines: toLines(blocks.values(), text, budget) } });
       if (module) measured.add(module);
     }
     return [...records, ...withoutFunctions(measured, records, sources)];
@@ -68,8 +77,8 @@ async function readBlocks(path: string): Promise<Map<string, Map<string, Block>>
 }
 
 /** A line ran if a block with code on it did. So `} else if b {` is not run by the branch that it closes. */
-function toLines(blocks: Iterable<Block>, text: string[]): LineTable {
-  const table = new LineTableBuilder();
+function toLines(blocks: Iterable<Block>, text: string[], budget: LineBudget): LineTable {
+  const table = new LineTableBuilder(budget);
   for (const block of blocks) {
     const lines = linesOf([block.first, block.isEmpty ? block.first : block.last]);
     for (const line of lines) {

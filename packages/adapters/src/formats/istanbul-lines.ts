@@ -1,4 +1,11 @@
-import { groupBy, LIMITS, linesOf, LineTableBuilder, type FileCoverage } from '@codedecay/core';
+import {
+  groupBy,
+  LIMITS,
+  linesOf,
+  LineTableBuilder,
+  type FileCoverage,
+  type LineBudget,
+} from '@codedecay/core';
 import * as z from 'zod';
 
 // An implicit `else` has no position at all, and "to the end of the line" is `null` or `Infinity`.
@@ -33,18 +40,18 @@ interface Span {
 /** What may share a line with a branch without being code of its own: its operator, brackets, a comment. */
 const AROUND_BRANCH = /^[\s?:&|(){}[\],;]*(\/\/.*)?$/;
 
-export function toFileCoverage(file: IstanbulFile, text: string[]): FileCoverage {
+export function toFileCoverage(file: IstanbulFile, text: string[], budget: LineBudget): FileCoverage {
   const statements = Object.entries(file.statementMap).flatMap(([id, at]) => toSpan(at, file.s[id]));
   const functions = Object.entries(file.fnMap).flatMap(([id, { decl, loc }]) =>
     toSpan({ start: (decl ?? loc).start, end: loc.end }, file.f[id]),
   );
 
-  const lines = new LineTableBuilder();
+  const lines = new LineTableBuilder(budget);
   for (const { first, ran } of statements) lines.add(first, ran);
   for (const [line, hits] of Object.entries(file.l ?? {})) lines.add(Number(line), (hits ?? 0) > 0);
 
   // Painted from the outside in, so that the innermost statement or function decides each line.
-  const refined = new LineTableBuilder();
+  const refined = new LineTableBuilder(budget);
   for (const { first, last, ran } of [...statements, ...functions].sort(outermostFirst)) {
     for (const line of linesOf([first + 1, last])) refined.set(line, ran);
   }

@@ -1,4 +1,4 @@
-import { FormatError, messageOf, readText, readTextIfPresent, splitLines } from '@codedecay/core';
+import { FormatError, LineBudget, messageOf, readText, readTextIfPresent, splitLines } from '@codedecay/core';
 import istanbulCoverage, { type CoverageMapData } from 'istanbul-lib-coverage';
 import istanbulSourceMaps from 'istanbul-lib-source-maps';
 import * as z from 'zod';
@@ -26,13 +26,17 @@ export const istanbul: CoverageFormat = {
 
   async read(path, sources) {
     const records = [];
+    const budget = new LineBudget();
     for (const [key, entry] of Object.entries(checkShape(parseJson(readText(path)), entries, FORMAT))) {
       // Jest's own JSON wraps each file in `data`.
       const files = entry.inputSourceMap ? await inSourceLines(key, entry) : { [key]: entry.data ?? entry };
       for (const [file, data] of Object.entries(files)) {
         const source = sources.locate(file);
         const text = splitLines((source && readTextIfPresent(source)) ?? '');
-        records.push({ path: file, coverage: toFileCoverage(checkShape(data, measuredFile, FORMAT), text) });
+        records.push({
+          path: file,
+          coverage: toFileCoverage(checkShape(data, measuredFile, FORMAT), text, budget),
+        });
       }
     }
     return records;

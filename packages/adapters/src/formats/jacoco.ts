@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FormatError, LineTableBuilder } from '@codedecay/core';
+import { FormatError, LineBudget, LineTableBuilder } from '@codedecay/core';
 import type { CoverageFormat, CoverageRecord } from './coverage-format';
 import { findJvmSource } from './jvm-source';
 import { forEachElement, rootOf } from './xml';
@@ -10,7 +10,8 @@ export const jacoco: CoverageFormat = {
 
   async read(path, sources) {
     const records: CoverageRecord[] = [];
-    let table = new LineTableBuilder();
+    const budget = new LineBudget();
+    let table = new LineTableBuilder(budget);
 
     await forEachElement(path, { title: 'JaCoCo XML', roots: ['report'] }, ({ name, attributes, parent }) => {
       if (name === 'line') {
@@ -23,7 +24,7 @@ export const jacoco: CoverageFormat = {
           path: findJvmSource(file, sources.locate) ?? file,
           coverage: { lines: table.build() },
         });
-        table = new LineTableBuilder();
+        table = new LineTableBuilder(budget);
       }
     });
     return records;

@@ -1,4 +1,4 @@
-import { FormatError, LineTableBuilder } from '@codedecay/core';
+import { FormatError, LineBudget, LineTableBuilder } from '@codedecay/core';
 import type { CoverageFormat, CoverageRecord } from './coverage-format';
 import { forEachLine } from './lines';
 
@@ -9,6 +9,7 @@ export const lcov: CoverageFormat = {
 
   async read(path) {
     const records: CoverageRecord[] = [];
+    const budget = new LineBudget();
     let open: { path: string; table: LineTableBuilder } | undefined;
     let last = '';
 
@@ -22,7 +23,7 @@ export const lcov: CoverageFormat = {
       } else if (line.startsWith('SF:')) {
         if (open) throw new FormatError(`the record of ${open.path} is cut off at line ${number}`);
         // A slice would keep its whole chunk of the file in memory.
-        open = { path: Buffer.from(line.slice(3)).toString(), table: new LineTableBuilder() };
+        open = { path: Buffer.from(line.slice(3)).toString(), table: new LineTableBuilder(budget) };
       } else if (line === 'end_of_record' && open) {
         records.push({ path: open.path, coverage: { lines: open.table.build() } });
         open = undefined;

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { FormatError, LIMITS } from '@codedecay/core';
 
 /** Streams a text file's chunks, so that memory does not grow with the report. */
 export function textChunks(path: string): AsyncIterable<string> {
@@ -30,6 +31,10 @@ export async function forEachLine(
       rest = '';
     }
     rest += chunk.slice(start);
+    if (rest.length > LIMITS.reportLineCharacters)
+      throw new FormatError(
+        `line ${number + 1} is longer than the limit of ${LIMITS.reportLineCharacters} characters`,
+      );
   }
   if (rest) visit(rest.trim(), ++number);
   return number > 0 && !rest;

@@ -1,4 +1,4 @@
-import { FormatError, messageOf, readText } from '@codedecay/core';
+import { FormatError, LineBudget, messageOf, readText } from '@codedecay/core';
 import v8ToIstanbul from 'v8-to-istanbul';
 import * as z from 'zod';
 import type { CoverageFormat, CoverageRecord, Sources } from './coverage-format';
@@ -35,7 +35,8 @@ export const v8: CoverageFormat = {
       ({ url }) => url && !url.startsWith('node:') && !url.includes('/node_modules/'),
     );
     const records = [];
-    for (const entry of ours) records.push(...(await convert(entry, maps[entry.url], sources)));
+    const budget = new LineBudget();
+    for (const entry of ours) records.push(...(await convert(entry, maps[entry.url], sources, budget)));
     return records;
   },
 };
@@ -44,6 +45,7 @@ async function convert(
   { url, functions }: z.output<typeof script>,
   map: z.output<typeof compiled> | undefined,
   sources: Sources,
+  budget: LineBudget,
 ): Promise<CoverageRecord[]> {
   const originals = map?.data?.sources.map((original) => sources.locate(original));
   // Compiled code need not be at hand: the dump holds its map.
@@ -74,7 +76,7 @@ async function convert(
     converter.applyCoverage(functions);
     return Object.entries(converter.toIstanbul()).map(([file, data]) => ({
       path: file,
-      coverage: { lines: toFileCoverage(istanbulFile.parse(data), []).lines },
+      coverage: { lines: toFileCoverage(istanbulFile.parse(data), [], budget).lines },
     }));
   } catch (error) {
     throw new FormatError(`its ranges do not fit ${url} (${messageOf(error)})`);

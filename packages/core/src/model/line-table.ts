@@ -15,9 +15,22 @@ const [UNMEASURED, MISSED, HIT] = ['-', '0', '1'].map((mark) => mark.charCodeAt(
 /** From Node's pool, as a large report needs tens of thousands. */
 const blankMarks = (length: number) => Buffer.allocUnsafe(length).fill(UNMEASURED);
 
+/** Shared by the tables of one report, in which a few bytes can stand for a million lines. */
+export class LineBudget {
+  private left: number = LIMITS.reportLines;
+
+  spend(lines: number): void {
+    this.left -= lines;
+    if (this.left < 0)
+      throw new FormatError(`it measures more than the limit of ${LIMITS.reportLines} lines`);
+  }
+}
+
 export class LineTableBuilder {
   private marks = blankMarks(256);
   private length = 0;
+
+  constructor(private readonly budget = new LineBudget()) {}
 
   /** A line that is recorded twice ran if either record says so. */
   add(line: number, ran: boolean): void {
@@ -31,6 +44,7 @@ export class LineTableBuilder {
     }
     // Compilers put generated code on line 0.
     if (line < 1) return;
+    this.budget.spend(Math.max(1, line - this.length));
     if (line > this.marks.length) {
       const grown = blankMarks(line * 2);
       this.marks.copy(grown);
