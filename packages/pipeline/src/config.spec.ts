@@ -53,6 +53,7 @@ describe('the config', () => {
     ],
     ['toolAdapters:\n  semgrep:\n    config: p/default', 'config.yml:3: toolAdapters.semgrep.config'],
     ['a: 1\n b: [', 'this is not valid YAML'],
+    ['llm: &self [*self]', 'nest deeper than the limit'],
     ['safety: {}\nsafety: {}', 'config.yml:2: this is not valid YAML'],
     [Buffer.from('\ufeffversion: 1', 'utf16le'), 'Save the file as UTF-8'],
     [

@@ -53,7 +53,7 @@ export function toFileCoverage(file: IstanbulFile, text: string[], budget: LineB
   // Painted from the outside in, so that the innermost statement or function decides each line.
   const refined = new LineTableBuilder(budget);
   for (const { first, last, ran } of [...statements, ...functions].sort(outermostFirst)) {
-    for (const line of linesOf([first + 1, last])) refined.set(line, ran);
+    refined.setRange([first + 1, last], ran);
   }
   // A callback that never ran does not own its closing line, where its statement may go on: `}).join()`.
   for (const { first, last, to, ran } of functions) {

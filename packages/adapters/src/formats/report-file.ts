@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { CheckFailure, FormatError, LIMITS, messageOf, readText } from '@codedecay/core';
+import { CheckFailure, FormatError, LIMITS, messageOf, nestsTooDeep, readText } from '@codedecay/core';
 import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 
@@ -39,11 +39,15 @@ export function readJsonReport<Schema extends z.ZodType>(
 }
 
 export function parseJson(text: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     throw new FormatError(`it is cut off or is not JSON (${messageOf(error)})`);
   }
+  if (nestsTooDeep(value))
+    throw new FormatError(`its values nest deeper than the limit of ${LIMITS.nesting}`);
+  return value;
 }
 
 export function checkShape<Schema extends z.ZodType>(

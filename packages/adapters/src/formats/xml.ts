@@ -44,8 +44,8 @@ export async function forEachElement(
     if (open.length === 0 && !roots.includes(name)) {
       throw new FormatError(`it is not ${title} (its root element is <${name}>)`);
     }
-    if (open.push({ name, attributes, text: '', parent: open.at(-1) }) > LIMITS.xmlDepth) {
-      throw new FormatError(`its elements nest deeper than the limit of ${LIMITS.xmlDepth}`);
+    if (open.push({ name, attributes, text: '', parent: open.at(-1) }) > LIMITS.nesting) {
+      throw new FormatError(`its elements nest deeper than the limit of ${LIMITS.nesting}`);
     }
   });
   parser.on('text', addText);

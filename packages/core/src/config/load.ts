@@ -4,7 +4,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } fr
 import type * as z from 'zod';
 import { messageOf, UsageError } from '../errors';
 import { readText } from '../files/io';
-import { LIMITS } from '../limits';
+import { LIMITS, nestsTooDeep } from '../limits';
 import type { Config, ConfigSchema } from './schema';
 
 export const CONFIG_FILES = [
@@ -54,6 +54,7 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
   if (source.includes('\0'))
     throw new UsageError(`${file}:1: this is not UTF-8 text. Save the file as UTF-8.`);
   const [syntaxError] = document.errors;
+  if (syntaxError?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(file);
   if (syntaxError) {
     const { line } = lines.linePos(syntaxError.pos[0]);
     throw new UsageError(`${file}:${line}: this is not valid YAML: ${syntaxError.message}.`);
@@ -79,12 +80,21 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
 type Issue = z.core.$ZodIssue;
 
 function toData(document: Document, file: string): unknown {
+  let data: unknown;
   try {
-    // The copy parts the values that aliases share, so that dropping an unknown key touches one place.
-    return JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {}));
+    data = document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {};
   } catch (error) {
     throw new UsageError(`${file}: its aliases cannot be resolved: ${messageOf(error)}`);
   }
+  if (nestsTooDeep(data)) throw tooDeep(file);
+  // The copy parts the values that aliases share, so that dropping an unknown key touches one place.
+  return JSON.parse(JSON.stringify(data));
+}
+
+function tooDeep(file: string): UsageError {
+  return new UsageError(
+    `${file}: its values nest deeper than the limit of ${LIMITS.nesting}. Look for a missing bracket, or an alias inside its own anchor.`,
+  );
 }
 
 /** Of a union's complaints, those of the alternative that has the value's type say what is really wrong. */

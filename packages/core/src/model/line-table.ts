@@ -1,6 +1,7 @@
 import { FormatError } from '../errors';
 import { LIMITS } from '../limits';
 import type { FileCoverage } from './evidence';
+import type { LineRange } from './lines';
 
 /** One character for each line of a file: "1" ran, "0" did not, "-" was not measured. */
 export type LineTable = string;
@@ -52,6 +53,13 @@ export class LineTableBuilder {
     }
     this.marks[line - 1] = ran ? HIT : MISSED;
     this.length = Math.max(this.length, line);
+  }
+
+  setRange([first, last]: LineRange, ran: boolean): void {
+    if (last < Math.max(first, 1)) return;
+    this.set(last, ran);
+    this.budget.spend(last - first);
+    this.marks.fill(ran ? HIT : MISSED, Math.max(first, 1) - 1, last);
   }
 
   build(): LineTable {
