@@ -13,6 +13,17 @@ const sum = [...process.argv.slice(2), 'model.spec.js', '../../node_modules/jest
 writeFileSync('model.lcov', 'SF:model.js\\n' + [1, 2, 3].map((line) => 'DA:' + line + ',' + ((sum + line) % 3) + '\\n').join('') + 'end_of_record\\n');
 appendFileSync(process.env.LAB_TRACE, process.cwd() + '\\n');`;
 
+/** With the task runner out of sight, the command does not wait for it to list the projects. */
+async function withoutTaskRunner(sandbox, { base, env }) {
+  const manifest = `node_modules/${sandbox.workspace.runner}/package.json`;
+  const text = sandbox.read(manifest);
+  const result = await sandbox
+    .write({ [manifest]: null })
+    .run(`codedecay execute --runner none --base ${base}`, env);
+  sandbox.write({ [manifest]: text });
+  return result;
+}
+
 scenario('the cache', ['jest'], (context) => {
   const { jest, dependent, rootConfig } = context;
   const source = (value) => `a(${value});\nb(${value});\nc(${value});\n`;
@@ -82,10 +93,7 @@ scenario('the cache', ['jest'], (context) => {
       for (const [at, [edit, value]] of steps.entries()) {
         await edits[edit](value);
         const cached = await sandbox.gate(state.base, state.env);
-        const fresh = await sandbox.run(`codedecay execute --runner none --base ${state.base}`, {
-          ...state.env,
-          NX_ISOLATE_PLUGINS: 'false',
-        });
+        const fresh = await withoutTaskRunner(sandbox, state);
         expect({ at, edit, ...verdictOf(cached) }).toEqual({ at, edit, ...verdictOf(fresh) });
         hits += fresh.ran.length - cached.ran.length;
         if (at % 50 === 49)

@@ -45,7 +45,7 @@ export function planCoverage({ folder, settings, allowCommands, targets }: Conte
   const patterns = reportPaths ?? unique([...targetOutputs, ...usualPlaces(folder)]);
   const plan = { mode: 'reports', command, fromTarget, patterns, areGuessed: !reportPaths } as const;
   return command
-    ? { command, plan, cache: true, runsTests: true, inputs: fromRunner?.inputs }
+    ? { command, plan, cache: true, runsTests: true, ...fromRunner }
     : {
         command: 'collect coverage artifacts',
         plan,

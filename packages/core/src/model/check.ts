@@ -72,6 +72,8 @@ export interface CheckKey {
   check: CheckSpec;
   safety: Safety;
   versions: Record<string, string>;
+  /** Digests of the installed versions of the workspace's and the project's direct dependencies. */
+  installed: string[];
   /** Digests, since the values may be secret. */
   env: Record<string, string>;
   /** A digest of the files that `check.inputs` matches. */

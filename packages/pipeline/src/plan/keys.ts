@@ -7,6 +7,7 @@ import {
   runCommand,
   sha256,
   toRanges,
+  unique,
   VERSION,
 } from '@codedecay/core';
 import type { Check, CheckKey, Focus } from '@codedecay/core';
@@ -72,6 +73,13 @@ export function createKeyMaker(
     );
   });
 
+  // A task runner hashes the lockfile, but after a pull or a switch of branch, something else may be installed.
+  const installedDigest = memoize((root: string) => {
+    const { dependencies, devDependencies } = folder.at(root).manifest;
+    const names = Object.keys({ ...dependencies, ...devDependencies });
+    return sha256(JSON.stringify(folder.at(root).installedVersions(names)));
+  });
+
   return async (planned) => {
     const { thresholds, ...check } = planned;
     const program = check.versionCommand && (await programVersion(check.versionCommand));
@@ -90,6 +98,7 @@ export function createKeyMaker(
         node: process.version,
         codedecay: VERSION,
       },
+      installed: unique(['.', check.root]).map(installedDigest),
       env: Object.fromEntries(
         values.map(([name, value]) => [name, value === undefined ? 'unset' : sha256(value)]),
       ),
