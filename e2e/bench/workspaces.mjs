@@ -43,7 +43,7 @@ export function withManyProjects(sandbox, count) {
 
 export function withPlugin(sandbox) {
   return sandbox.write({
-    'nx.json': { ...JSON.parse(sandbox.read('nx.json')), plugins: ['@codedecay/nx/plugin'] },
+    'nx.json': { ...sandbox.json('nx.json'), plugins: ['@codedecay/nx/plugin'] },
   });
 }
 

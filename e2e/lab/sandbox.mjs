@@ -1,5 +1,4 @@
 import {
-  appendFileSync,
   copyFileSync,
   existsSync,
   linkSync,
@@ -9,24 +8,20 @@ import {
   readlinkSync,
   rmSync,
   symlinkSync,
-  writeFileSync,
 } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { execa, execaSync } from 'execa';
+import { execa } from 'execa';
+import { TestFolder } from '../../packages/testing/src/test-folder.mjs';
 import { labEnvironment } from './build.mjs';
 
 const REPORT = '.codedecay/local/report/report.json';
 
 /** A copy of an installed workspace, in a git repository of its own, with its caches beside it. */
-export class Sandbox {
+export class Sandbox extends TestFolder {
   constructor(lab, workspace, folder) {
-    Object.assign(this, {
-      workspace,
-      folder,
-      root: join(folder, workspace.name),
-      traceFile: join(folder, 'trace'),
-    });
+    super(join(folder, workspace.name));
+    Object.assign(this, { workspace, folder, traceFile: join(folder, 'trace') });
     this.env = {
       ...labEnvironment(lab.bin),
       NX_DAEMON: String(lab.daemon),
@@ -44,39 +39,6 @@ export class Sandbox {
 
   get isNx() {
     return this.workspace.runner === 'nx';
-  }
-
-  path(file) {
-    return join(this.root, file);
-  }
-
-  read(file) {
-    return readFileSync(this.path(file), 'utf8');
-  }
-
-  write(files) {
-    writeFiles(this.root, files);
-    return this;
-  }
-
-  append(file, text) {
-    appendFileSync(this.path(file), text);
-    return this;
-  }
-
-  edit(file, from, to) {
-    if (!this.read(file).includes(from)) throw new Error(`${file} does not hold ${from}`);
-    return this.write({ [file]: this.read(file).replace(from, () => to) });
-  }
-
-  git(...args) {
-    return execaSync('git', args, { cwd: this.root, env: this.env, extendEnv: false }).stdout;
-  }
-
-  commit(message = 'commit') {
-    this.git('add', '--all');
-    this.git('commit', '--quiet', '--allow-empty', '--message', message);
-    return this;
   }
 
   /** Starts a command line without waiting for it. */
@@ -118,7 +80,7 @@ export class Sandbox {
   }
 
   report() {
-    return existsSync(this.path(REPORT)) ? JSON.parse(this.read(REPORT)) : undefined;
+    return this.has(REPORT) ? this.json(REPORT) : undefined;
   }
 
   initCommand(allowCommands = true) {
@@ -138,7 +100,7 @@ export class Sandbox {
 
   /** Replaces the config, and brings Turborepo's tasks up to date with it. */
   async configure(config) {
-    this.write({ '.codedecay/config.yml': { version: 1, safety: { allowCommands: true }, ...config } });
+    super.configure(config);
     if (!this.isNx) await this.must(this.initCommand(false));
     return this;
   }
@@ -146,19 +108,6 @@ export class Sandbox {
   async close() {
     if (this.isNx && this.env.NX_DAEMON === 'true') await this.run('nx daemon --stop');
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
-  }
-}
-
-/** An object is written as JSON, and `null` removes a file. */
-export function writeFiles(root, files) {
-  for (const [file, content] of Object.entries(files)) {
-    const path = join(root, file);
-    // Removed first, because a file under node_modules shares its bytes with every other copy.
-    rmSync(path, { recursive: true, force: true });
-    if (content === null) continue;
-    mkdirSync(dirname(path), { recursive: true });
-    const isRaw = typeof content === 'string' || ArrayBuffer.isView(content);
-    writeFileSync(path, isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
   }
 }
 

@@ -3,10 +3,11 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { TestFolder } from '../../packages/testing/src/test-folder.mjs';
 import { buildLab } from '../lab/build.mjs';
 import { loadManifest } from '../lab/manifest.mjs';
 import { resolvePlan, versionOf } from '../lab/plan.mjs';
-import { Sandbox, writeFiles } from '../lab/sandbox.mjs';
+import { Sandbox } from '../lab/sandbox.mjs';
 import { loadScenarios, mergeAll, mergedConfig, scenarioNames } from './scenarios.mjs';
 import { runAgain, runStrong, runWeak } from './stages.mjs';
 import { Tally } from './tally.mjs';
@@ -70,7 +71,7 @@ async function createWorkspace(scenarios) {
   console.log('Packing the plugin, and making the workspace');
   const template = plan.workspaces.find(({ runner }) => runner === 'nx');
   const source = join(temp, 'source');
-  writeFiles(source, {
+  new TestFolder(source).write({
     'package.json': { name: 'real-adapters', private: true, workspaces: ['packages/*'] },
     ...mergeAll(scenarios, ({ base }) => base),
   });

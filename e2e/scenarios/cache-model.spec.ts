@@ -53,8 +53,7 @@ scenario('the cache', ['jest'], (context) => {
         '.gitignore': `${context.sandbox.read('.gitignore')}*.lcov\n`,
       };
       // The stand-in reads no build, and building would double the time of a step.
-      if (context.sandbox.isNx)
-        files['nx.json'] = { ...JSON.parse(context.sandbox.read('nx.json')), targetDefaults: {} };
+      if (context.sandbox.isNx) files['nx.json'] = { ...context.sandbox.json('nx.json'), targetDefaults: {} };
       for (const { root } of [jest, dependent])
         Object.assign(files, { [`${root}/model.js`]: source(0), [`${root}/model.spec.js`]: '0' });
       const sandbox = await startOver(context.sandbox, { config: configFor(60), files });

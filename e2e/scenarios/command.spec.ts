@@ -61,7 +61,7 @@ const oldRepository = () =>
 scenario('the codedecay command', ['turbo'], (context) => {
   const run = (workspace, line) => context.sandbox.run(`codedecay ${line} --cwd ${workspace.root}`);
   const schema = (name) =>
-    JSON.parse(context.sandbox.read(`node_modules/@codedecay/cli/dist/schemas/${name}.schema.json`));
+    context.sandbox.json(`node_modules/@codedecay/cli/dist/schemas/${name}.schema.json`);
 
   it('installs no Nx', () => {
     expect(['nx', '@nx'].filter((name) => existsSync(context.sandbox.path(`node_modules/${name}`)))).toEqual(

@@ -224,7 +224,7 @@ scenario('a package with no tools', ['untested-package'], (context) => {
 scenario('the control', ['nx', 'jest'], (context) => {
   it('sees no verdict with the plugin switched off, so the lab can fail', async () => {
     const { sandbox, jest, extension } = context;
-    const nxJson = JSON.parse(sandbox.read('nx.json'));
+    const nxJson = sandbox.json('nx.json');
     const plugins = nxJson.plugins.filter((plugin) => !JSON.stringify(plugin).includes('@codedecay'));
     const { report } = await sandbox
       .write({ 'nx.json': { ...nxJson, plugins }, ...shippingIn(jest, extension).files(TESTS.paid) })

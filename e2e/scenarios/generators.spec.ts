@@ -53,7 +53,7 @@ scenario('the generators', ['nx', 'jest', 'vitest'], (context) => {
   });
 
   it('rename targets by plugin options, and hand the last run to the agent', async () => {
-    const nxJson = JSON.parse(context.sandbox.read('nx.json'));
+    const nxJson = context.sandbox.json('nx.json');
     const plugins = [
       { plugin: '@codedecay/nx/plugin', options: { targetPrefix: 'cd', executeTargetName: 'prove' } },
     ];

@@ -32,7 +32,7 @@ export function lcov(open, plan) {
     {
       sandbox,
       command: `${sandbox.folder}/bin/diff-cover lcov.info --compare-branch=main --format json:result.json`,
-      answer: () => JSON.parse(sandbox.read('result.json')).total_num_violations,
+      answer: () => sandbox.json('result.json').total_num_violations,
     },
   ]);
   return [

@@ -17,7 +17,7 @@ const tests = (file) =>
 /** Jest projects in TypeScript, each with a change that has one uncovered line. */
 function withJestProjects(sandbox, projects, files) {
   const config = sandbox.read('packages/money/jest.config.js');
-  const nxJson = JSON.parse(sandbox.read('nx.json'));
+  const nxJson = sandbox.json('nx.json');
   sandbox.write({ packages: null, 'nx.json': { ...nxJson, targetDefaults: { test: { cache: true } } } });
   for (const at of range(projects)) {
     const root = `packages/p${at}`;

@@ -36,9 +36,11 @@ export function mutation(open) {
 
   const survivorsByHand = (run) =>
     succeeds(run) &&
-    JSON.parse(sandbox.read('packages/money/reports/mutation/mutation.json')).files[
-      'src/fees.ts'
-    ].mutants.filter(({ status, location }) => status === 'Survived' && location.start.line <= 10).length;
+    sandbox
+      .json('packages/money/reports/mutation/mutation.json')
+      .files['src/fees.ts'].mutants.filter(
+        ({ status, location }) => status === 'Survived' && location.start.line <= 10,
+      ).length;
   const byHand = (pattern) => ({
     sandbox,
     command: `cd packages/money && stryker run --testRunner jest --reporters json --mutate ${pattern}`,

@@ -10,6 +10,7 @@ const FILES = [
   'libs/cart/index.ts',
   'libs/cart/src/index.ts',
   'libs/cart/src/my file.ts',
+  'libs/cart/src/café.ts',
   'libs/tax/src/index.ts',
   'libs/cart/src/main/java/shop/Fee.java',
   'libs/tax/src/main/java/shop/Fee.java',
@@ -31,6 +32,7 @@ describe("a path in a project's report", () => {
     ['/app/src/index.ts', 'libs/cart/src/index.ts'],
     ['C:\\ci\\libs\\cart\\main.go', 'libs/cart/main.go'],
     ['file:///C:/ci/libs/cart/src/my%20file.ts', 'libs/cart/src/my file.ts'],
+    ['src/cafe\u0301.ts', 'libs/cart/src/café.ts'],
     ['shop/Fee.java', 'libs/cart/src/main/java/shop/Fee.java'],
   ])('%s is %s', (reported, file) => expect(inCart(reported)).toBe(file));
 

@@ -45,8 +45,7 @@ export function createPathResolver(workspaceRoot: string, projectRoot = '.'): Pa
     return match && !other ? fileAt(resolve(root, match)) : undefined;
   }
 
-  return (reported, given = []) => {
-    const path = normalize(reported);
+  function find(path: string, given: string[]): string | undefined {
     if (/^([A-Za-z]:)?\//.test(path)) {
       const isLocal = existsSync(path) || (posix.isAbsolute(path) && relativeInside(root, path));
       return isLocal ? fileAt(path) : onlyMatch(path, []);
@@ -59,6 +58,13 @@ export function createPathResolver(workspaceRoot: string, projectRoot = '.'): Pa
     }
     // What exists outside the workspace is not some file of the same name inside it.
     return candidates.some((candidate) => existsSync(candidate)) ? undefined : onlyMatch(path, bases);
+  }
+
+  return (reported, given = []) => {
+    const path = normalize(reported);
+    // Tools on macOS may spell an accent as two characters, where git spells it as one.
+    const composed = path.normalize();
+    return (composed === path ? undefined : find(composed, given)) ?? find(path, given);
   };
 }
 
