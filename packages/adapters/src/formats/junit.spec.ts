@@ -66,7 +66,7 @@ describe('JUnit XML', () => {
 
   it.each([
     ['another root', '<html/>', 'it is not JUnit XML (its root element is <html>)'],
-    ['deep nesting', '<testsuite>'.repeat(LIMITS.xmlDepth + 1), 'deeper than the limit'],
+    ['deep nesting', '<testsuite>'.repeat(LIMITS.nesting + 1), 'deeper than the limit'],
     [
       'an entity of its own',
       '<!DOCTYPE testsuite [<!ENTITY e SYSTEM "junit.xml">]><testsuite>&e;</testsuite>',

@@ -29,7 +29,6 @@ export function createSourceViewer(scope: Scope) {
   const show = (text: string) => keepStart(mask(text), LIMITS.sourceLineCharacters);
   return {
     show,
-    length: (file: string) => linesOf(file).length,
     slice: (file: string, first: number, last: number) =>
       linesOf(file)
         .slice(first - 1, last)

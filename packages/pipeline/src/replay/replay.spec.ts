@@ -154,6 +154,18 @@ describe('the replay', () => {
     ]);
   });
 
+  it('names the lines that its budget for mutants leaves out', async () => {
+    const files = {
+      'lib/src/long.js': 'Object.keys(Math);\n'.repeat(403),
+      [SPEC]: "import './long.js';\nit('loads', () => expect(1).toBe(1));\n",
+    };
+    const workspace = library('vitest', files, { toolAdapters: { coverage: true, stryker: true } });
+    const { findings } = await run(workspace.edit(SPEC, 'toBe(1)', 'toBeDefined()'));
+    expect(findings.map(({ message }) => message)).toEqual([
+      'The edited tests reach more than 400 lines, so 3 lines got no mutants: lib/src/long.js from line 401.',
+    ]);
+  });
+
   it('does not take turning commands on for a looser config', async () => {
     const workspace = library('jest', { [SPEC]: HEAD + ADDS }, { safety: {} });
     expect(rules(await run(workspace.configure({ toolAdapters: { coverage: true } })))).toEqual([]);
