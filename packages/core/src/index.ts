@@ -28,6 +28,7 @@ export * from './policy/commands';
 export * from './policy/policy';
 export * from './process/liveness';
 export * from './process/mask';
+export * from './process/output';
 export * from './process/run';
 export * from './process/shell';
 export * from './process/spawn';

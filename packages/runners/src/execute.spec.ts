@@ -96,6 +96,16 @@ describe('a run without a task runner', () => {
     ).toEqual([]);
   });
 
+  it('shows no secret that a prerequisite prints, even in two pieces', async () => {
+    process.env.LAB_API_TOKEN = 'an-unusual-secret-value';
+    const build = "printf 'got an-unusual-'; sleep 0.2; printf 'secret-value.'";
+    let shown = '';
+    await monorepo({ projects: { app: { commands: { test: 'true' }, dependsOn: '^build' } } })
+      .write({ 'lib/package.json': { name: 'lib', scripts: { build } } })
+      .execute({}, { output: (text) => (shown += text) });
+    expect(shown).toContain('got [redacted].');
+  });
+
   it('reports a run that could not start, and removes no earlier run for it', async () => {
     const earlier = Object.fromEntries(
       Array.from({ length: 60 }, (_, at) => [`.codedecay/local/runs/20200101T${at}/report.json`, '']),

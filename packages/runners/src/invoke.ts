@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { binFolders, shellCommand, spawnShell } from '@codedecay/core';
+import { binFolders, createValueMasker, LineRelay, shellCommand, spawnShell } from '@codedecay/core';
 import type { RunnerContext } from './task-runner';
 
 interface Options {
@@ -14,13 +14,18 @@ export async function invoke(
   { cwd = '.', env }: Options = {},
 ): Promise<boolean> {
   const PATH = [...binFolders(folder.workspaceRoot, folder.path(cwd)), process.env['PATH']].join(delimiter);
-  const forward = (chunk: Buffer) => output(chunk.toString());
+  // By value only: masking by form would take the task `session:build` for a secret.
+  const mask = createValueMasker();
+  const stdout = new LineRelay((text) => output(mask(text)));
+  const stderr = new LineRelay((text) => output(mask(text)));
   const exit = await spawnShell(shellCommand(words), {
     cwd: folder.path(cwd),
     env: { ...process.env, ...env, PATH },
     signal,
-    onStdout: forward,
-    onStderr: forward,
+    onStdout: (chunk) => stdout.write(chunk),
+    onStderr: (chunk) => stderr.write(chunk),
   });
+  stdout.end();
+  stderr.end();
   return exit.kind === 'exited' && exit.code === 0;
 }

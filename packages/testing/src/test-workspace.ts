@@ -19,9 +19,9 @@ export class TestWorkspace extends TestFolder {
   }
 
   /** One whole run in this process, as `codedecay execute` makes it. */
-  async execute(options = {}) {
+  async execute(options = {}, observer = {}) {
     const { execute } = await import('@codedecay/runners');
-    return JSON.parse(JSON.stringify((await execute({ cwd: this.root, ...options })).report));
+    return JSON.parse(JSON.stringify((await execute({ cwd: this.root, ...options }, observer)).report));
   }
 }
 

@@ -26,3 +26,24 @@ export class OutputTail {
     return isCut ? `[earlier output cut]\n${masked.slice(-LIMITS.outputCharacters)}` : masked;
   }
 }
+
+/** Passes a stream on in whole lines, so that no character or secret is parted between two pieces. */
+export class LineRelay {
+  private readonly decoder = new StringDecoder();
+  private held = '';
+
+  constructor(private readonly emit: (text: string) => void) {}
+
+  write(chunk: Buffer): void {
+    const text = this.held + this.decoder.write(chunk);
+    const linesEnd = text.lastIndexOf('\n') + 1;
+    const cut = text.length - linesEnd > LIMITS.outputCharacters ? text.length : linesEnd;
+    this.held = text.slice(cut);
+    if (cut > 0) this.emit(text.slice(0, cut));
+  }
+
+  end(): void {
+    const rest = this.held + this.decoder.end();
+    if (rest) this.emit(rest);
+  }
+}
