@@ -100,7 +100,7 @@ describe('a run without a task runner', () => {
     process.env.LAB_API_TOKEN = 'an-unusual-secret-value';
     const build = "printf 'got an-unusual-'; sleep 0.2; printf 'secret-value.'";
     let shown = '';
-    await monorepo({ projects: { app: { commands: { test: 'true' }, dependsOn: '^build' } } })
+    await monorepo({ projects: { app: { commands: { test: 'true', dependsOn: '^build' } } } })
       .write({ 'lib/package.json': { name: 'lib', scripts: { build } } })
       .execute({}, { output: (text) => (shown += text) });
     expect(shown).toContain('got [redacted].');
