@@ -18,8 +18,8 @@ const { status } = spawnSync(process.execPath, [...jest, ...process.argv.slice(2
 
 try {
   const results = JSON.parse(readFileSync(resultsFile, 'utf8'));
-  // A file that does not load holds no failed test, but is no pass.
-  const failed = results.numFailedTests + results.numRuntimeErrorTestSuites;
+  // A file that does not load, or a leftover process, fails no test but is a failure.
+  const failed = Math.max(results.numFailedTests + results.numRuntimeErrorTestSuites, status === 0 ? 0 : 1);
   const skipped = results.numPendingTests > 0 ? `, ${results.numPendingTests} skipped` : '';
   console.log(`${results.numPassedTests} passed, ${failed} failed${skipped}`);
 } finally {

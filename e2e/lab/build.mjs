@@ -18,6 +18,8 @@ export function labEnvironment(bin = []) {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER.test(name))),
     PATH: [...bin, ...path].join(delimiter),
     NX_NO_CLOUD: 'true',
+    // Nx's daemon would fetch nx@latest in the background, in a process that outlives it.
+    NX_USE_LOCAL: 'true',
     TURBO_TELEMETRY_DISABLED: '1',
     TURBO_NO_UPDATE_NOTIFIER: '1',
     DO_NOT_TRACK: '1',
