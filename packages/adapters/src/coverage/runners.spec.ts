@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 
 const PRICE = `export function price(amount) {
@@ -121,6 +123,25 @@ describe.each(Object.keys(runners))('coverage with %s', (runner) => {
     expect(classesOf(report)).toEqual({});
     expect(report.summary.status).toBe('passed');
   });
+});
+
+it.each(['babel', 'v8'])("reuses Jest's compiled files with the %s provider", async (coverageProvider) => {
+  const workspace = shop('jest', {
+    '.gitignore': 'node_modules\n.codedecay/local\n.jest\n',
+    'jest.config.json': { ...SWC, coverageProvider, cacheDirectory: '.jest' },
+  }).edit('src/price.js', 'amount * 2', '2 * amount');
+  const compiledFiles = async () => {
+    expect(classesOf(await workspace.execute({ base: 'main' }))).toEqual({
+      'src/price.js': { executed: [2] },
+    });
+    return readdirSync(join(workspace.root, '.jest'), { recursive: true }).filter((path) =>
+      /price_/.test(path),
+    );
+  };
+
+  const first = await compiledFiles();
+  expect(first).not.toEqual([]);
+  expect(await compiledFiles()).toEqual(first);
 });
 
 describe('a test runner that breaks', () => {

@@ -3,18 +3,29 @@ import { globMatcher, readJsonIfValid, shellCommand, toPosix } from '@codedecay/
 import { readJestJson } from '../formats/jest-json';
 import type { TestRunner } from './test-runner';
 
-/** Only the runner knows its resolved config, and asking with `--showConfig` would start it twice. */
-const SETTINGS_REPORTER = `
+/**
+ * Writes the settings, because only Jest knows its resolved config and `--showConfig` would start it twice.
+ * Writes the coverage too: `--coverageDirectory` is part of the key of Jest's transform cache, so naming
+ * our temporary folder there would compile every file anew in every run.
+ */
+const REPORTER = `
+const { mkdirSync, writeFileSync } = require('node:fs');
 module.exports = class {
   constructor(globalConfig) { this.globalConfig = globalConfig; }
-  onRunComplete(contexts) {
+  onRunComplete(contexts, results) {
     const projects = [...contexts].map(({ config }) => ({
       root: config.rootDir,
       globs: this.globalConfig.collectCoverageFrom?.length ? this.globalConfig.collectCoverageFrom : config.collectCoverageFrom,
       patterns: config.coveragePathIgnorePatterns,
       setupFiles: [...config.setupFiles, ...config.setupFilesAfterEnv, config.globalSetup, config.globalTeardown],
     }));
-    require('node:fs').writeFileSync(__dirname + '/settings.json', JSON.stringify(projects));
+    writeFileSync(__dirname + '/settings.json', JSON.stringify(projects));
+    // Jest merges the coverage after the reporters of its command line have run.
+    process.once('exit', () => {
+      if (!results.coverageMap) return;
+      mkdirSync(__dirname + '/coverage', { recursive: true });
+      writeFileSync(__dirname + '/coverage/coverage-final.json', JSON.stringify(results.coverageMap));
+    });
   }
 };`;
 
@@ -44,7 +55,7 @@ export const jest: TestRunner = {
         }
       : {},
 
-  reporter: { file: 'reporter.cjs', source: SETTINGS_REPORTER },
+  reporter: { file: 'reporter.cjs', source: REPORTER },
 
   command({ configFile, flags }, { out, coverage, args }) {
     const config =
@@ -56,12 +67,7 @@ export const jest: TestRunner = {
       '--passWithNoTests',
     ];
     const measure = coverage
-      ? [
-          '--coverage',
-          '--coverageReporters=json',
-          `--coverageDirectory=${out}/coverage`,
-          '--coverageThreshold={}',
-        ]
+      ? ['--coverage', '--coverageReporters=none', '--coverageThreshold={}']
       : ['--coverage=false'];
     // Options that take a list come last, or they would swallow the file patterns.
     const reporters = ['--reporters=default', `--reporters=${out}/reporter.cjs`];
