@@ -28,36 +28,40 @@ export function cold(open) {
   return [ratio('Cold gate with a trivial tool, 200 projects', ...compare(sides, { warmUp: false }), 3)];
 }
 
+/** What Nx itself spends on any plugin that has our three entry points. */
+const EMPTY_PLUGIN = `exports.createNodes = ['nx.json', () => []];
+exports.preTasksExecution = exports.postTasksExecution = () => {};
+`;
+
 export async function graph(open) {
   const [ours, plain] = pairOf200(open);
   const empty = withManyProjects(open(), 200)
     .write({
-      'empty-plugin.js': "exports.createNodes = ['nx.json', () => []];\n",
+      'empty-plugin.js': EMPTY_PLUGIN,
       'nx.json': { analytics: false, plugins: ['./empty-plugin.js'] },
     })
     .commit();
+  const sandboxes = [ours, empty, plain];
   const works = [
     ['The graph', 'nx show projects', ({ output }) => output.match(/\bp\d+\b/g).length],
     ['A cached build', 'nx run-many -t build', succeeds],
   ];
-  const lines = works.flatMap(([work, command, answer]) => {
-    const [withOurs, withEmpty, without] = compare(
-      [ours, empty, plain].map((sandbox) => ({ sandbox, command, answer })),
-    );
-    return [
-      ratio(`${work}, 200 projects`, withOurs, without, 1.15),
-      ratio('The same for a plugin that does nothing', withEmpty, without),
-    ];
-  });
+  const measure = (circumstance) =>
+    works.flatMap(([work, command, answer]) => {
+      const [withOurs, withEmpty, without] = compare(
+        sandboxes.map((sandbox) => ({ sandbox, command, answer })),
+      );
+      return [
+        ratio(`${work}, ${circumstance}`, withOurs, without, 1.15),
+        ratio('The same for a plugin that does nothing', withEmpty, without),
+      ];
+    });
 
+  const lines = measure('200 projects');
   try {
-    for (const sandbox of [ours, plain]) sandbox.env.NX_DAEMON = 'true';
-    for (const [work, command, answer] of works) {
-      const sides = compare([ours, plain].map((sandbox) => ({ sandbox, command, answer })));
-      lines.push(ratio(`${work}, with the daemon`, ...sides, 1.15));
-    }
-    return lines;
+    for (const sandbox of sandboxes) sandbox.env.NX_DAEMON = 'true';
+    return [...lines, ...measure('with the daemon')];
   } finally {
-    await Promise.all([ours.close(), plain.close()]);
+    await Promise.all(sandboxes.map((sandbox) => sandbox.close()));
   }
 }
