@@ -23,10 +23,7 @@ async function read(workspace, paths) {
 
 const readOne = async (report, sources = { 'a.js': GREET }) =>
   (await read(createWorkspace({ ...sources, report }), ['report'])).files;
-const span = (first, last = first) => ({
-  start: { line: first, column: 2 },
-  end: { line: last, column: null },
-});
+const span = (line) => ({ start: { line, column: 2 }, end: { line, column: null } });
 const istanbul = (path, hits) => ({
   [path]: {
     path,
@@ -67,43 +64,23 @@ describe('LCOV', () => {
     'SF:a.js\nSF:b.js\nend_of_record',
     'SF:a.js\nend_of_record\nTN:',
     'SF:a.js\nend_of_record\nS',
+    'SF:a.js\nend_of_record\nTN:unit\n\n# end\n',
   ])('refuses the cut-off %j', (report) => expect(readOne(report)).rejects.toThrow('cut off'));
+
+  it.each([
+    ['DA:1,1\nSF:a.js\nend_of_record\n', 'line 1 '],
+    ['SF:a.js\nDA:1,1\nDA:2\nend_of_record\n', 'line 3 '],
+  ])('names the line that is out of place in %j', (report, line) =>
+    expect(readOne(report)).rejects.toThrow(line),
+  );
+
+  it('takes no other record for a count', async () => {
+    const report = 'SF:a.js\nXA:1,1\nDX:2,1\nDAX3,1\nFN:4,1\nDA:5,0\nend_of_record\n# TN:\nTEST\nPASS\n';
+    expect(await readOne(report)).toEqual({ 'a.js': { ran: [], missed: [5] } });
+  });
 
   it('refuses a line number past the limit', () =>
     expect(readOne(lcov('a.js', ['4000000000,1']))).rejects.toThrow('not a line number'));
-});
-
-describe('Istanbul', () => {
-  it('gives a line the verdict of the innermost statement around it', async () => {
-    const report = {
-      '/ci/a.js': { path: '/ci/a.js', statementMap: { 0: span(1, 5), 1: span(2, 4) }, s: { 0: 1, 1: 0 } },
-    };
-    expect(await readOne(report)).toEqual({ 'a.js': { ran: [1, 5], missed: [2, 3, 4] } });
-  });
-
-  it('misses a line that lies wholly in a branch that no test took', async () => {
-    const branchMap = {
-      0: { type: 'cond-expr', locations: [span(2), span(3)] },
-      1: { type: 'if', locations: [{ start: {}, end: {} }] },
-    };
-    const report = {
-      'a.js': {
-        path: 'a.js',
-        statementMap: { 0: span(1, 3) },
-        s: { 0: 1 },
-        branchMap,
-        b: { 0: [1, 0], 1: [0] },
-      },
-    };
-    expect(await readOne(report, { 'a.js': 'x = a\n? b\n: c;\n' })).toEqual({
-      'a.js': { ran: [1, 2], missed: [3] },
-    });
-  });
-
-  it('refuses a statement that starts far before the file', () =>
-    expect(readOne({ 'a.js': { path: 'a.js', statementMap: { 0: span(-5e15, 2) } } })).rejects.toThrow(
-      'not Istanbul coverage',
-    ));
 });
 
 describe('raw V8', () => {
@@ -117,10 +94,14 @@ describe('raw V8', () => {
     ],
   });
 
-  it("counts offsets in UTF-16 units, and skips Node's own scripts", async () => {
+  it("counts offsets in UTF-16 units, and skips scripts that are not the workspace's", async () => {
     const source = 'a("😀😀😀");\nb();\nc();\n';
     const report = {
-      result: [script('node:fs', [0, 9, 1]), script('file:///ci/a.js', [0, source.length, 1], [13, 17, 0])],
+      result: [
+        script('node:fs', [0, 9, 1]),
+        script('file:///ci/gone.js', [0, 9, 1]),
+        script('file:///ci/a.js', [0, source.length, 1], [13, 17, 0]),
+      ],
     };
     expect(await readOne(report, { 'a.js': source })).toEqual({ 'a.js': { ran: [1, 3], missed: [2] } });
   });

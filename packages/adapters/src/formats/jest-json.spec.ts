@@ -24,8 +24,20 @@ describe('the JSON of Jest and Vitest', () => {
     ]);
   });
 
+  it('takes a file with a failed test for no broken one', () => {
+    const assertionResults = [
+      { title: 'adds', status: 'passed', failureMessages: [] },
+      { title: 'rounds', status: 'failed', failureMessages: ['not 2', 'not 3'] },
+    ];
+    expect(read({ name: '/ci/a.test.js', status: 'failed', assertionResults })).toEqual([
+      { name: 'adds', file: 'a.test.js', status: 'passed' },
+      { name: 'rounds', file: 'a.test.js', status: 'failed', message: 'not 2\nnot 3' },
+    ]);
+  });
+
   it('names a file that failed without a failed test', () => {
-    expect(read({ name: '/ci/a.test.js', status: 'failed', message: 'boom', assertionResults: [] })).toEqual([
+    const message = '  \u001b[1m● \u001b[22mTest suite failed to run\n\n  boom';
+    expect(read({ name: '/ci/a.test.js', status: 'failed', message, assertionResults: [] })).toEqual([
       { name: 'a.test.js', file: 'a.test.js', status: 'broken', message: 'boom' },
     ]);
   });

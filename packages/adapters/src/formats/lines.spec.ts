@@ -1,3 +1,4 @@
+import { LIMITS } from '@codedecay/core';
 import { createWorkspace } from '@codedecay/testing';
 import fc from 'fast-check';
 import { lcov } from './lcov';
@@ -16,6 +17,11 @@ it.each([
     expect(lines).toEqual(written);
   },
 );
+
+it('refuses a line past the limit, by its number', async () => {
+  const path = createWorkspace({ file: `a\n${'x'.repeat(2 * LIMITS.reportLineCharacters)}` }).path('file');
+  await expect(forEachLine(path, () => undefined)).rejects.toThrow('line 2 is longer than the limit');
+});
 
 it('reads LCOV counts the same with and without its shortcut, across chunks', async () => {
   const counts = fc.constantFrom(

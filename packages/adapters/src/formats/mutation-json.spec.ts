@@ -8,9 +8,9 @@ import { readMutationJson } from './mutation-json';
 const RECORDED = readFileSync(join(import.meta.dirname, 'fixtures/stryker-mutation.json'), 'utf8').trim();
 const folder = createWorkspace();
 const read = (content) => readMutationJson(folder.write({ 'report.json': content }).path('report.json'));
-const withStatus = (status) => ({
-  files: { 'a.js': { mutants: [{ status, location: { start: { line: 1 } } }] } },
-});
+const mutant = (fields) => ({ status: 'Survived', location: { start: { line: 1 } }, ...fields });
+const withMutants = (mutants, source?) => ({ files: { 'a.js': { source, mutants: mutants.map(mutant) } } });
+const withStatus = (status) => withMutants([{ status }]);
 
 describe('a mutation report', () => {
   it('gives each mutant its place, its diff and its tests', () => {
@@ -53,6 +53,57 @@ describe('a mutation report', () => {
     expect(read(withStatus(written)).mutants).toMatchObject([{ status }]);
   });
 
+  it('counts the mutants that are still pending, and those that the clock stopped', () => {
+    const mutants = [
+      { status: 'Pending' },
+      { status: 'Timeout' },
+      { status: 'Timeout', statusReason: 'Slow' },
+      { status: 'Timeout', statusReason: 'Hit limit reached (501/500)' },
+      { status: 'Killed' },
+    ];
+    expect(read({ ...withMutants(mutants), config: { incremental: true } })).toMatchObject({
+      pending: 1,
+      clockTimeouts: 2,
+      isIncremental: true,
+    });
+  });
+
+  it.each([
+    ['jest', 'perTest', { coveredBy: [] }, true],
+    ['vitest', 'perTest', {}, true],
+    ['jest', 'perTest', { coveredBy: ['1'] }, false],
+    ['jest', 'perTest', { static: true }, false],
+    ['jest', 'off', {}, false],
+    ['command', 'perTest', {}, false],
+  ])(
+    'knows whether %s, with %s and %j, reached nothing',
+    (testRunner, coverageAnalysis, one, reachesNothing) => {
+      const report = { ...withMutants([{}, one]), config: { testRunner, coverageAnalysis } };
+      expect(read(report)).toMatchObject({ reachesNothing });
+    },
+  );
+
+  it('names only the test that killed a mutant, and no test that the report does not list', () => {
+    const testFiles = { 'a.test.js': { tests: [1, 2].map((id) => ({ id, name: `test ${id}` })) } };
+    const report = withMutants([{ coveredBy: [1, 2], killedBy: [2] }, { coveredBy: [3] }]);
+    expect(read({ ...report, testFiles }).mutants.map(({ tests }) => tests)).toEqual([['test 2'], undefined]);
+  });
+
+  it('has a diff only where the report holds the place, the source and the replacement', () => {
+    const at = (line, column) => ({ line, column });
+    const mutants = [
+      { replacement: '0', location: { start: at(1, 3), end: at(2, 2) } },
+      { location: { start: at(1, 3), end: at(2, 2) } },
+      { replacement: '0', location: { start: at(1), end: at(2, 2) } },
+      { replacement: '0', location: { start: at(1, 3) } },
+      { replacement: '0', location: { start: at(1, 3), end: at(9, 2) } },
+      { replacement: '0', location: { start: at(9, 3), end: at(2, 2) } },
+    ];
+    const [whole, ...partial] = read(withMutants(mutants, 'f(a +\r\nb);\r\n')).mutants;
+    expect(whole.diff).toEqual({ before: 'f(a +\nb);', after: 'f(0);' });
+    expect(partial.filter(({ diff }) => diff)).toEqual([]);
+  });
+
   it('refuses a status that it does not know, and a file that is no report', () => {
     expect(() => read(withStatus('Maybe'))).toThrow('the mutant at a.js:1 has the unknown status "Maybe"');
     expect(() => read({})).toThrow('it is not a mutation report');
@@ -66,7 +117,7 @@ describe('a mutation report', () => {
   });
 
   it('answers garbage with a format error', () => {
-    const asMutant = fc.jsonValue().map((mutant) => ({ files: { 'a.js': { mutants: [mutant] } } }));
+    const asMutant = fc.jsonValue().map((value) => ({ files: { 'a.js': { mutants: [value] } } }));
     const property = fc.property(fc.oneof(fc.uint8Array(), fc.json(), asMutant), (content) => {
       expect(() => read(content)).toThrow(FormatError);
     });

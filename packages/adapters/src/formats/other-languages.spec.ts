@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { classesOf, createWorkspace, entryOf } from '@codedecay/testing';
+// Loaded by the first test instead, every reader's constants would count as that test's under mutation.
+import '../registry';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
 
