@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -16,13 +16,16 @@ const { status } = spawnSync(process.execPath, [...jest, ...process.argv.slice(2
   stdio: 'inherit',
 });
 
-try {
-  const results = JSON.parse(readFileSync(resultsFile, 'utf8'));
+// Jest writes no results when its set-up fails, and has said why.
+console.log(
+  existsSync(resultsFile) ? tally(JSON.parse(readFileSync(resultsFile, 'utf8'))) : '0 passed, 1 failed',
+);
+rmSync(folder, { recursive: true });
+process.exitCode = status ?? 1;
+
+function tally(results) {
   // A file that does not load, or a leftover process, fails no test but is a failure.
   const failed = Math.max(results.numFailedTests + results.numRuntimeErrorTestSuites, status === 0 ? 0 : 1);
   const skipped = results.numPendingTests > 0 ? `, ${results.numPendingTests} skipped` : '';
-  console.log(`${results.numPassedTests} passed, ${failed} failed${skipped}`);
-} finally {
-  rmSync(folder, { recursive: true });
+  return `${results.numPassedTests} passed, ${failed} failed${skipped}`;
 }
-process.exitCode = status ?? 1;
