@@ -16,11 +16,14 @@ const { status } = spawnSync(process.execPath, [...jest, ...process.argv.slice(2
   stdio: 'inherit',
 });
 
-// Jest writes no results when its set-up fails, and has said why.
-console.log(
-  existsSync(resultsFile) ? tally(JSON.parse(readFileSync(resultsFile, 'utf8'))) : '0 passed, 1 failed',
-);
-rmSync(folder, { recursive: true });
+try {
+  // Jest writes no results when its set-up fails, and has said why.
+  console.log(
+    existsSync(resultsFile) ? tally(JSON.parse(readFileSync(resultsFile, 'utf8'))) : '0 passed, 1 failed',
+  );
+} finally {
+  rmSync(folder, { recursive: true });
+}
 process.exitCode = status ?? 1;
 
 function tally(results) {

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 
 const PRICE = `export function price(amount) {
@@ -134,9 +133,7 @@ it.each(['babel', 'v8'])("reuses Jest's compiled files with the %s provider", as
     expect(classesOf(await workspace.execute({ base: 'main' }))).toEqual({
       'src/price.js': { executed: [2] },
     });
-    return readdirSync(join(workspace.root, '.jest'), { recursive: true }).filter((path) =>
-      /price_/.test(path),
-    );
+    return readdirSync(workspace.path('.jest'), { recursive: true }).filter((path) => /price_/.test(path));
   };
 
   const first = await compiledFiles();

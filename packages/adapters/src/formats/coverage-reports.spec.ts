@@ -23,7 +23,10 @@ async function read(workspace, paths) {
 
 const readOne = async (report, sources = { 'a.js': GREET }) =>
   (await read(createWorkspace({ ...sources, report }), ['report'])).files;
-const span = (line) => ({ start: { line, column: 2 }, end: { line, column: null } });
+const span = (first, last = first) => ({
+  start: { line: first, column: 2 },
+  end: { line: last, column: null },
+});
 const istanbul = (path, hits) => ({
   [path]: {
     path,
@@ -81,6 +84,34 @@ describe('LCOV', () => {
 
   it('refuses a line number past the limit', () =>
     expect(readOne(lcov('a.js', ['4000000000,1']))).rejects.toThrow('not a line number'));
+});
+
+describe('Istanbul', () => {
+  it('gives a line the verdict of the innermost statement around it', async () => {
+    const report = {
+      '/ci/a.js': { path: '/ci/a.js', statementMap: { 0: span(1, 5), 1: span(2, 4) }, s: { 0: 1, 1: 0 } },
+    };
+    expect(await readOne(report)).toEqual({ 'a.js': { ran: [1, 5], missed: [2, 3, 4] } });
+  });
+
+  it('misses a line that lies wholly in a branch that no test took', async () => {
+    const branchMap = {
+      0: { type: 'cond-expr', locations: [span(2), span(3)] },
+      1: { type: 'if', locations: [{ start: {}, end: {} }] },
+    };
+    const report = {
+      'a.js': {
+        path: 'a.js',
+        statementMap: { 0: span(1, 3) },
+        s: { 0: 1 },
+        branchMap,
+        b: { 0: [1, 0], 1: [0] },
+      },
+    };
+    expect(await readOne(report, { 'a.js': 'x = a\n? b\n: c;\n' })).toEqual({
+      'a.js': { ran: [1, 2], missed: [3] },
+    });
+  });
 });
 
 describe('raw V8', () => {
