@@ -45,7 +45,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['packages/*/src/**/*.ts'],
     ignores: ['**/*.spec.ts', 'packages/testing/**'],
@@ -62,11 +62,11 @@ export default defineConfig(
     rules: importRules(name),
   })),
   {
-    files: ['packages/adapters/src/*/**/*.ts'],
+    files: ['packages/adapters/src/*/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: importRules('adapters', {
-      regex: '^\\.\\./(?!formats/|test-runners/|adapter$)',
-      message: "A tool's folder imports no other tool. Shared code lives in formats/ or test-runners/.",
+      regex: '^\\.\\./(?!formats/|suites$|adapter$|inside$|reports$|test-runners/)',
+      message: "A tool's folder imports no other tool. Shared code lives in formats/ or suites/.",
     }),
   },
 );

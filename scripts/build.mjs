@@ -3,6 +3,7 @@ import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 import { writeSchemas, writeTypes } from './build/contracts.mjs';
 import { writeNotices } from './build/notices.mjs';
 
@@ -57,7 +58,7 @@ const { metafile } = await build({
   target: 'node20.19',
   // Some packages' CommonJS builds hide their own imports from a bundler.
   mainFields: ['module', 'main'],
-  define: { 'import.meta.url': '__filename' },
+  define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
   supported: { 'dynamic-import': false },
   external: ['@nx/devkit'],
   plugins: [lazyEntries],
@@ -71,6 +72,9 @@ const { metafile } = await build({
 });
 chmodSync(join(outdir, 'cli.js'), 0o755);
 
+// Code that runs inside a tool stays as it is written: see packages/adapters/src/inside.ts.
+for (const file of globSync('packages/*/src/**/*.inside.*'))
+  cpSync(file, join(outdir, basename(file)), { force: false, errorOnExist: true });
 cpSync('LICENSE', join(outdir, 'LICENSE'));
 writeNotices(join(outdir, 'THIRD_PARTY_NOTICES.md'), Object.keys(metafile.inputs));
 await writeSchemas(join(outdir, 'schemas'));

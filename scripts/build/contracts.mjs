@@ -28,7 +28,7 @@ export async function writeSchemas(folder) {
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
-    define: { 'import.meta.url': '__filename' },
+    define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
   });
   write('config.schema.json', createRequire(outfile)(outfile).configJsonSchema());
   rmSync(outfile);

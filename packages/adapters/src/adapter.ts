@@ -1,3 +1,5 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import type {
   AdapterSettings,
   BaseFile,
@@ -11,6 +13,7 @@ import type {
   PathResolver,
   ReportFile,
   Signal,
+  Suite,
   Target,
 } from '@codedecay/core';
 import type * as z from 'zod';
@@ -32,14 +35,14 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   settings: Shape;
   /** Those of its keys that hold paths. They reach `plan` relative to the workspace. */
   pathSettings?: string[];
-  /** What `init` writes for it where it is ready, and where: at the top level or under each project. */
-  starter?: { settings: Record<string, unknown>; perProject?: boolean };
+  /** What `init` writes for it where it is ready or, with `isAlwaysOn`, in any case. */
+  starter?: { settings: Record<string, unknown>; isAlwaysOn?: boolean };
   /** It looks at the repository as a whole, so it is detected at the top and never per project. */
   workspaceOnly?: boolean;
   /** Reads files only, and as few as it can: it runs while the project graph is built. */
-  detect?(folder: Folder): Detection | undefined;
+  detect?(folder: Folder, suites: Suite[]): Detection | undefined;
   /** Whether a top-level entry applies to a project. By default, wherever the tool is detected. */
-  fits?(folder: Folder, settings: Settings<Shape>): boolean;
+  fits?(folder: Folder, suites: Suite[], settings: Settings<Shape>): boolean;
   /** Reads files only, and does not throw for a missing tool: that is for `collect` to report. */
   plan(context: PlanContext<Shape>): ToolPlan<Plan>;
   /** Throws a `CheckFailure` where there is no usable evidence. Failed tests fail the check by themselves. */
@@ -68,10 +71,20 @@ export interface Detection {
   priority: 'high' | 'medium' | 'low';
   /** The exact command that installs what is missing. */
   install?: string;
+  /** What `init --install` does about it. */
+  remedy?: Remedy;
   /** The project's config entry, where `true` is not enough. Paths are relative to the project. */
   settings?: Record<string, unknown>;
   /** What was found, with the file that shows it relative to the project. */
   signals?: Signal[];
+}
+
+/** Adds a missing tool to the workspace, and never to the system. */
+export interface Remedy {
+  /** For the workspace's package manager, each with a version that fits. */
+  packages?: string[];
+  /** For other installers. It runs at the top of the workspace. */
+  command?: string;
 }
 
 export type { Signal };
@@ -83,11 +96,15 @@ export interface PlanContext<Shape extends z.ZodRawShape> {
   allowCommands: boolean;
   /** The project's targets, as far as they are known. */
   targets: Record<string, Target>;
+  /** The ways in which the project's tests run. */
+  suites: Suite[];
 }
 
 export interface ToolPlan<Plan> {
   /** The command as shown to people. Write `SCRATCH` for the scratch folder. */
   command: string;
+  /** It only reads reports, and `command` merely says so. */
+  onlyReads?: boolean;
   /** Handed to `collect`, and part of the cache key: JSON, with no threshold and no absolute path. */
   plan: Plan;
   cache: boolean;
@@ -98,7 +115,9 @@ export interface ToolPlan<Plan> {
   versions?: Record<string, string>;
   /** Prints the version of a tool that is no npm package. It runs once per run. */
   versionCommand?: string;
-  /** It inherits the `test` target's prerequisites, variables and inputs. */
+  /** The suites that it runs. It inherits their prerequisites, variables and inputs. */
+  suites?: Suite[];
+  /** It runs tests. Without `suites`, it inherits from the `test` target. */
   runsTests?: boolean;
   /** It never runs beside another check that uses a port. */
   usesPort?: boolean;
@@ -142,7 +161,11 @@ export interface CollectContext<Plan> {
   resolve: PathResolver;
   /** Whether a workspace-relative file is the check's own. */
   owns(file: string): boolean;
-  /** The check's own source files, workspace-relative. */
+  /** Whether it is another project's file, or nobody's, for which the check's tests get credit. */
+  credits(file: string): boolean;
+  /** The check's own files, workspace-relative. */
+  ownFiles(): string[];
+  /** Those of them that are source. */
   sourceFiles(): string[];
   /**
    * Runs a command to its end, whatever its exit code. Throws a `CheckFailure` when commands are off, or
@@ -170,6 +193,11 @@ export interface CollectContext<Plan> {
 
 /** What a tool saw. With `failure`, the check fails and is not cached, but the rest is still shown. */
 export type Collected = Observations & { failure?: Failure };
+
+/** The same context with an empty folder of its own, for a check that starts a tool more than once. */
+export function freshScratch<Plan>(context: CollectContext<Plan>): CollectContext<Plan> {
+  return { ...context, scratch: mkdtempSync(join(context.scratch, 'run-')) };
+}
 
 export function defineAdapter<Shape extends z.ZodRawShape, Plan>(
   adapter: Adapter<Shape, Plan>,

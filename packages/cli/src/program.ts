@@ -33,7 +33,7 @@ export async function run(argv: string[]): Promise<number> {
     .exitOverride()
     .addHelpText(
       'after',
-      '\nExit codes: 0 passed or skipped; 1 failed, blocked, timed out or errored; 2 bad config or usage.\n\nStart with:\n  codedecay init --allow-commands\n  codedecay execute --base main',
+      '\nExit codes: 0 passed or skipped; 1 failed, blocked, timed out or errored; 2 bad config or usage.\n\nStart with:\n  codedecay init --allow-commands --install\n  codedecay execute --base main',
     );
 
   const define = (
@@ -45,7 +45,7 @@ export async function run(argv: string[]): Promise<number> {
     program
       .command(usage, { hidden })
       .description(description)
-      .option('--cwd <folder>', 'the top of the workspace', '.')
+      .option('--cwd <folder>', 'a folder in the workspace', '.')
       .action(async function (this: Command) {
         exitCode = await pick(await import('./commands'))(this.opts() as never, this.args);
       });
@@ -67,6 +67,7 @@ export async function run(argv: string[]): Promise<number> {
     ),
   )
     .option('--allow-commands', 'allow CodeDecay to run the configured tools')
+    .option('--install', 'install the tools that are missing, in versions that fit')
     .option('--dry-run', 'show the changes, and write nothing');
   printing(
     define(

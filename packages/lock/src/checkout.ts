@@ -1,36 +1,18 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import {
-  compareText,
-  findConfigFile,
-  listFiles,
-  relativeInside,
-  sha256,
-  tryGit,
-  unique,
-  UsageError,
-} from '@codedecay/core';
-import { openFolder } from '@codedecay/pipeline';
+import { compareText, listFiles, relativeInside, sha256, tryGit, unique, UsageError } from '@codedecay/core';
+import { findWorkspaceRoot } from '@codedecay/pipeline';
 import { Refusal } from './request';
 
 export interface Checkout {
-  /** The top of the workspace: the nearest folder with a config, or else the top of the repository. */
+  /** The top of the workspace. */
   root: string;
   /** Inside git's own folder, so that it never enters the tree and each worktree has its own. */
   store: string;
 }
 
-/** The workspace that a folder lies in. Outside git, the folder itself. */
-export function workspaceRootOf(start: string): string {
-  const given = openFolder(start).workspaceRoot;
-  const top = tryGit(given, ['rev-parse', '--show-toplevel']) ?? given;
-  let root = given;
-  while (root !== top && !findConfigFile(root) && dirname(root) !== root) root = dirname(root);
-  return root;
-}
-
 export function openCheckout(start: string): Checkout {
-  const root = workspaceRootOf(start);
+  const root = findWorkspaceRoot(start);
   const store = tryGit(root, ['rev-parse', '--git-path', 'codedecay']);
   if (!store)
     throw new UsageError(

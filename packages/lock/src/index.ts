@@ -1,4 +1,3 @@
-export { workspaceRootOf } from './checkout';
 export * from './describe';
 export * from './jobs';
 export { lockRequestSchema, type LockRequest } from './request';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { formatJson, relativeInside, UsageError, VERSION } from '@codedecay/core';
-import { workspaceRootOf } from '@codedecay/lock';
-import { doctor, openFolder, redteam } from '@codedecay/pipeline';
+import { doctor, findWorkspaceRoot, openFolder, redteam } from '@codedecay/pipeline';
 import { renderDoctor, renderMarkdown, renderRedteam } from '@codedecay/report';
 import { execute, workspaceFromFiles } from '@codedecay/runners';
 import type { McpServer } from '@modelcontextprotocol/server';
@@ -21,7 +20,7 @@ export function registerCheckTools(server: McpServer, root: string, stopped: Abo
     const path = resolve(root, cwd);
     if (relativeInside(root, openFolder(path).workspaceRoot) === undefined)
       throw new UsageError(`This server is bound to ${root}, and ${cwd} lies outside it.`);
-    return workspaceRootOf(path);
+    return findWorkspaceRoot(path);
   }
 
   server.registerTool(

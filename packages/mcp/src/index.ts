@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { VERSION } from '@codedecay/core';
-import { createJobs, workspaceRootOf } from '@codedecay/lock';
+import { createJobs } from '@codedecay/lock';
+import { findWorkspaceRoot } from '@codedecay/pipeline';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { registerCheckTools } from './check-tools';
@@ -9,7 +10,7 @@ import { registerLockTools } from './lock-tools';
 
 /** Serves one checkout over stdio until the client hangs up or `signal` aborts, and then ends its jobs. */
 export async function serve(repository: string, signal: AbortSignal): Promise<void> {
-  const root = workspaceRootOf(repository);
+  const root = findWorkspaceRoot(repository);
   const jobs = createJobs(root);
   const stopped = new AbortController();
   const connection = serveStdio(() => {

@@ -12,6 +12,7 @@ import {
   archiveRun,
   failedPlan,
   findAgent,
+  findWorkspaceRoot,
   holdingCheckout,
   openFolder,
   openJudge,
@@ -44,7 +45,7 @@ export async function execute(
 ): Promise<{ report: Report; settings: Config['report'] }> {
   const { base, shard, signal } = options;
   const { output = () => {} } = observer;
-  const folder = openFolder(options.cwd ?? process.cwd());
+  const folder = openFolder(findWorkspaceRoot(options.cwd ?? process.cwd()));
   const root = folder.workspaceRoot;
   const locking = { log: (message: string) => output(`${message}\n`), signal };
   const request = {

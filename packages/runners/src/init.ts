@@ -1,24 +1,31 @@
-import { parseConfig, readTextIfPresent, UsageError, writeAtomically } from '@codedecay/core';
+import { installCommand, parseConfig, readTextIfPresent, UsageError, writeAtomically } from '@codedecay/core';
 import {
   configFileIn,
   configSchema,
+  findRootToSetUp,
   initConfig,
   openFolder,
   planChecks,
   registerNxPlugin,
   type Editor,
+  type InitOptions,
 } from '@codedecay/pipeline';
+import { invoke } from './invoke';
+import type { RunnerContext } from './task-runner';
 import { findTurboFile, turboProjects } from './turbo/config';
 import { syncTurbo } from './turbo/sync';
 
 export interface InitResult {
   changes: { file: string; before?: string; after: string }[];
   notes: string[];
+  /** The commands that install what is missing. `runInstallers` runs them. */
+  installs: string[];
+  root: string;
 }
 
 /** Sets CodeDecay up in the workspace and its task runner. Nothing is written unless all of it can be. */
-export function init(cwd: string, options: { allowCommands?: boolean; dryRun?: boolean }): InitResult {
-  const folder = openFolder(cwd);
+export function init(cwd: string, options: InitOptions & { dryRun?: boolean }): InitResult {
+  const folder = openFolder(findRootToSetUp(cwd));
   if (!folder.has('package.json') && findTurboFile(folder))
     throw new UsageError(`${cwd} has no package.json. Name the top of the workspace.`);
   const onDisk = (file: string) => readTextIfPresent(folder.path(file));
@@ -28,7 +35,7 @@ export function init(cwd: string, options: { allowCommands?: boolean; dryRun?: b
     write: (file, text) => written.set(file, text),
   };
 
-  const notes = initConfig(folder, editor, options);
+  const { notes, packages, commands } = initConfig(folder, editor, options);
   if (folder.has('nx.json') && folder.installed('@codedecay/nx')) {
     registerNxPlugin(editor);
   } else if (findTurboFile(folder)) {
@@ -49,5 +56,16 @@ export function init(cwd: string, options: { allowCommands?: boolean; dryRun?: b
     .map(([file, after]) => ({ file, before: onDisk(file), after }))
     .filter(({ before, after }) => before !== after);
   if (!options.dryRun) for (const { file, after } of changes) writeAtomically(folder.path(file), after);
-  return { changes, notes };
+  const installs = [...(packages.length > 0 ? [installCommand(folder, packages)] : []), ...commands];
+  return { changes, notes, installs, root: folder.workspaceRoot };
+}
+
+export async function runInstallers(context: RunnerContext, commands: string[]): Promise<void> {
+  for (const command of commands) {
+    context.output(`Running ${command}\n`);
+    if (!(await invoke(context, command)))
+      throw new UsageError(
+        `The config is written, but "${command}" failed. Mend what it says, and run init again.`,
+      );
+  }
 }

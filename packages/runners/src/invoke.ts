@@ -10,7 +10,7 @@ interface Options {
 /** Runs the workspace's own task runner or package manager, and tells whether it succeeded. */
 export async function invoke(
   { folder, output, signal }: RunnerContext,
-  words: string[],
+  command: string | string[],
   { cwd = '.', env }: Options = {},
 ): Promise<boolean> {
   const PATH = [...binFolders(folder.workspaceRoot, folder.path(cwd)), process.env['PATH']].join(delimiter);
@@ -18,7 +18,7 @@ export async function invoke(
   const mask = createValueMasker();
   const stdout = new LineRelay((text) => output(mask(text)));
   const stderr = new LineRelay((text) => output(mask(text)));
-  const exit = await spawnShell(shellCommand(words), {
+  const exit = await spawnShell(typeof command === 'string' ? command : shellCommand(command), {
     cwd: folder.path(cwd),
     env: { ...process.env, ...env, PATH },
     signal,

@@ -1,25 +1,14 @@
 import { CheckFailure, COMMANDS_OFF, listSome, type Failure } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { readCoverageReports } from '../formats/coverage-reports';
-import { hasRun, runTests } from '../test-runners/run-tests';
-import type { CoveragePlan } from './plan';
+import { fromSuites } from './from-suites';
+import type { CoveragePlan, ReportsPlan } from './plan';
 
-export async function collectCoverage(context: CollectContext<CoveragePlan>): Promise<Collected> {
-  const { plan } = context;
-  if (plan.mode === 'reports') return fromReports(context, plan);
-
-  const collected = await runTests(context, plan.setup, { coverage: true, args: plan.args });
-  if (collected.tests.some(hasRun)) return collected;
-  return {
-    ...collected,
-    skipped: collected.tests.length > 0 ? 'Every test is skipped.' : 'It has no test files.',
-  };
+export function collectCoverage(context: CollectContext<CoveragePlan>): Promise<Collected> {
+  return context.plan.mode === 'reports' ? fromReports(context, context.plan) : fromSuites(context);
 }
 
-async function fromReports(
-  context: CollectContext<CoveragePlan>,
-  plan: CoveragePlan & { mode: 'reports' },
-): Promise<Collected> {
+async function fromReports(context: CollectContext<CoveragePlan>, plan: ReportsPlan): Promise<Collected> {
   const { command, fromTarget, patterns, areGuessed } = plan;
   let failure: Failure | undefined;
   const writtenBy = command ? async () => (failure = exitFailure(await context.run(command))) : undefined;
@@ -45,7 +34,7 @@ async function fromReports(
       );
     throw new CheckFailure(
       'missing-config',
-      'No Jest, Vitest or node --test setup was found, and no report to read. Set command and reportPaths.',
+      'No suite was found, and no report to read. Set runners: all, or command and reportPaths.',
       'skipped',
     );
   } catch (error) {
@@ -55,8 +44,10 @@ async function fromReports(
   }
 }
 
-function noReport({ fromTarget, patterns }: CoveragePlan & { mode: 'reports' }): string {
+function noReport({ fromTarget, lacksOutputs, patterns }: ReportsPlan): string {
   const places = listSome(patterns, 4);
+  if (lacksOutputs)
+    return `The target "${fromTarget}" left no coverage report in ${places}. It is cached, so it must list its coverage folder in "outputs": a cache hit brings back nothing else. It must also write a "json" or "lcov" report.`;
   return fromTarget
     ? `The target "${fromTarget}" left no coverage report in ${places}. Turn coverage on in that target with a "json" or "lcov" reporter, or remove fromTarget so that CodeDecay runs the tests.`
     : `The command wrote no coverage report in ${places}. Set reportPaths to the report that it writes.`;

@@ -1,18 +1,25 @@
-import { unique, type AdapterSettings, type Folder, type Target } from '@codedecay/core';
-import { SCRATCH, type ToolPlan } from '../adapter';
-import { detectTestRunner, runnerInputs, testRunners } from '../test-runners/detect';
-import { runnerVersions } from '../test-runners/run-tests';
-import type { RunnerSetup } from '../test-runners/test-runner';
+import { unique, type AdapterSettings, type Folder, type Suite, type Target } from '@codedecay/core';
+import type { ToolPlan } from '../adapter';
+import { keyOfSuites, shownCommand } from '../suites';
 
-export type CoveragePlan =
-  | { mode: 'runner'; setup: RunnerSetup; args: string[] }
-  | { mode: 'reports'; command?: string; fromTarget?: string; patterns: string[]; areGuessed: boolean };
+export interface ReportsPlan {
+  mode: 'reports';
+  command?: string;
+  fromTarget?: string;
+  /** The target is cached, and lists no outputs that a cache hit would bring back. */
+  lacksOutputs?: boolean;
+  patterns: string[];
+  areGuessed: boolean;
+}
+
+export type CoveragePlan = { mode: 'suites' } | ReportsPlan;
 
 interface Context {
   folder: Folder;
   settings: AdapterSettings & { reportPaths?: string[]; fromTarget?: string };
   allowCommands: boolean;
   targets: Record<string, Target>;
+  suites: Suite[];
 }
 
 const USUAL_FILES = [
@@ -23,31 +30,39 @@ const USUAL_FILES = [
 ];
 const USUAL_FOLDERS = ['coverage', '.v8-coverage', '.nyc_output'];
 
-export function planCoverage({ folder, settings, allowCommands, targets }: Context): ToolPlan<CoveragePlan> {
+export function planCoverage({
+  folder,
+  settings,
+  allowCommands,
+  targets,
+  suites,
+}: Context): ToolPlan<CoveragePlan> {
   const { command, reportPaths, fromTarget, args = [] } = settings;
-  const setup = detectTestRunner(folder);
-  const fromRunner = setup && {
-    inputs: runnerInputs(folder, setup),
-    versions: runnerVersions(folder, setup),
-  };
-
-  if (setup && allowCommands && !command && !reportPaths && !fromTarget) {
+  if (suites.length > 0 && allowCommands && !command && !reportPaths && !fromTarget) {
     return {
-      command: testRunners[setup.runner].command(setup, { out: SCRATCH, coverage: true, args }),
-      plan: { mode: 'runner', setup, args },
+      command: suites.map((suite) => shownCommand(suite, folder, { coverage: 'own', args })).join('; '),
+      plan: { mode: 'suites' },
       cache: true,
       runsTests: true,
-      ...fromRunner,
+      suites,
+      ...keyOfSuites(suites, folder),
     };
   }
 
-  const targetOutputs = (fromTarget && targets[fromTarget]?.outputs) || [];
-  const patterns = reportPaths ?? unique([...targetOutputs, ...usualPlaces(folder)]);
-  const plan = { mode: 'reports', command, fromTarget, patterns, areGuessed: !reportPaths } as const;
+  const target = fromTarget ? targets[fromTarget] : undefined;
+  const plan: ReportsPlan = {
+    mode: 'reports',
+    command,
+    fromTarget,
+    lacksOutputs: target?.cache && !target.outputs?.length,
+    patterns: reportPaths ?? unique([...(target?.outputs ?? []), ...usualPlaces(folder)]),
+    areGuessed: !reportPaths,
+  };
   return command
-    ? { command, plan, cache: true, runsTests: true, ...fromRunner }
+    ? { command, plan, cache: true, runsTests: true, ...keyOfSuites(suites, folder) }
     : {
         command: 'collect coverage artifacts',
+        onlyReads: true,
         plan,
         cache: false,
         dependsOn: fromTarget ? [fromTarget] : [],

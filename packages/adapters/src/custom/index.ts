@@ -16,6 +16,7 @@ export const custom = defineAdapter({
   pathSettings: ['reportPath'],
   plan: ({ settings: { command, reportPath = '' } }) => ({
     command: command ?? `read ${reportPath}`,
+    onlyReads: command === undefined,
     plan: { command, reportPath },
     // A report that we only read is no tracked file, so no cache key would notice a new one.
     cache: command !== undefined,

@@ -14,6 +14,8 @@ export interface Sources {
   locate(reported: string): string | undefined;
   /** The absolute paths of all the workspace's files. */
   files(): string[];
+  /** Whether a built file that has a source map also stands for the sources that it was built from. */
+  followsBuilds?: boolean;
 }
 
 export interface CoverageFormat {

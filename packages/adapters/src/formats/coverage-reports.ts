@@ -11,6 +11,7 @@ import {
 } from '@codedecay/core';
 import type { Coverage, FileCoverage, ReportFile } from '@codedecay/core';
 import type { CollectContext, FoundReport } from '../adapter';
+import type { Sources } from './coverage-format';
 import { coverageFormats } from './coverage-formats';
 import { headOf, readReport } from './report-file';
 
@@ -31,6 +32,7 @@ type Context = Pick<CollectContext<unknown>, 'folder' | 'resolve' | 'owns'>;
 export async function readCoverageReports(
   found: FoundReport[],
   { folder, resolve, owns }: Context,
+  { followsBuilds }: Pick<Sources, 'followsBuilds'> = {},
 ): Promise<CoverageReading> {
   const files: Record<string, FileCoverage> = {};
   const reports: ReportFile[] = [];
@@ -49,7 +51,7 @@ export async function readCoverageReports(
       return file && folder.workspace.path(file);
     };
     const records = await readReport(absolutePath, () => {
-      if (format) return format.read(absolutePath, { locate, files: allFiles });
+      if (format) return format.read(absolutePath, { locate, files: allFiles, followsBuilds });
       throw new FormatError(
         `it is not a coverage report in a known format (${coverageFormats.map(({ kind }) => kind).join(', ')})`,
       );

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import type { CoverageFormat } from './coverage-format';
 import { istanbulFile, toFileCoverage } from './istanbul-lines';
 import { checkShape, parseJson } from './report-file';
+import { currentSourceMap } from './source-map';
 
 const FORMAT = 'Istanbul coverage';
 const entries = z.record(
@@ -30,13 +31,19 @@ export const istanbul: CoverageFormat = {
     for (const [key, entry] of Object.entries(checkShape(parseJson(readText(path)), entries, FORMAT))) {
       // Jest's own JSON wraps each file in `data`.
       const files = entry.inputSourceMap ? await inSourceLines(key, entry) : { [key]: entry.data ?? entry };
-      for (const [file, data] of Object.entries(files)) {
+      const pending = Object.entries(files);
+      for (const [at, [file, data]] of pending.entries()) {
         const source = sources.locate(file);
-        const text = splitLines((source && readTextIfPresent(source)) ?? '');
-        records.push({
-          path: file,
-          coverage: toFileCoverage(checkShape(data, measuredFile, FORMAT), text, budget),
-        });
+        const text = (source && readTextIfPresent(source)) ?? '';
+        const coverage = toFileCoverage(checkShape(data, measuredFile, FORMAT), splitLines(text), budget);
+        records.push({ path: file, coverage });
+        const isFirstPass = at < Object.keys(files).length;
+        const inputSourceMap =
+          sources.followsBuilds && source && isFirstPass && currentSourceMap(source, text);
+        if (inputSourceMap)
+          pending.push(
+            ...Object.entries(await inSourceLines(source, { ...(data as object), inputSourceMap })),
+          );
       }
     }
     return records;

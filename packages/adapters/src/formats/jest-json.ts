@@ -9,6 +9,7 @@ const assertion = z.object({
   status: z.string(),
   location: z.object({ line: z.number() }).nullish(),
   failureMessages: z.array(z.string()).nullish(),
+  duration: z.number().nullish(),
   invocations: z.number().optional(),
 });
 const results = z.object({
@@ -29,7 +30,8 @@ export function readJestJson(path: string, resolve: PathResolver): TestResult[] 
     const tests = suite.assertionResults.map((test): TestResult => {
       const message = test.failureMessages?.join('\n') || undefined;
       const name = [...test.ancestorTitles, test.title].filter(Boolean).join(' > ');
-      return { name, file, line: test.location?.line, status: statusOf(test), message };
+      const durationMs = typeof test.duration === 'number' ? Math.round(test.duration) : undefined;
+      return { name, file, line: test.location?.line, status: statusOf(test), message, durationMs };
     });
     const isBroken = suite.status === 'failed' && !tests.some(({ status }) => status === 'failed');
     return isBroken

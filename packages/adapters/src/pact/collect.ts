@@ -11,7 +11,7 @@ import {
   type PactRecord,
 } from '../formats/pact-record';
 import { readReport } from '../formats/report-file';
-import { runTests } from '../test-runners/run-tests';
+import { runSuite } from '../suites';
 import { installAs, ownPackages, PACKAGE, SCRIPT } from './detect';
 import type { PactPlan } from './plan';
 import { RECORDER } from './recorder';
@@ -74,7 +74,7 @@ function requirePact(context: Context): void {
 
 function environmentOf({ plan, check, scratch }: Context): NodeJS.ProcessEnv {
   const options =
-    (plan.mode === 'runner' && plan.setup.env['NODE_OPTIONS']) ||
+    (plan.mode === 'suite' && plan.suite.env['NODE_OPTIONS']) ||
     (check.testEnv['NODE_OPTIONS'] ?? process.env['NODE_OPTIONS']);
   return {
     NODE_OPTIONS: [options, `--require ${JSON.stringify(join(scratch, 'recorder.cjs'))}`]
@@ -100,7 +100,7 @@ async function runContractTests(context: Context, env: NodeJS.ProcessEnv): Promi
       `No test runner and no ${SCRIPT} script were found. Add that script, or set command.`,
     );
   }
-  if (plan.mode !== 'runner') {
+  if (plan.mode !== 'suite') {
     const result = await context.run(plan.command, { env });
     return { result, failure: exitFailure(result) };
   }
@@ -114,8 +114,11 @@ async function runContractTests(context: Context, env: NodeJS.ProcessEnv): Promi
       `No test file here uses Pact. If one does, run it from a ${SCRIPT} script.`,
     );
   }
-  const byPath = plan.setup.runner === 'jest' ? ['--runTestsByPath'] : [];
-  return runTests(context, plan.setup, { coverage: false, args: [...files, ...byPath, ...plan.args], env });
+  return runSuite(context, plan.suite, {
+    files: files.map((file) => folder.relative(file)),
+    args: context.check.args,
+    env,
+  });
 }
 
 function withoutInteractions(

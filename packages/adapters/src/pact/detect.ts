@@ -1,7 +1,6 @@
-import { installCommand, type Folder } from '@codedecay/core';
+import { installCommand, type Folder, type Suite } from '@codedecay/core';
 import semver from 'semver';
 import type { Detection, Signal } from '../adapter';
-import { detectTestRunner } from '../test-runners/detect';
 
 export const PACKAGE = '@pact-foundation/pact';
 export const SCRIPT = 'test:pact';
@@ -25,7 +24,7 @@ export function hasOwnContracts(folder: Folder): boolean {
   return !folder.isMonorepoRoot && sourceOfUse(folder) !== undefined;
 }
 
-export function detectPact(folder: Folder): Detection | undefined {
+export function detectPact(folder: Folder, suites: Suite[]): Detection | undefined {
   const source = sourceOfUse(folder);
   if (!source) return recommendation(folder);
 
@@ -43,7 +42,7 @@ export function detectPact(folder: Folder): Detection | undefined {
     };
   }
   const { scripts } = folder.manifest;
-  return scripts[SCRIPT] || scripts['test'] || detectTestRunner(folder)
+  return scripts[SCRIPT] || scripts['test'] || suites.length > 0
     ? { ...found, state: 'ready', reason: `It uses Pact (${source}).` }
     : {
         ...found,

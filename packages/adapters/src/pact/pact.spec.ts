@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Folder } from '@codedecay/core';
 import { createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
+import { findSuites } from '../suites';
 import { pact } from '.';
 
 const recorded = (name) =>
@@ -204,7 +205,10 @@ describe("a user's own command", () => {
 });
 
 describe('detection', () => {
-  const detect = (files, root = '.') => pact.detect!(new Folder(createWorkspace(files).root).at(root));
+  const detect = (files, root = '.') => {
+    const folder = new Folder(createWorkspace(files).root).at(root);
+    return pact.detect!(folder, findSuites(folder, {}));
+  };
 
   it('does not take compact-encoding for Pact, or a folder for Next.js', () => {
     expect(

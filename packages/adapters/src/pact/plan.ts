@@ -1,45 +1,41 @@
 import { posix } from 'node:path';
-import { packageManagerOf, shellCommand, type AdapterSettings, type Folder } from '@codedecay/core';
-import { SCRATCH, type ToolPlan } from '../adapter';
-import { detectTestRunner, runnerInputs, testRunners } from '../test-runners/detect';
-import { runnerVersions } from '../test-runners/run-tests';
-import type { RunnerSetup } from '../test-runners/test-runner';
+import {
+  packageManagerOf,
+  shellCommand,
+  type AdapterSettings,
+  type Folder,
+  type Suite,
+} from '@codedecay/core';
+import type { ToolPlan } from '../adapter';
+import { canSelect, keyOfSuites, runnerOf, shownCommand } from '../suites';
 import { ownPackages, PACKAGE, SCRIPT } from './detect';
 
 export type PactPlan =
-  | { mode: 'command' | 'script'; command: string }
-  | { mode: 'runner'; setup: RunnerSetup; args: string[] }
-  | { mode: 'none' };
+  { mode: 'command' | 'script'; command: string } | { mode: 'suite'; suite: Suite } | { mode: 'none' };
 
-export function planPact({
-  folder,
-  settings,
-}: {
+interface Context {
   folder: Folder;
   settings: AdapterSettings;
-}): ToolPlan<PactPlan> {
+  suites: Suite[];
+}
+
+export function planPact({ folder, settings, suites }: Context): ToolPlan<PactPlan> {
   const { command, args = [] } = settings;
-  const setup = detectTestRunner(folder);
+  const suite = suites.find((one) => canSelect(one) && runnerOf(one).languages.includes('javascript'));
+  const key = keyOfSuites(suite ? [suite] : [], folder);
   const { scripts } = folder.manifest;
   const common = {
     cache: true,
     runsTests: true,
     usesPort: true,
-    inputs: [...pactFileGlobs(folder), ...(setup ? runnerInputs(folder, setup) : [])],
-    versions: {
-      ...folder.installedVersions([PACKAGE, ...ownPackages(folder)]),
-      ...(setup && runnerVersions(folder, setup)),
-    },
+    inputs: [...pactFileGlobs(folder), ...key.inputs],
+    versions: { ...folder.installedVersions([PACKAGE, ...ownPackages(folder)]), ...key.versions },
   };
   if (command) return { ...common, command, plan: { mode: 'command', command } };
 
-  if (setup && !scripts[SCRIPT]) {
-    const shown = testRunners[setup.runner].command(setup, {
-      out: SCRATCH,
-      coverage: false,
-      args: [...args, '<pact tests>'],
-    });
-    return { ...common, command: shown, plan: { mode: 'runner', setup, args } };
+  if (suite && !scripts[SCRIPT]) {
+    const shown = shownCommand(suite, folder, { coverage: false, args: [...args, '<pact tests>'] });
+    return { ...common, command: shown, plan: { mode: 'suite', suite }, suites: [suite] };
   }
   const script = [SCRIPT, 'test'].find((name) => scripts[name]);
   const manager = packageManagerOf(folder.workspace);

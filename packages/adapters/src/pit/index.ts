@@ -10,7 +10,7 @@ export const pit = defineAdapter({
   name: 'PIT',
   evidenceKind: 'mutation',
   capabilities: ['mutation-testing'],
-  timeoutMs: 600_000,
+  timeoutMs: 1_800_000,
   tool: {
     id: 'pit',
     purpose: 'Shows whether the tests of a JVM project notice when a changed line breaks.',
@@ -28,7 +28,7 @@ export const pit = defineAdapter({
     minScore: percent.describe("The share of each project's mutants in scope that tests must kill."),
   },
   pathSettings: ['reportPath'],
-  starter: { settings: { minScore: 80 }, perProject: true },
+  starter: { settings: { minScore: 80 } },
   detect: detectPit,
   plan: planPit,
   collect: collectPit,

@@ -17,7 +17,12 @@ export function planPit({
   settings: { command, reportPath, args = [] },
 }: Context): ToolPlan<PitPlan> {
   if (reportPath && !command) {
-    return { command: `read ${reportPath}`, plan: { mode: 'reports', pattern: reportPath }, cache: false };
+    return {
+      command: `read ${reportPath}`,
+      onlyReads: true,
+      plan: { mode: 'reports', pattern: reportPath },
+      cache: false,
+    };
   }
   const version = declaredPlugin(folder)?.version;
   const running = {

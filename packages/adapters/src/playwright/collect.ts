@@ -5,7 +5,7 @@ import type { CommandResult, Failure, Folder, TestResult } from '@codedecay/core
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { readPlaywrightJson, type PlaywrightRun, type PlaywrightTest } from '../formats/playwright-json';
 import { readReport } from '../formats/report-file';
-import { hasRun } from '../test-runners/run-tests';
+import { hasRun } from '../suites';
 import { runnerPackage } from './detect';
 import { runsOf, type ConfigsPlan, type PlaywrightPlan } from './plan';
 import { REPORTER } from './reporter';

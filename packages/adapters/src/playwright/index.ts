@@ -27,7 +27,7 @@ export const playwright = defineAdapter({
   pathSettings: ['config'],
   detect: detectPlaywright,
   // Configs that a top-level entry names are run once, from the root.
-  fits: (folder, { config }) => !config && hasOwnSuite(folder),
+  fits: (folder, _suites, { config }) => !config && hasOwnSuite(folder),
   plan: planPlaywright,
   collect: collectPlaywright,
 });

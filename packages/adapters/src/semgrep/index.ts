@@ -25,7 +25,7 @@ export const semgrep = defineAdapter({
   settings,
   pathSettings: ['config', 'reportPath'],
   detect: detectSemgrep,
-  fits: (folder, { config }) => config !== undefined || findRules(folder).length > 0,
+  fits: (folder, _suites, { config }) => config !== undefined || findRules(folder).length > 0,
   plan: planSemgrep,
   collect: collectSemgrep,
 });

@@ -1,8 +1,11 @@
 import { Folder } from '@codedecay/core';
 import { createWorkspace } from '@codedecay/testing';
-import { detectStryker, fitsStryker } from './detect';
+import { findSuites } from '../suites';
+import * as stryker from './detect';
 import { installAs, suitsNode } from './packages';
 
+const detectStryker = (folder) => stryker.detectStryker(folder, findSuites(folder, {}));
+const fitsStryker = (folder) => stryker.fitsStryker(folder, findSuites(folder, {}));
 const installed = (version, ...names) =>
   Object.fromEntries(names.map((name) => [`node_modules/${name}/package.json`, { version }]));
 const CORE = installed('9.6.1', '@stryker-mutator/core');
@@ -34,15 +37,10 @@ describe('detecting Stryker', () => {
     });
   });
 
-  it('is not misled by a script named stryker, or by a root config that only gathers the projects', () => {
+  it('is not misled by a script named stryker', () => {
     expect(
       detectStryker(app({ 'app/package.json': { scripts: { stryker: 'node other.js' } } })),
     ).toBeUndefined();
-    const root = app({
-      'nx.json': {},
-      'vitest.config.mts': "export default { test: { projects: ['*'] } };",
-    }).workspace;
-    expect(fitsStryker(root)).toBe(false);
   });
 
   it('suggests a version that starts on this Node', () => {

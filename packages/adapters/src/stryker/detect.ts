@@ -1,13 +1,13 @@
-import type { Folder } from '@codedecay/core';
+import type { Folder, Suite } from '@codedecay/core';
 import type { Detection, Signal } from '../adapter';
 import { findInstallProblem, findSetup, type StrykerSetup } from './setup';
 
-export function fitsStryker(folder: Folder): boolean {
-  return canDrive(findSetup(folder));
+export function fitsStryker(folder: Folder, suites: Suite[]): boolean {
+  return canDrive(findSetup(folder, suites));
 }
 
-export function detectStryker(folder: Folder): Detection | undefined {
-  const setup = findSetup(folder);
+export function detectStryker(folder: Folder, suites: Suite[]): Detection | undefined {
+  const setup = findSetup(folder, suites);
   if (!setup.runner) return undefined;
   const asksForIt = folder.dependencies.some((name) => name.startsWith('@stryker-mutator/'));
   const source = setup.configFile ?? (asksForIt ? 'package.json' : undefined);

@@ -10,7 +10,7 @@ export const stryker = defineAdapter({
   name: 'StrykerJS',
   evidenceKind: 'mutation',
   capabilities: ['mutation-testing', 'test-execution'],
-  timeoutMs: 300_000,
+  timeoutMs: 1_800_000,
   tool: {
     id: 'stryker',
     purpose: 'Breaks the changed lines on purpose, to see whether a test notices.',
@@ -31,7 +31,7 @@ export const stryker = defineAdapter({
     ),
   },
   pathSettings: ['reportPath'],
-  starter: { settings: { minScore: 80 }, perProject: true },
+  starter: { settings: { minScore: 80 } },
   detect: detectStryker,
   fits: fitsStryker,
   plan: planStryker,

@@ -1,6 +1,6 @@
 import { keepStart, plural, type CommandResult } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
-import { hasRun, runTests } from '../test-runners/run-tests';
+import { hasRun, runSuite } from '../suites';
 import type { StrykerSetup } from './setup';
 
 const FIRST_RUN_FAILED = /failed tests in the initial test run|went wrong in the initial test run/;
@@ -30,7 +30,7 @@ export async function explainMissingReport(
     return broken(`Stryker exited with code ${result.exitCode} and wrote no report.`);
   }
 
-  const { tests, failure } = await runTests(context, setup.tests, { coverage: false });
+  const { tests = [], failure } = await runSuite(context, setup.tests);
   const failing = tests.filter(({ status }) => status === 'failed' || status === 'broken');
   if (failing.length > 0) {
     const message = `Stryker needs passing tests, and ${plural(failing.length, 'test fails', 'tests fail')} with no mutant in place.`;

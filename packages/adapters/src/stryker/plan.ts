@@ -1,6 +1,6 @@
-import { outsideInputs, shellCommand, type AdapterSettings, type Folder } from '@codedecay/core';
+import { outsideInputs, shellCommand, type AdapterSettings, type Folder, type Suite } from '@codedecay/core';
 import { SCRATCH, type ToolPlan } from '../adapter';
-import { runnerInputs } from '../test-runners/detect';
+import { keyOfSuites } from '../suites';
 import { findSetup, packagesOf, type StrykerSetup } from './setup';
 
 /** We write Stryker's config, and choose what it mutates. */
@@ -28,17 +28,19 @@ export function strykerCommand(configFolder: string, args: string[]): string {
 
 export function planStryker(context: {
   folder: Folder;
+  suites: Suite[];
   settings: AdapterSettings & { reportPath?: string };
 }): ToolPlan<StrykerPlan> {
   const { folder } = context;
   const { command, reportPath, args = [] } = context.settings;
-  const setup = findSetup(folder);
+  const setup = findSetup(folder, context.suites);
+  const suites = setup.tests ? [setup.tests] : [];
   const common = {
     cache: true,
     runsTests: true,
     versions: folder.installedVersions(packagesOf(setup)),
     inputs: [
-      ...(setup.tests ? runnerInputs(folder, setup.tests) : []),
+      ...keyOfSuites(suites, folder).inputs,
       ...(setup.configFile ? outsideInputs(folder, [setup.configFile]) : []),
     ],
   };
@@ -50,6 +52,7 @@ export function planStryker(context: {
     ...common,
     command: strykerCommand(SCRATCH, args),
     plan: { mode: 'driven', setup, args, reportPath },
+    suites,
     focused: true,
   };
 }

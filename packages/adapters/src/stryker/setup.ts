@@ -1,6 +1,5 @@
-import { installCommand, type Folder } from '@codedecay/core';
-import { detectTestRunner, onlyAggregates } from '../test-runners/detect';
-import type { RunnerSetup } from '../test-runners/test-runner';
+import { posix } from 'node:path';
+import { installCommand, type Folder, type Suite } from '@codedecay/core';
 import { CORE, installAs, pluginOf, suitsNode } from './packages';
 
 /** The names under which Stryker finds a config, in its own order. */
@@ -17,23 +16,26 @@ export interface StrykerSetup {
   configFile?: string;
   /** Stryker's `testRunner`. Absent where the project shows no way to run tests. */
   runner?: string;
-  /** The project's own test runner. */
-  tests?: RunnerSetup;
+  /** The suite whose tests it runs. */
+  tests?: Suite;
+  /** That suite's config, relative to the project. */
+  testsConfig?: string;
 }
 
-export function findSetup(folder: Folder): StrykerSetup {
+export function findSetup(folder: Folder, suites: Suite[]): StrykerSetup {
   const configFile = CONFIG_FILES.find((file) => folder.has(file));
-  const found = detectTestRunner(folder);
-  const tests = found && !onlyAggregates(folder, found) ? found : undefined;
-  const own = tests?.runner === 'node-test' ? undefined : tests?.runner;
-  if (!configFile) return { tests, runner: own ?? (folder.manifest.scripts['test'] ? 'command' : undefined) };
+  const tests = suites.find(({ cut, problem }) => (!cut || folder.root === '.') && !problem);
+  const testsConfig = tests?.configFile && posix.relative(folder.root, tests.configFile);
+  const own = tests?.runner === 'jest' || tests?.runner === 'vitest' ? tests.runner : undefined;
+  if (!configFile)
+    return { tests, testsConfig, runner: own ?? (folder.manifest.scripts['test'] ? 'command' : undefined) };
 
   // Only a guess from the text, for install hints. In the run, the config itself decides.
   const config = folder.read(configFile) ?? '';
   const named = /^(?:(?!\/\/).)*?\btestRunner["']?\s*:\s*["'`]([\w-]+)/m.exec(config)?.[1];
   const fallback =
     own && folder.installed(pluginOf(own)) && !config.includes('commandRunner') ? own : 'command';
-  return { configFile, tests, runner: named ?? fallback };
+  return { configFile, tests, testsConfig, runner: named ?? fallback };
 }
 
 /** The npm packages that a run needs, Stryker itself first. */

@@ -102,8 +102,8 @@ export interface WrapperOptions {
 /** Writes the config for one run of Stryker in `folder`. */
 export function writeWrapper(folder: Folder, setup: StrykerSetup, options: WrapperOptions): void {
   const { out, targets, reportFile, cores, allTests } = options;
-  const { configFile, runner, tests } = setup;
-  const runnerConfig = (name: string) => (tests?.runner === name ? tests.configFile : undefined);
+  const { configFile, runner, tests, testsConfig } = setup;
+  const runnerConfig = (name: string) => (tests?.runner === name ? testsConfig : undefined);
   const root = toPosix(realpathSync(folder.path()));
   const { tempDirName, preload } = prepareSandbox(folder, out);
 

@@ -7,8 +7,12 @@ import { createTwoFilesPatch } from 'diff';
 import { stringify } from 'yaml';
 import { log, print, type PrintOptions } from './output';
 
-export function init(flags: PrintOptions & { allowCommands?: boolean; dryRun?: boolean }): number {
-  const { changes, notes } = runners.init(flags.cwd, flags);
+export async function init(
+  flags: PrintOptions & pipeline.InitOptions & { dryRun?: boolean },
+): Promise<number> {
+  const { changes, notes, installs, root } = runners.init(flags.cwd, flags);
+  const output = (text: string) => void process.stderr.write(text);
+  if (!flags.dryRun) await runners.runInstallers({ folder: pipeline.openFolder(root), output }, installs);
   const result = {
     changes: changes.map(({ file, before, after }) => ({
       file,
@@ -18,9 +22,10 @@ export function init(flags: PrintOptions & { allowCommands?: boolean; dryRun?: b
         .trimEnd(),
     })),
     notes,
+    installs,
   };
   const title =
-    changes.length === 0
+    changes.length + installs.length === 0
       ? 'Everything is set up already; nothing changed.'
       : flags.dryRun
         ? 'Nothing was written. These would be the changes:'
@@ -29,10 +34,14 @@ export function init(flags: PrintOptions & { allowCommands?: boolean; dryRun?: b
     `${escapeMarkdown(file)} (${status})`,
     codeBlock(diff, 'diff'),
   ]);
+  const installed =
+    installs.length > 0
+      ? [flags.dryRun ? 'It would run:' : 'It ran:', codeBlock(installs.join('\n'), 'sh')]
+      : [];
   print(
     result,
     () =>
-      `${[title, ...blocks, ...notes.map(escapeMarkdown), 'Check a change with `codedecay execute --base main`.'].join('\n\n')}\n`,
+      `${[title, ...blocks, ...installed, ...notes.map(escapeMarkdown), 'Check a change with `codedecay execute --base main`.'].join('\n\n')}\n`,
     flags,
   );
   return 0;

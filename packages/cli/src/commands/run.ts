@@ -1,5 +1,6 @@
+import { resolve } from 'node:path';
 import { isFailure, listSome, UsageError, type Config, type Report, type Shard } from '@codedecay/core';
-import { closingText, openWorkspace, reportOnRuns } from '@codedecay/pipeline';
+import { closingText, findWorkspaceRoot, openWorkspace, reportOnRuns } from '@codedecay/pipeline';
 import {
   createProgress,
   renderClosingLine,
@@ -30,8 +31,16 @@ export async function execute(flags: ExecuteFlags): Promise<number> {
 }
 
 export async function report(flags: PrintOptions, folders: string[]): Promise<number> {
-  const workspace = openWorkspace(flags.cwd, []);
-  return conclude(await reportOnRuns(workspace, folders, log), workspace.config.report, flags);
+  const workspace = openWorkspace(findWorkspaceRoot(flags.cwd), []);
+  return conclude(
+    await reportOnRuns(
+      workspace,
+      folders.map((folder) => resolve(flags.cwd, folder)),
+      log,
+    ),
+    workspace.config.report,
+    flags,
+  );
 }
 
 function conclude(report: Report, settings: Config['report'], flags: PrintOptions): number {

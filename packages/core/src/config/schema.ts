@@ -75,7 +75,8 @@ const safety = section({
 const gate = section({
   scope: z.enum(['changed', 'all']).default('changed').describe('Judge the changed lines, or everything.'),
   exclude: texts.default([]).describe('Files to leave out, beside tests, docs, config and declarations.'),
-  unmeasured: z.enum(['warn', 'fail']).default('warn').describe('For changed lines that no check measures.'),
+  credit: z.enum(['own', 'any']).default('own').describe("With any, other projects' tests count too."),
+  unmeasured: z.enum(['warn', 'fail']).default('warn').describe('For changed source that no suite measures.'),
   lost: z.enum(['fail', 'warn', 'off']).default('fail').describe('For lines that only the old tests proved.'),
 });
 

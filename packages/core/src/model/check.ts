@@ -2,6 +2,7 @@ import type { Safety } from '../config/schema';
 import type { LineRange } from './lines';
 import type { EvidenceKind } from './report';
 import type { Severity } from './status';
+import type { Suite } from './suite';
 
 /** What decides a check's verdict. None of it is in the cache key, so changing it runs no tool. */
 export interface Thresholds {
@@ -29,8 +30,18 @@ export interface CheckSpec<Plan = unknown> {
   nestedRoots: string[];
   /** The command as shown to people. */
   command: string;
+  /** It only reads reports, and `command` merely says so. */
+  onlyReads?: boolean;
+  /** The config's additions to the default command. */
+  args: string[];
   /** Whatever the adapter wants handed from `plan` to `collect`. */
   plan: Plan;
+  /** The suites that it runs. Empty where a command of the user's runs the tests. */
+  suites: Suite[];
+  /** Only these of their test files, where the behaviour lock names some. */
+  testFiles?: string[];
+  /** The projects, beside its own, whose lines its tests get credit for. Absent under `gate.credit: own`. */
+  credits?: string[];
   timeoutMs: number;
   /** Whether the config itself sets `timeoutMs`; only then does the report repeat it. */
   ownTimeout: boolean;
@@ -40,7 +51,9 @@ export interface CheckSpec<Plan = unknown> {
   outputs: string[];
   /** Names of the variables whose values belong in the cache key. */
   env: string[];
-  /** Variables that it inherits from the project's `test` target. */
+  /** Commands whose output belongs in the cache key. */
+  runtimeInputs: string[];
+  /** Variables that a command of the user's inherits from the project's `test` target. */
   testEnv: Record<string, string>;
   /** Versions of the tool's packages, the tool itself first. */
   versions: Record<string, string>;

@@ -5,6 +5,8 @@ export interface DoctorReport {
   signals: Signal[];
   recommendations: Recommendation[];
   projects: DoctorProject[];
+  account: Account[];
+  missingKeys: MissingKey[];
   safety: {
     commandsExecuted: false;
     toolsInstalled: false;
@@ -12,6 +14,20 @@ export interface DoctorReport {
     llmCalled: false;
     telemetrySent: false;
   };
+}
+
+/** Projects whose lines are measured in the same way, or are not for the same reason. */
+export interface Account {
+  measured: boolean;
+  reason: string;
+  projects: string[];
+}
+
+/** A key that `init` writes into a new config, and that this one lacks. */
+export interface MissingKey {
+  key: string;
+  value: unknown;
+  effect: string;
 }
 
 export interface Signal {

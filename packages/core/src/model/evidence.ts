@@ -14,6 +14,7 @@ export interface TestResult extends Location {
   /** `broken` is a whole file that did not load, or an error outside any test. */
   status: 'passed' | 'flaky' | 'failed' | 'broken' | 'skipped' | 'todo';
   message?: string;
+  durationMs?: number;
   artifacts?: string[];
 }
 
@@ -37,6 +38,8 @@ export interface Coverage {
   languages: string[];
   /** Source files that the user's own coverage settings leave out. */
   excluded: string[];
+  /** What the tests ran of other projects' files. */
+  credited?: Record<string, FileCoverage>;
 }
 
 export interface Mutant {
@@ -103,6 +106,8 @@ export interface Observations {
   warnings?: string[];
   /** Why there was nothing to check. */
   skipped?: string;
+  /** Having nothing to do is its ordinary case, and no news: reports leave it out. */
+  isIdle?: boolean;
 }
 
 export interface CommandResult {

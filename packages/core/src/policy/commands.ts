@@ -1,4 +1,5 @@
 import { parse, type Command, type CommandArgument, type ParsedScript, type SyntaxNode } from 'unbash';
+import { shellCommand } from '../process/shell';
 
 export interface Word {
   value: string;
@@ -14,6 +15,11 @@ export interface SimpleCommand {
   assignments: Record<string, Word>;
   /** The subshells that it lies in, outermost first. A `cd` lasts only inside them. */
   shells: number[];
+}
+
+/** The word that stands for exactly this text. */
+export function literalWord(value: string): Word {
+  return { value, text: shellCommand([value]), isDynamic: false };
 }
 
 const EXPANSIONS = [

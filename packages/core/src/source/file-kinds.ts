@@ -49,6 +49,15 @@ export function fileKindOf(file: string, projectRoot: string): FileKind {
   return languageOf(path) && !CONFIG_FILE.test(path) && !NOT_SOURCE.test(path) ? 'source' : 'other';
 }
 
+const UNIT_TEST =
+  /\.(spec|test)\.[cm]?[jt]sx?$|_test\.(go|py)$|(^|\/)(test_[^/]*\.py|test\.[cm]?[jt]s|__tests__\/[^/]*\.[cm]?[jt]sx?)$|Tests?\.(java|kt)$/;
+const OTHER_TESTS = /(^|[/._-])(e2e|cypress|playwright|fixtures|testdata|templates?|examples?)[/._-]/;
+
+/** Whether a file's name alone says that a unit-test runner is to run it. */
+export function looksLikeUnitTest(path: string): boolean {
+  return UNIT_TEST.test(path) && !OTHER_TESTS.test(path);
+}
+
 /** Matches `gate.exclude`, where a folder stands for all that it holds. */
 export function excludeMatcher(globs: string[]): (file: string) => boolean {
   return globMatcher(

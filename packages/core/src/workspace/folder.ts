@@ -1,10 +1,9 @@
-import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { delimiter, dirname, join, posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import * as z from 'zod';
 import { groupBy, lazy, memoize } from '../collections';
-import { readTextIfPresent } from '../files/io';
-import { listFiles } from '../files/listing';
+import { disk, type FileSource } from '../files/source';
 import { ancestorsOf } from '../files/paths';
 
 // `catch` alone would cover an absent field too, but by way of an error, which is slow.
@@ -28,18 +27,20 @@ export class Folder {
   readonly workspace: Folder;
   /** Set on the top folder, it hears of each path before anything reads it. */
   onPath?: (path: string) => void;
-  private readonly entries = lazy(() => new Set(existsSync(this.path()) ? readdirSync(this.path()) : []));
-  private readonly texts = memoize((file: string) => readTextIfPresent(this.path(file)));
+  private readonly entries = lazy(() => new Set(this.source.namesIn(this.path())));
+  private readonly texts = memoize((file: string) => this.source.read(this.path(file)));
   private readonly parsedManifest = lazy(() => manifestSchema.parse(this.json('package.json') ?? {}));
-  private readonly children = memoize((root: string) => new Folder(this.workspaceRoot, root, this));
+  private readonly children = memoize(
+    (root: string) => new Folder(this.workspaceRoot, this.source, root, this),
+  );
   private readonly filesByFolder = lazy(() => {
-    const pairs = listFiles(this.workspaceRoot).flatMap((file) =>
-      ancestorsOf(file).map((folder) => ({ folder, file })),
-    );
+    const pairs = this.source
+      .list(this.workspaceRoot)
+      .flatMap((file) => ancestorsOf(file).map((folder) => ({ folder, file })));
     return groupBy(pairs, ({ folder }) => folder);
   });
   private readonly versions = memoize((name: string): string | undefined => {
-    const manifest = readTextIfPresent(this.path(`node_modules/${name}/package.json`));
+    const manifest = this.source.read(this.path(`node_modules/${name}/package.json`));
     if (manifest !== undefined) return String(parseJsonc(manifest)?.version ?? 'unknown');
     return dirname(this.path()) === this.path() ? undefined : this.at(this.relative('..')).installed(name);
   });
@@ -47,6 +48,7 @@ export class Folder {
   constructor(
     /** Absolute. */
     readonly workspaceRoot: string,
+    private readonly source: FileSource = disk,
     /** Relative to the workspace. */
     readonly root = '.',
     workspace?: Folder,
@@ -72,12 +74,20 @@ export class Folder {
   }
 
   has(file: string): boolean {
-    return file.includes('/') ? existsSync(this.path(file)) : this.entries().has(file);
+    return file.includes('/') ? this.source.kindOf(this.path(file)) !== undefined : this.entries().has(file);
+  }
+
+  isFile(file: string): boolean {
+    return this.source.kindOf(this.path(file)) === 'file';
   }
 
   /** The names directly in this folder that match, sorted. */
   find(pattern: RegExp): string[] {
     return [...this.entries()].filter((name) => pattern.test(name)).sort();
+  }
+
+  subfolders(): string[] {
+    return this.find(/./).filter((name) => this.source.kindOf(join(this.path(), name)) === 'folder');
   }
 
   /** All files below this folder that git does not ignore, relative to it. Too slow for graph building. */

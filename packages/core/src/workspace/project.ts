@@ -7,6 +7,10 @@ export const WORKSPACE_PROJECT = 'codedecay';
 export const WORKSPACE_PROJECT_ROOT = '.codedecay';
 
 export interface Target {
+  /** Nx's executor with its options. Neither is set for a package script. */
+  executor?: string;
+  options?: Record<string, unknown>;
+  cache?: boolean;
   /** As in Nx and Turborepo: `build`, `^build` for dependencies, `api:build` for another project. */
   dependsOn?: string[];
   /** Workspace-relative globs. */

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isUnder } from '../files/paths';
 import type { Folder } from './folder';
@@ -35,11 +34,5 @@ export function outsideInputs(folder: Folder, configFiles: string[]): string[] {
 function fileAt(workspace: Folder, path: string): string | undefined {
   if (path.startsWith('../') || path.includes('node_modules')) return undefined;
   const candidates = [...ENDINGS.map((ending) => posix.normalize(path + ending)), path.replace(/js$/, 'ts')];
-  return candidates.find((file) => {
-    try {
-      return statSync(workspace.path(file), { throwIfNoEntry: false })?.isFile();
-    } catch {
-      return false;
-    }
-  });
+  return candidates.find((file) => workspace.isFile(file));
 }

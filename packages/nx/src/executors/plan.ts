@@ -89,8 +89,11 @@ function collectTargets(context: ExecutorContext): Map<string, TargetConfigurati
  */
 function assertPrerequisitesInherited(checks: Check[], collects: Map<string, TargetConfiguration>): void {
   const namesOf = (dependsOn: unknown) =>
-    toTarget(nxProjectSchema.parse({ targets: { own: { dependsOn } } }).targets['own'] ?? {}, '.', {})
-      .dependsOn ?? [];
+    toTarget(
+      nxProjectSchema.parse({ targets: { own: { dependsOn } } }).targets['own'] ?? {},
+      { name: '', root: '.' },
+      {},
+    ).dependsOn ?? [];
   for (const check of checks.filter(({ id }) => collects.has(id))) {
     const actual = namesOf(collects.get(check.id)?.dependsOn);
     const missing = namesOf(prerequisitesOf(check)).filter((name) => !actual.includes(name));

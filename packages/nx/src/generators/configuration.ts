@@ -1,6 +1,6 @@
-import { configureProject, openFolder } from '@codedecay/pipeline';
+import { configureProject } from '@codedecay/pipeline';
 import { logger, type Tree } from '@nx/devkit';
-import { editorOf } from './tree-editor';
+import { editorOf, workspaceOf } from './tree-editor';
 
 export interface ConfigurationOptions {
   project: string;
@@ -8,6 +8,5 @@ export interface ConfigurationOptions {
 }
 
 export function configuration(tree: Tree, { project, checks }: ConfigurationOptions): void {
-  for (const note of configureProject(openFolder(tree.root), editorOf(tree), project, checks))
-    logger.warn(note);
+  for (const note of configureProject(workspaceOf(tree), editorOf(tree), project, checks)) logger.warn(note);
 }

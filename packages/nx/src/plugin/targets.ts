@@ -105,7 +105,6 @@ export function prerequisitesOf({ project, dependsOn }: Check): Dependency[] {
 
 function collectTarget(project: Project, check: Check, plan: Dependency): TargetConfiguration {
   const { keyFile, evidenceFolder } = centralFiles(check);
-  const runtime = check.runsTests ? (project.targets['test']?.runtimeInputs ?? []) : [];
   // The key holds a check's own settings. The config file itself would rerun everything for a threshold.
   const withoutConfig =
     project.root === '.'
@@ -122,7 +121,7 @@ function collectTarget(project: Project, check: Check, plan: Dependency): Target
       ...projectInputs(project),
       ...check.inputs.flatMap(fileInputs),
       ...withoutConfig,
-      ...runtime.map((command) => ({ runtime: command })),
+      ...check.runtimeInputs.map((command) => ({ runtime: command })),
       // As a plain input, a git-ignored file would be hashed before the plan task writes it, or not at all.
       { dependentTasksOutputFiles: `**/${posix.basename(keyFile)}` },
     ],

@@ -30,6 +30,7 @@ export async function collectAlone(
       { ...key, focus },
       {
         workspace: folder,
+        projects,
         runId: newRunId(),
         lockId: randomUUID(),
         evidenceFolder,

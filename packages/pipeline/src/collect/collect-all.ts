@@ -52,6 +52,7 @@ export async function collectAll(
       const { runId, lockId } = plan;
       const evidence = await collect(key, {
         workspace,
+        projects: plan.projects,
         runId,
         lockId,
         cores,

@@ -10,13 +10,14 @@ import {
   installCommand,
   lazy,
   listFiles,
+  ownerFinder,
   owns,
   refusalOf,
   relativeInside,
   runCommand,
   sha256,
 } from '@codedecay/core';
-import type { CheckKey, CommandResult, Folder } from '@codedecay/core';
+import type { CheckKey, CommandResult, Folder, Project } from '@codedecay/core';
 import { LOCK_TOKEN, PARENT_RUN } from '../run/checkout-lock';
 import type { Service } from '../run/run-plan';
 import type { Snapshot } from '../run/snapshots';
@@ -25,6 +26,7 @@ import { findReports } from './find-reports';
 
 export interface CollectOptions {
   workspace: Folder;
+  projects: Project[];
   runId: string;
   /** The id under which the checkout is locked. */
   lockId: string;
@@ -52,7 +54,20 @@ export function createContext(
   const { workspace, cores, signal } = options;
   const { workspaceRoot } = workspace;
   const folder = workspace.at(check.root);
-  const env = { ...environmentOf(check, workspace), [PARENT_RUN]: options.lockId, [LOCK_TOKEN]: undefined };
+  const env = {
+    ...environmentOf(check, workspace),
+    [PARENT_RUN]: options.lockId,
+    [LOCK_TOKEN]: undefined,
+    // Nx sets this for every task, and tests that compare output would see colours.
+    ...(process.env['FORCE_COLOR'] === 'true' && { FORCE_COLOR: undefined }),
+  };
+  const ownerOf = ownerFinder(options.projects);
+  const isSource = (file: string) => fileKindOf(file, ownerOf(file)?.root ?? '.') === 'source';
+  const ownFiles = lazy(() =>
+    listFiles(folder.path())
+      .map((file) => folder.relative(file))
+      .filter((file) => owns(check, file)),
+  );
 
   async function tryRun(
     command: string,
@@ -88,11 +103,13 @@ export function createContext(
     allowCommands: safety.allowCommands,
     resolve: createPathResolver(workspaceRoot, check.root),
     owns: (file) => owns(check, file),
-    sourceFiles: lazy(() =>
-      listFiles(folder.path())
-        .map((file) => folder.relative(file))
-        .filter((file) => owns(check, file) && fileKindOf(file, check.root) === 'source'),
-    ),
+    credits(file) {
+      const owner = ownerOf(file);
+      const isRead = !owner || owner.root === '.' || check.credits?.includes(owner.name);
+      return Boolean(check.credits && isRead && !owns(check, file) && isSource(file));
+    },
+    ownFiles,
+    sourceFiles: lazy(() => ownFiles().filter(isSource)),
     tryRun,
     run: async (command, own) => ranToItsEnd(await tryRun(command, own)),
     requireCommands(command) {

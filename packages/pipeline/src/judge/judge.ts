@@ -7,7 +7,7 @@ import {
   type Report,
 } from '@codedecay/core';
 import { renderLcov, type Verdict } from '@codedecay/report';
-import { workspaceProject } from '../plan/checks';
+import { workspaceProject } from '../workspace/workspace';
 import { isAgent } from '../plan/create-check';
 import { REPLAY } from '../replay/plan';
 import type { PlannedCheck, RunPlan } from '../run/run-plan';

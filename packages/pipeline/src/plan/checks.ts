@@ -6,22 +6,17 @@ import {
   nameProbes,
   probes,
   type Adapter,
+  type SuiteChoice,
 } from '@codedecay/adapters';
-import { ancestorsOf, groupBy, unique, WORKSPACE_PROJECT } from '@codedecay/core';
-import type { Check, CheckSections, CheckSettings, Project } from '@codedecay/core';
+import { compareText, memoize, unique } from '@codedecay/core';
+import type { Check, CheckSections, CheckSettings, Config, Project } from '@codedecay/core';
 import { configKeyOf } from '../config';
 import { planReplays } from '../replay/plan';
-import { configError, type Workspace } from '../workspace/workspace';
+import { dependencyFinder, nestedRootFinder } from '../workspace/graph';
+import { assignSuites, type SuitePolicy } from '../workspace/suites';
+import { configError, workspaceProject, type Workspace } from '../workspace/workspace';
 import { createCheck, type Place } from './create-check';
 import { inheritable, isWorkspaceEntry, mergeEntries, rebase, selectorsOf, type Entry } from './entries';
-
-export const workspaceProject: Project = {
-  name: WORKSPACE_PROJECT,
-  root: '.',
-  tags: [],
-  dependencies: [],
-  targets: {},
-};
 
 /** A project with the parts of the config that select it, in the file's order. */
 interface Selected extends Place {
@@ -32,16 +27,25 @@ interface Selected extends Place {
 export function planChecks(workspace: Workspace): Check[] {
   const { config, projects } = workspace;
   const selectors = selectorsOf(workspace);
-  const nested = groupBy(
-    projects.flatMap(({ root }) => ancestorsOf(root).map((parent) => ({ parent, root }))),
-    ({ parent }) => parent,
+  const sectionsOf = memoize((project: Project) =>
+    project === workspaceProject
+      ? [config]
+      : selectors.filter(({ matches }) => matches(project)).map(({ sections }) => sections),
   );
-  const selected = projects.map((project) => ({
-    project,
-    nestedRoots: nested.get(project.root)?.map(({ root }) => root) ?? [],
-    sections: selectors.filter(({ matches }) => matches(project)).map(({ sections }) => sections),
-  }));
-  const top: Selected = { project: workspaceProject, nestedRoots: [], sections: [config] };
+  const suites = assignSuites(workspace.folder, projects, suitePolicy(config, sectionsOf));
+  const [nestedIn, dependenciesOf] = [nestedRootFinder(projects), dependencyFinder(projects)];
+  const placeOf = (project: Project): Selected => {
+    const isTop = project === workspaceProject;
+    return {
+      project,
+      nestedRoots: isTop ? [] : nestedIn(project.root),
+      sections: sectionsOf(project),
+      suites: suites.get(project.name) ?? [],
+      reads: () =>
+        (isTop ? projects.map(({ name }) => name) : [...dependenciesOf(project.name)]).sort(compareText),
+    };
+  };
+  const [top, selected] = [placeOf(workspaceProject), projects.map(placeOf)];
 
   const checks = [
     ...[top, ...selected].flatMap((place) => listChecks(workspace, place)),
@@ -51,15 +55,23 @@ export function planChecks(workspace: Workspace): Check[] {
   return [...checks, ...planReplays(checks, config.gate)];
 }
 
+/** The keys of `coverage` say which suites there are, for every check that runs them. */
+function suitePolicy(config: Config, sectionsOf: (project: Project) => CheckSections[]): SuitePolicy {
+  const choiceIn = (sections: CheckSections[]): SuiteChoice =>
+    Object.assign({}, ...sections.map(({ toolAdapters }) => toolAdapters?.['coverage']));
+  return {
+    choiceOf: (project) => choiceIn([config, ...sectionsOf(project)]),
+    isCurrent: config.gate.credit === 'any' || choiceIn([config]).runners !== undefined,
+  };
+}
+
 function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selected[], top: Place): Check[] {
   const key = configKeyOf(adapter);
   const written = workspace.config.toolAdapters?.[key];
   const shared = written && rebase(written, adapter, '.', workspace.root);
   const isOn = shared !== undefined && shared.enabled !== false;
   const spreads = isOn && !adapter.workspaceOnly && !isWorkspaceEntry(shared);
-  const fitting = new Set(
-    spreads ? projects.filter(({ project }) => fits(adapter, workspace, project, shared)) : [],
-  );
+  const fitting = new Set(spreads ? projects.filter((place) => fits(adapter, workspace, place, shared)) : []);
 
   const checks = projects.flatMap((place) => {
     const own = place.sections.flatMap(({ toolAdapters }) => toolAdapters?.[key] ?? []);
@@ -71,13 +83,15 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
     return entry.enabled ? [createCheck(workspace, place, adapter, entry)] : [];
   });
   // An entry that only sets thresholds for the projects that turn the tool on is no run from the root.
-  const runsAtRoot = isOn && fitting.size === 0 && (!spreads || checks.length === 0);
+  const fitsNone = fitting.size === 0 && (!spreads || checks.length === 0);
+  const hasSuitesOfItsOwn = fitting.size > 0 && adapter.evidenceKind === 'coverage' && top.suites.length > 0;
+  const runsAtRoot = isOn && (fitsNone || hasSuitesOfItsOwn);
   return runsAtRoot ? [createCheck(workspace, top, adapter, shared), ...checks] : checks;
 }
 
-function fits(adapter: Adapter, { folder }: Workspace, { root }: Project, entry: Entry): boolean {
-  if (adapter.fits) return adapter.fits(folder.at(root), entry);
-  const state = adapter.detect?.(folder.at(root))?.state;
+function fits(adapter: Adapter, { folder }: Workspace, { project, suites }: Place, entry: Entry): boolean {
+  if (adapter.fits) return adapter.fits(folder.at(project.root), suites, entry);
+  const state = adapter.detect?.(folder.at(project.root), suites)?.state;
   return state === 'ready' || state === 'needs-setup';
 }
 

@@ -1,30 +1,45 @@
 import { agentProcess, type Adapter } from '@codedecay/adapters';
-import { unique, type Check, type Project, type Thresholds } from '@codedecay/core';
+import {
+  unique,
+  WORKSPACE_PROJECT,
+  type Check,
+  type Project,
+  type Suite,
+  type Thresholds,
+} from '@codedecay/core';
 import type { Workspace } from '../workspace/workspace';
 import type { Entry } from './entries';
 
 export interface Place {
   project: Project;
   nestedRoots: string[];
+  suites: Suite[];
+  /** The other projects whose files are in the keys of its checks. */
+  reads(): string[];
 }
 
 export function createCheck(
   workspace: Workspace,
-  { project, nestedRoots }: Place,
+  { project, nestedRoots, suites, reads }: Place,
   adapter: Adapter,
   entry: Entry,
   kind = adapter.kind,
 ): Check {
-  const { allowCommands, commandTimeoutMs } = workspace.config.safety;
-  const tool = adapter.plan({
-    folder: workspace.folder.at(project.root),
-    settings: entry,
-    allowCommands,
-    targets: project.targets,
-  });
-  const test = tool.runsTests && allowCommands ? project.targets['test'] : undefined;
+  const { safety, gate } = workspace.config;
+  const { allowCommands, commandTimeoutMs } = safety;
+  const folder = workspace.folder.at(project.root);
+  const tool = adapter.plan({ folder, settings: entry, allowCommands, targets: project.targets, suites });
+  const driven = tool.suites ?? [];
+  const test = tool.runsTests && allowCommands && driven.length === 0 ? project.targets['test'] : undefined;
+  const inherited = (key: 'dependsOn' | 'inputs' | 'envInputs' | 'runtimeInputs') =>
+    [test ?? {}, ...driven].flatMap((source) => source[key] ?? []);
   const { advisory, failOn, minPercent, minScore, failOnSeverity } = entry as Thresholds;
   const join = (...lists: (string[] | undefined)[]) => unique(lists.flatMap((list) => list ?? []));
+
+  // What is left of a root config, once the projects have their cuts, tests any of them.
+  const isRest = project.name === WORKSPACE_PROJECT && driven.length > 0 && driven.every(({ cut }) => cut);
+  const others = isRest ? (driven[0]?.cut?.except ?? []) : nestedRoots;
+  const getsCredit = isRest || (gate.credit === 'any' && (project.root !== '.' || others.length > 0));
 
   return {
     id: `${project.name}:${kind}`,
@@ -34,16 +49,21 @@ export function createCheck(
     evidenceKind: adapter.evidenceKind,
     project: project.name,
     root: project.root,
-    nestedRoots,
+    nestedRoots: others,
     command: tool.command,
+    onlyReads: tool.onlyReads,
+    args: entry.args ?? [],
     plan: tool.plan,
+    suites: driven,
+    credits: getsCredit && adapter.evidenceKind === 'coverage' ? reads() : undefined,
     timeoutMs: entry.timeoutMs ?? commandTimeoutMs ?? adapter.timeoutMs,
     ownTimeout: entry.timeoutMs !== undefined,
     // A prerequisite is a command too.
-    dependsOn: allowCommands ? join(entry.dependsOn, tool.dependsOn, test?.dependsOn) : [],
-    inputs: join(entry.inputs, tool.inputs, test?.inputs),
+    dependsOn: allowCommands ? join(entry.dependsOn, tool.dependsOn, inherited('dependsOn')) : [],
+    inputs: join(entry.inputs, tool.inputs, inherited('inputs')),
     outputs: entry.outputs ?? [],
-    env: join(entry.env, test?.envInputs),
+    env: join(entry.env, inherited('envInputs')),
+    runtimeInputs: join(inherited('runtimeInputs')),
     testEnv: test?.env ?? {},
     versions: tool.versions ?? {},
     versionCommand: tool.versionCommand,

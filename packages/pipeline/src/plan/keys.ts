@@ -50,7 +50,9 @@ export function createKeyMaker(
       safety,
       timeoutMs: VERSION_TIMEOUT_MS,
     });
-    return status === 'passed' ? (/\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? firstLine(stdout)) : undefined;
+    return status === 'passed'
+      ? { version: /\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? firstLine(stdout), digest: sha256(stdout) }
+      : undefined;
   });
   const fileDigest = memoize((file: string) => sha256(readFileSync(folder.path(file))));
   const inputsDigest = memoize((globs: string) => {
@@ -93,7 +95,7 @@ export function createKeyMaker(
       check,
       safety,
       versions: {
-        ...(program && { [check.kind]: program }),
+        ...(program && { [check.kind]: program.version, toolchain: program.digest }),
         ...check.versions,
         node: process.version,
         codedecay: VERSION,

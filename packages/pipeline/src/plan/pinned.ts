@@ -1,6 +1,6 @@
 // What the behaviour lock needs to know about checks, so that it need not know any tool.
 import { posix } from 'node:path';
-import { detectTestRunner, testRunners, type CommandsPlan, type CoveragePlan } from '@codedecay/adapters';
+import { findSuites, type CommandsPlan } from '@codedecay/adapters';
 import {
   isUnder,
   referencedFiles,
@@ -37,16 +37,7 @@ export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Nar
       one.kind === 'test' && (command === undefined || one.command === command);
     return { ...check, timeoutMs, plan: { commands: commandsOf(check).filter(isKept) } };
   }
-  const plan = check.plan as CoveragePlan;
-  if (check.adapter !== 'coverage' || plan.mode !== 'runner') return { ...check, timeoutMs };
-  const own = testFiles
-    .filter((file) => isUnder(check.root, file))
-    .map((file) => posix.relative(check.root, file));
-  return {
-    ...check,
-    timeoutMs,
-    plan: { ...plan, args: [...testRunners[plan.setup.runner].select(own), ...plan.args] },
-  };
+  return { ...check, timeoutMs, testFiles: testFiles.filter((file) => isUnder(check.root, file)) };
 }
 
 /**
@@ -66,7 +57,8 @@ export function harnessOf(check: Check, workspace: Folder, projectRoots: string[
     }
     if (jest) harness[`${folder.relative('package.json')}#jest`] = sha256(JSON.stringify(jest));
 
-    const configFile = detectTestRunner(folder)?.configFile;
+    const [suite] = findSuites(folder, {});
+    const configFile = suite?.configFile && posix.relative(folder.root, suite.configFile);
     const launchers = [...words].filter(
       (word) => /\.(sh|[cm]?js)$/.test(word) && !word.includes('node_modules') && folder.has(word),
     );

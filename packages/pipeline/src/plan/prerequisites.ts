@@ -1,4 +1,5 @@
 import { UsageError, WORKSPACE_PROJECT, type Check, type Project } from '@codedecay/core';
+import { ROOT_TASK } from '../workspace/builds';
 import { dependencyFinder } from '../workspace/graph';
 import type { Workspace } from '../workspace/workspace';
 
@@ -13,6 +14,8 @@ export function tasksOf(dependency: string, owner: string, projects: Project[]):
     candidates.filter(({ targets }) => target in targets).map(({ name }) => ({ project: name, target }));
   const own = projects.filter(({ name }) => owner === WORKSPACE_PROJECT || name === owner);
 
+  if (dependency.startsWith(ROOT_TASK))
+    return [{ project: WORKSPACE_PROJECT, target: dependency.slice(ROOT_TASK.length) }];
   if (dependency.startsWith('^')) {
     const dependenciesOf = dependencyFinder(projects);
     const names = new Set(own.flatMap(({ name }) => [...dependenciesOf(name)]));
@@ -32,7 +35,9 @@ export function tasksOf(dependency: string, owner: string, projects: Project[]):
 export function assertPrerequisitesExist({ projects, file }: Workspace, checks: Check[]): void {
   const byName = new Map(projects.map((project) => [project.name, project]));
   for (const check of checks) {
-    const inherited = byName.get(check.project)?.targets['test']?.dependsOn ?? [];
+    const inherited = [byName.get(check.project)?.targets['test'] ?? {}, ...check.suites].flatMap(
+      ({ dependsOn = [] }) => dependsOn,
+    );
     const exists = (dependency: string) =>
       dependency.startsWith('^')
         ? projects.some(({ targets }) => dependency.slice(1) in targets)

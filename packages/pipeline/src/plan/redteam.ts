@@ -20,10 +20,9 @@ export function redteam(workspace: Workspace): RedteamReport {
   function planned(check: Check, name: string, command: string, timeoutMs = check.timeoutMs): PlannedCommand {
     // Placeholders such as <tmp> stand for a path, and are no redirection.
     const line = command.replace(/<(tmp|local-config|agent command required)>/g, 'placeholder');
-    const refusal =
-      command === 'collect coverage artifacts'
-        ? undefined
-        : refusalOf(line, { workspaceRoot: workspace.root, cwd: workspace.folder.path(check.root), safety });
+    const refusal = check.onlyReads
+      ? undefined
+      : refusalOf(line, { workspaceRoot: workspace.root, cwd: workspace.folder.path(check.root), safety });
     const { project, root: cwd, dependsOn } = check;
     return {
       name,

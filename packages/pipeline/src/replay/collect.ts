@@ -1,9 +1,8 @@
 import {
   defineAdapter,
-  detectTestRunner,
+  combineResults,
   hasRun,
-  runTests,
-  testRunners,
+  runSuite,
   type CollectContext,
   type Collected,
 } from '@codedecay/adapters';
@@ -30,12 +29,13 @@ async function collectReplay(context: CollectContext<ReplayPlan>): Promise<Colle
   if (!baseFiles) return { skipped: 'The change weakens no test.' };
 
   const old = new OldProject(context, baseFiles);
-  const setup = detectTestRunner(old.context().folder) ?? plan.setup;
-  const runOld = (files: string[] = []) =>
-    runTests(old.context(), setup, {
-      coverage: true,
-      args: [...testRunners[setup.runner].select(files), ...plan.args],
-    });
+  const runOld = async (files?: string[]) => {
+    const results = [];
+    for (const suite of context.check.suites)
+      results.push(await runSuite(old.context(), suite, { coverage: true, files, args: context.check.args }));
+    const { tests = [], ...rest } = combineResults(results);
+    return { tests, ...rest };
+  };
 
   let run: Awaited<ReturnType<typeof runOld>>;
   try {

@@ -14,7 +14,6 @@ import {
 import { parse } from 'jsonc-parser';
 import type { ChangedFile, Scope } from '../scope';
 import { onlyAddsTests } from './additions';
-import type { ReplayPlan } from './plan';
 
 const RUNNER_CONFIG = /(^|\/)(jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)$/;
 
@@ -25,12 +24,13 @@ const RUNNER_CONFIG = /(^|\/)(jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)$/;
 export function baseFilesOf(check: Check, scope: Scope, workspace: Folder): BaseFile[] | undefined {
   const { base } = scope;
   if (!base || scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return undefined;
-  const { configFile } = (check.plan as ReplayPlan).setup;
   const isTest = (file: string) => fileKindOf(file, owns(check, file) ? check.root : '.') === 'test';
-  const named =
-    configFile && configFile !== 'package.json'
-      ? referencedFiles(workspace.at(check.root), [configFile])
-      : [];
+  const named = referencedFiles(
+    workspace,
+    check.suites.flatMap(({ configFile = 'package.json' }) =>
+      configFile.endsWith('package.json') ? [] : [configFile],
+    ),
+  );
   const isConfig = (file: string) =>
     (RUNNER_CONFIG.test(file) && scope.kindOf(file) !== 'source') ||
     (named.includes(file) && scope.kindOf(file) === 'other' && languageOf(file) !== undefined);

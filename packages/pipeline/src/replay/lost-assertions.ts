@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { mutate, type CollectContext, type Collected, type StrykerPlan } from '@codedecay/adapters';
 import {
   groupBy,
@@ -83,9 +82,7 @@ async function reachedLines({
   const testFiles = new Set(run.tests.map(({ file }) => file));
   const edited = baseFiles.filter(({ blob }) => blob).map(({ file }) => file);
   const isPart = edited.every((file) => testFiles.has(file)) && edited.length < testFiles.size;
-  const { coverage } = isPart
-    ? await runOld(edited.map((file) => posix.relative(context.folder.root, file)))
-    : run;
+  const { coverage } = isPart ? await runOld(edited) : run;
   return Object.entries(coverage?.files ?? {}).flatMap(([file, own]) => {
     const outline = outlineOf(file, context.folder.workspace.read(file) ?? '');
     return [...outline.code].filter((line) => didRun(own, outline, line)).map((line) => ({ file, line }));

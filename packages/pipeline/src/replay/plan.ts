@@ -1,11 +1,9 @@
-import type { CoveragePlan, RunnerSetup, StrykerPlan } from '@codedecay/adapters';
+import type { StrykerPlan } from '@codedecay/adapters';
 import { unique, type Check, type GateSettings } from '@codedecay/core';
 
 export const REPLAY = 'replay';
 
 export interface ReplayPlan {
-  setup: RunnerSetup;
-  args: string[];
   /** Present where mutation is on, and we can choose its targets. */
   stryker?: StrykerPlan;
 }
@@ -15,9 +13,7 @@ export function planReplays(checks: Check[], { lost }: GateSettings): Check[] {
   if (lost === 'off') return [];
   const byId = new Map(checks.map((check) => [check.id, check]));
   return checks.flatMap((coverage) => {
-    const plan = coverage.plan as CoveragePlan;
-    if (coverage.adapter !== 'coverage' || plan.mode !== 'runner' || plan.setup.runner === 'node-test')
-      return [];
+    if (coverage.adapter !== 'coverage' || coverage.suites.length === 0) return [];
     const stryker = byId.get(`${coverage.project}:stryker`);
     const mutation = (stryker?.plan as StrykerPlan | undefined)?.mode === 'driven' ? stryker : undefined;
     return {
@@ -28,14 +24,13 @@ export function planReplays(checks: Check[], { lost }: GateSettings): Check[] {
       name: 'Replay',
       evidenceKind: 'test',
       plan: {
-        setup: plan.setup,
-        args: plan.args,
         stryker: mutation?.plan as StrykerPlan | undefined,
       } satisfies ReplayPlan,
       timeoutMs: Math.max(coverage.timeoutMs, mutation?.timeoutMs ?? 0),
       ownTimeout: false,
       inputs: unique([...coverage.inputs, ...(mutation?.inputs ?? [])]),
       outputs: [],
+      credits: undefined,
       versions: { ...coverage.versions, ...mutation?.versions },
       thresholds: { advisory: lost === 'warn' },
     };

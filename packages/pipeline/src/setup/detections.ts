@@ -1,24 +1,38 @@
 import { adapters, type Adapter, type Detection } from '@codedecay/adapters';
 import type { Folder, Project } from '@codedecay/core';
-import { workspaceProject } from '../plan/checks';
+import { assignSuites, EVERY_SUITE } from '../workspace/suites';
+import { workspaceProject } from '../workspace/workspace';
 
 export interface Found extends Detection {
   adapter: Adapter;
   project: Project;
+  /** Whether a top-level entry would reach this project. */
+  fits: boolean;
 }
 
 /** The detect step: each tool in each project, and at the top of the workspace what no project has. */
 export function detectTools(workspace: Folder, projects: Project[]): Found[] {
+  const suites = assignSuites(workspace, projects, EVERY_SUITE);
   const detect = (adapter: Adapter, project: Project): Found[] => {
-    const detection = adapter.detect?.(workspace.at(project.root));
-    return detection ? [{ ...detection, adapter, project }] : [];
+    const [folder, own] = [workspace.at(project.root), suites.get(project.name) ?? []];
+    const detection = adapter.detect?.(folder, own);
+    if (!detection) return [];
+    return [
+      {
+        ...detection,
+        adapter,
+        project,
+        fits: adapter.fits?.(folder, own, {}) ?? detection.state !== 'recommended',
+      },
+    ];
   };
   const rootIsProject = projects.some(({ root }) => root === '.');
   return adapters.flatMap((adapter) => {
     if (adapter.workspaceOnly) return detect(adapter, workspaceProject);
     const inProjects = projects.flatMap((project) => detect(adapter, project));
     const isInUse = ({ state }: Found) => state !== 'recommended';
-    return rootIsProject || inProjects.some(isInUse)
+    const hasOwnSuites = adapter.evidenceKind === 'coverage' && suites.get(workspaceProject.name)?.length;
+    return rootIsProject || (inProjects.some(isInUse) && !hasOwnSuites)
       ? inProjects
       : [...inProjects, ...detect(adapter, workspaceProject).filter(isInUse)];
   });

@@ -48,13 +48,17 @@ describe('doctor', () => {
     expect(examine(files).check('coverage').install).toBe('pnpm add -D -w jest');
   });
 
-  it('only recommends a tool that is installed at the root, and ignores a root config that aggregates', () => {
-    const root = {
-      'package.json': { workspaces: ['apps/*'], devDependencies: { vitest: '4' } },
-      'vitest.config.ts': "export default { test: { projects: ['apps/*'] } }",
+  it('cuts a root config by project, unless it only gathers other configs', () => {
+    const states = (projects) => {
+      const { state } = examine({
+        'package.json': { workspaces: ['apps/*'], devDependencies: { vitest: '4' } },
+        'vitest.config.ts': `export default { test: { projects: ['${projects}'] } }`,
+        ...installed('vitest', '@vitest/coverage-v8'),
+      });
+      return [state('coverage'), state('coverage', 'codedecay')];
     };
-    const { state } = examine({ ...root, ...installed('vitest', '@vitest/coverage-v8') });
-    expect([state('coverage'), state('coverage', 'codedecay')]).toEqual(['recommended', undefined]);
+    expect(states('apps/*')).toEqual(['ready', undefined]);
+    expect(states('apps/*/vitest.config.ts')).toEqual(['recommended', undefined]);
   });
 
   it('finds several Playwright configs in a project, or one at the root only', () => {

@@ -8,12 +8,14 @@ import {
   WORKSPACE_PROJECT,
   writeAtomically,
 } from '@codedecay/core';
-import type { DoctorReport, Folder, Project, Recommendation, Signal } from '@codedecay/core';
+import type { DoctorReport, Folder, Recommendation, Signal } from '@codedecay/core';
 import { stringify } from 'yaml';
-import { workspaceProject } from '../plan/checks';
+import { openFolder, workspaceProject } from '../workspace/workspace';
 import { ignoreLocalFolder } from '../run/checkout-lock';
 import { discoverProjects } from '../workspace/discover';
-import { openFolder } from '../workspace/workspace';
+import { accountOf } from './account';
+import { excludedBy, missingKeys, writtenConfig } from './written-config';
+import { findRootToSetUp } from '../workspace/root';
 import { detectTools, type Found } from './detections';
 import { sectionsFor } from './entries-for';
 
@@ -45,20 +47,25 @@ const CI_FILES = {
   Jenkinsfile: 'jenkins',
 };
 
-/** Says for each project which checks are ready. It reads files: no config, no command, no network. */
+/** Says for each project which checks are ready. It only reads files, and a broken config does not stop it. */
 export function doctor({
   cwd = process.cwd(),
   writeConfigPreview,
 }: { cwd?: string; writeConfigPreview?: boolean } = {}): DoctorReport {
-  const workspace = openFolder(cwd);
+  const workspace = openFolder(findRootToSetUp(cwd));
+  if (writeConfigPreview) {
+    ignoreLocalFolder(workspace.workspaceRoot);
+    writeAtomically(workspace.path(PREVIEW_FILE), configPreview(workspace));
+  }
+  return examine(workspace);
+}
+
+export function examine(workspace: Folder): DoctorReport {
   const projects = discoverProjects(workspace);
   const found = detectTools(workspace, projects);
   const byProject = groupBy(found, ({ project }) => project.name);
 
-  if (writeConfigPreview) {
-    ignoreLocalFolder(workspace.workspaceRoot);
-    writeAtomically(workspace.path(PREVIEW_FILE), configPreview(cwd));
-  }
+  const written = writtenConfig(workspace);
   const signals = [
     ...workspaceSignals(workspace),
     ...unique(['.', ...projects.map(({ root }) => root)]).flatMap((root) =>
@@ -71,7 +78,7 @@ export function doctor({
     cwd: workspace.workspaceRoot,
     signals: sortedSignals(signals),
     recommendations: [...groupBy(found, ({ adapter }) => adapter)]
-      .flatMap(([adapter, places]) => recommend(adapter, places, workspace, projects))
+      .flatMap(([adapter, places]) => recommend(adapter, places, workspace))
       .sort(
         (a, b) =>
           PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
@@ -89,6 +96,8 @@ export function doctor({
         })),
       }),
     ),
+    account: accountOf(found, projects, excludedBy(written)),
+    missingKeys: missingKeys(written),
     safety: {
       commandsExecuted: false,
       toolsInstalled: false,
@@ -100,10 +109,9 @@ export function doctor({
 }
 
 /** A config that enables what was found, with commands off. */
-export function configPreview(cwd: string): string {
-  const workspace = openFolder(cwd);
+export function configPreview(workspace: Folder): string {
   const projects = discoverProjects(workspace);
-  const sections = sectionsFor(detectTools(workspace, projects).filter(isPreviewable), projects);
+  const sections = sectionsFor(detectTools(workspace, projects).filter(isPreviewable));
   return stringify(
     { version: 1, ...sections, safety: { allowCommands: false } },
     { aliasDuplicateObjects: false },
@@ -115,12 +123,7 @@ function isPreviewable({ adapter, state, settings }: Found): boolean {
   return !adapter.tool?.mayUseNetwork && (state !== 'recommended' || settings !== undefined);
 }
 
-function recommend(
-  adapter: Adapter,
-  places: Found[],
-  workspace: Folder,
-  projects: Project[],
-): Recommendation[] {
+function recommend(adapter: Adapter, places: Found[], workspace: Folder): Recommendation[] {
   const [best] = places.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
   if (!adapter.tool || !best) return [];
   const { install, ...tool } = adapter.tool;
@@ -145,7 +148,7 @@ function recommend(
       priority: best.priority,
       reason: best.reason,
       matchedSignals: sortedSignals(places.flatMap((place) => signalsOf(place, workspace))).slice(0, 8),
-      configPreview: stringify(sectionsFor(places, projects), { aliasDuplicateObjects: false })
+      configPreview: stringify(sectionsFor(places), { aliasDuplicateObjects: false })
         .replace(/^toolAdapters: \{\}\n/, '')
         .trimEnd(),
     },

@@ -1,4 +1,4 @@
-import { groupBy, WORKSPACE_PROJECT, type Project } from '@codedecay/core';
+import { groupBy, WORKSPACE_PROJECT } from '@codedecay/core';
 import { configKeyOf } from '../config';
 import type { Found } from './detections';
 
@@ -14,20 +14,27 @@ export function entryFor({ adapter, settings }: Pick<Found, 'adapter' | 'setting
   return Object.keys(entry).length > 0 ? entry : true;
 }
 
-/** The config that enables exactly these detections, with one top-level entry where that says the same. */
-export function sectionsFor(found: Found[], projects: Project[]): ToolSections {
+/** One top-level entry for each tool that is wanted anywhere, so that a new project is covered too. */
+export function sectionsFor(found: Found[], isWanted: (place: Found) => boolean = () => true): ToolSections {
   const toolAdapters: ToolEntries = {};
   const byProject: NonNullable<ToolSections['projects']> = {};
   for (const [adapter, places] of groupBy(found, (one) => one.adapter)) {
     const key = configKeyOf(adapter);
-    const plain = places.filter(({ settings, state }) => !settings && state !== 'recommended');
-    const isShared = adapter.starter ? !adapter.starter.perProject : plain.length === projects.length;
-    for (const place of places) {
-      const { name } = place.project;
-      if (name === WORKSPACE_PROJECT || (isShared && plain.includes(place)))
-        toolAdapters[key] = entryFor(place);
-      else (byProject[name] ??= { toolAdapters: {} }).toolAdapters[key] = entryFor(place);
+    const setFor = ({ project }: Found, entry: unknown) =>
+      ((byProject[project.name] ??= { toolAdapters: {} }).toolAdapters[key] = entry);
+    const wanted = places.filter(isWanted);
+    const spreads = wanted.some(({ settings, state }) => !settings && state !== 'recommended');
+    if (spreads) toolAdapters[key] = entryFor({ adapter });
+
+    for (const place of wanted) {
+      if (place.project.name === WORKSPACE_PROJECT) toolAdapters[key] = entryFor(place);
+      else if (place.settings || !spreads) setFor(place, entryFor(place));
     }
+    // The entry reaches every project that the tool fits, where its first run would fail.
+    const isReached = (place: Found) =>
+      !isWanted(place) && place.fits && place.project.name !== WORKSPACE_PROJECT;
+    if (spreads && !adapter.starter?.isAlwaysOn)
+      for (const place of places.filter(isReached)) setFor(place, false);
   }
   return { toolAdapters, ...(Object.keys(byProject).length > 0 && { projects: byProject }) };
 }

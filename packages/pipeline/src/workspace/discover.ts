@@ -50,7 +50,7 @@ export function discoverProjects(workspace: Folder, files: readonly string[] = w
         implicitDependencies.filter((dependency) => names.has(dependency)),
       ),
     ]),
-    targets: declaredTargets(folder, layers, nxJson),
+    targets: declaredTargets(name, folder, layers, nxJson),
   }));
 }
 

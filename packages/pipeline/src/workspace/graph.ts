@@ -1,4 +1,4 @@
-import { groupBy, type Project } from '@codedecay/core';
+import { ancestorsOf, groupBy, type Project } from '@codedecay/core';
 
 /** The named projects and all that depend on them, however indirectly. */
 export function withDependents(projects: Project[], names: Iterable<string>): Set<string> {
@@ -12,11 +12,20 @@ export function withDependents(projects: Project[], names: Iterable<string>): Se
 }
 
 /** Finds all that a project depends on, however indirectly. */
-export function dependencyFinder(projects: Project[]): (name: string) => Set<string> {
+export function dependencyFinder(
+  projects: Pick<Project, 'name' | 'dependencies'>[],
+): (name: string) => Set<string> {
   const direct = new Map(projects.map(({ name, dependencies }) => [name, dependencies]));
   return (name) => {
     const reached = new Set(direct.get(name));
     for (const next of reached) direct.get(next)?.forEach((dependency) => reached.add(dependency));
     return reached;
   };
+}
+
+/** Finds the roots of the projects that lie inside a folder. */
+export function nestedRootFinder(projects: Project[]): (root: string) => string[] {
+  const pairs = projects.flatMap(({ root }) => ancestorsOf(root).map((parent) => ({ parent, root })));
+  const byParent = groupBy(pairs, ({ parent }) => parent);
+  return (parent) => byParent.get(parent)?.map(({ root }) => root) ?? [];
 }

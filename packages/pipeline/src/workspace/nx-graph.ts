@@ -28,7 +28,9 @@ export function projectsOfGraph({ nodes, dependencies }: NxGraph, workspace: Fol
         dependencies: unique(
           (dependencies[name] ?? []).map(({ target }) => target).filter((target) => target in nodes),
         ),
-        targets: Object.fromEntries(own.map(([target, config]) => [target, toTarget(config, root, named)])),
+        targets: Object.fromEntries(
+          own.map(([target, config]) => [target, toTarget(config, { name, root: root || '.' }, named)]),
+        ),
       };
     })
     .filter(({ name, root }) => name !== WORKSPACE_PROJECT || root !== WORKSPACE_PROJECT_ROOT)

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Folder, Target } from '@codedecay/core';
+import { namesUnitTests } from '@codedecay/adapters';
+import type { Folder, Project, Target } from '@codedecay/core';
 import * as z from 'zod';
 
 // Nx validates its own files. Here a field of a shape that we do not know counts as absent.
@@ -25,6 +26,8 @@ const dependency = z.union([
 const nxTarget = z
   .object({
     executor: z.string().optional(),
+    command: z.string().optional(),
+    cache: z.boolean().optional(),
     continuous: z.boolean().optional(),
     dependsOn: z.array(dependency).optional(),
     inputs: z.array(input).optional(),
@@ -72,6 +75,7 @@ export function readNxJson(workspace: Folder): NxJson | undefined {
 
 /** The targets that a project's own files and `targetDefaults` give it. What plugins infer is not among them. */
 export function declaredTargets(
+  project: string,
   folder: Folder,
   layers: NxProject[],
   nxJson?: NxJson,
@@ -82,36 +86,56 @@ export function declaredTargets(
   ];
   const defaults = nxJson?.targetDefaults ?? {};
   const inputs = Object.assign({}, nxJson?.namedInputs, ...layers.map((layer) => layer.namedInputs));
-  // A plugin usually infers `test`, and its defaults hold the prerequisites that checks inherit.
+  // A plugin usually infers the tests' target, and its defaults hold the prerequisites that checks inherit.
+  const inferred = Object.keys(defaults).filter((name) => !name.includes('/') && namesUnitTests(name));
   return Object.fromEntries(
-    [...names, ...(defaults['test'] ? ['test'] : [])].map((name) => {
+    [...names, ...inferred].map((name) => {
       const own: NxTarget = Object.assign({}, ...layers.map(({ targets }) => targets[name]));
-      return [
-        name,
-        toTarget(
-          {
-            continuous: SERVER_SCRIPT.test(name),
-            ...(defaults[own.executor ?? ''] ?? defaults[name]),
-            ...own,
-          },
-          folder.root,
-          inputs,
-        ),
-      ];
+      const isDeclared = layers.some(({ targets }) => name in targets);
+      const isScript = name in folder.manifest.scripts && !own.executor && !own.command;
+      const { executor, command, options, ...shared } = defaults[own.executor ?? ''] ?? defaults[name] ?? {};
+      // A default says how a target runs only where the project declares it, and does not say so itself.
+      const takesRun =
+        isDeclared && !isScript && !own.command && (!executor || !own.executor || executor === own.executor);
+      const target = {
+        continuous: SERVER_SCRIPT.test(name),
+        ...(takesRun && { executor, command }),
+        ...shared,
+        ...own,
+        options: { ...(takesRun || !executor ? options : { env: options?.env }), ...own.options },
+      };
+      return [name, toTarget(target, { name: project, root: folder.root }, inputs)];
     }),
   );
 }
 
-export function toTarget(target: NxTarget, root: string, named: NxProject['namedInputs']): Target {
+export function toTarget(
+  target: NxTarget,
+  project: Pick<Project, 'name' | 'root'>,
+  named: NxProject['namedInputs'],
+): Target {
   const inputs = expand(target.inputs ?? [], named, []);
   const files = inputs.flatMap((entry) => (typeof entry === 'string' ? entry : (entry.fileset ?? [])));
   const objects = inputs.filter((entry) => typeof entry !== 'string');
+  const fill = (text: string) =>
+    text
+      .replaceAll('{workspaceRoot}/', '')
+      .replaceAll('{workspaceRoot}', '.')
+      .replaceAll('{projectRoot}', project.root)
+      .replaceAll('{projectName}', project.name);
   const toPath = (path: string) =>
-    path
-      .replace(/\{options\.(\w+)\}/g, (token, option: string) => String(target.options?.[option] ?? token))
-      .replace('{workspaceRoot}/', '')
-      .replaceAll('{projectRoot}', root);
+    fill(
+      path.replace(/\{options\.(\w+)\}/g, (token, option: string) =>
+        String(target.options?.[option] ?? token),
+      ),
+    );
+  const options = { ...target.options, ...(target.command && { command: target.command }) };
   return {
+    executor: target.command ? 'nx:run-commands' : target.executor,
+    options: JSON.parse(JSON.stringify(options), (_, value) =>
+      typeof value === 'string' ? fill(value) : value,
+    ),
+    cache: target.cache,
     dependsOn: target.dependsOn?.flatMap(dependencyNames),
     inputs: files.filter((file) => file.startsWith('{workspaceRoot}/')).map(toPath),
     outputs: target.outputs

@@ -1,5 +1,12 @@
 import { realpathSync, statSync } from 'node:fs';
-import { Folder, loadConfig, UsageError, type LoadedConfig, type Project } from '@codedecay/core';
+import {
+  Folder,
+  loadConfig,
+  UsageError,
+  WORKSPACE_PROJECT,
+  type LoadedConfig,
+  type Project,
+} from '@codedecay/core';
 import { configSchema } from '../config';
 import { discoverProjects } from './discover';
 
@@ -8,6 +15,19 @@ export interface Workspace extends LoadedConfig {
   root: string;
   folder: Folder;
   projects: Project[];
+}
+
+/** Where the workspace's own checks run. */
+export const workspaceProject: Project = {
+  name: WORKSPACE_PROJECT,
+  root: '.',
+  tags: [],
+  dependencies: [],
+  targets: {},
+};
+
+export function hasTaskRunner(workspace: Folder): boolean {
+  return ['nx.json', 'turbo.json', 'turbo.jsonc'].some((file) => workspace.has(file));
 }
 
 export function openFolder(root: string): Folder {

@@ -16,7 +16,9 @@ export function turboRunner(context: RunnerContext): TaskRunner {
     projects: async () => turboProjects(folder),
     async runTasks(tasks, projects) {
       const names = new Map(projects.map((project) => [project.name, packageNameOf(folder, project)]));
-      return (await run(tasks.map(({ project, target }) => `${names.get(project)}#${target}`))) ? [] : tasks;
+      return (await run(tasks.map(({ project, target }) => `${names.get(project) ?? '//'}#${target}`)))
+        ? []
+        : tasks;
     },
     service: noRunner(context).service,
 

@@ -1,9 +1,9 @@
 import { packageManagerOf, unique, UsageError, type ReportFormat } from '@codedecay/core';
-import { openFolder, readConfigIn, setInConfig } from '@codedecay/pipeline';
+import { readConfigIn, setInConfig } from '@codedecay/pipeline';
 import { logger, readNxJson, type Tree } from '@nx/devkit';
 import { stringify } from 'yaml';
 import { targetNamer, type PluginOptions } from '../../plugin/options';
-import { editorOf } from '../tree-editor';
+import { editorOf, workspaceOf } from '../tree-editor';
 import { githubWorkflow } from './github';
 import { gitlabPipeline } from './gitlab';
 import { stepsFor, type Steps } from './steps';
@@ -30,7 +30,7 @@ export function ciWorkflow(
   if (agents && shards > 1)
     throw new UsageError('Choose --agents or --shards: each spreads the same checks over machines.');
 
-  const [workspace, editor, nxJson] = [openFolder(tree.root), editorOf(tree), readNxJson(tree)];
+  const [workspace, editor, nxJson] = [workspaceOf(tree), editorOf(tree), readNxJson(tree)];
   const plugin = nxJson?.plugins?.find(
     (entry) => typeof entry === 'object' && entry.plugin.startsWith('@codedecay/nx'),
   );

@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import {
+  CheckFailure,
+  languageOf,
+  listSome,
+  looksLikeUnitTest,
+  WORKSPACE_PROJECT,
+  type Suite,
+} from '@codedecay/core';
+import { freshScratch, type CollectContext, type Collected } from '../adapter';
+import { combineResults, hasRun, runnerOf, runSuite, type SuiteResult } from '../suites';
+
+type Context = CollectContext<unknown>;
+
+const NO_TEST_FILES = 'It has no test files.';
+
+export async function fromSuites(context: Context): Promise<Collected> {
+  const { check } = context;
+  const files = check.testFiles?.length ? check.testFiles : undefined;
+  const results: SuiteResult[] = [];
+  for (const suite of check.suites.filter((one) => mayHaveTests(one, context))) {
+    const result = await runSuite(freshScratch(context), suite, { coverage: true, args: check.args, files });
+    if (!result.failure && result.tests?.length && !result.tests.some(hasRun))
+      throw ranNoTest(suite, 'every one of its tests is skipped', 'Enable one, or remove them');
+    // A root config that finds no test in a project says nothing about it: other projects' tests may.
+    if (!suite.cut || result.failure || result.tests?.length) results.push(result);
+  }
+  if (results.length === 0) return { skipped: NO_TEST_FILES, isIdle: check.project === WORKSPACE_PROJECT };
+
+  const combined = combineResults(results);
+  if (results.some(({ tests, failure }) => failure || !tests || tests.length > 0)) return combined;
+  for (const suite of check.suites) {
+    const unrun = unitTestFiles(suite, context);
+    if (unrun.length > 0)
+      throw ranNoTest(
+        suite,
+        `it passed over ${listSome(unrun)}`,
+        'Mend its filters or its config, or set coverage.targets',
+      );
+  }
+  return { ...combined, skipped: NO_TEST_FILES };
+}
+
+/** Starting a root config only to hear that a project has no tests would cost seconds for each such project. */
+function mayHaveTests({ cut, configFile }: Suite, { check, folder, ownFiles }: Context): boolean {
+  if (!cut || /include|testMatch|testRegex/.test(folder.workspace.read(configFile ?? '') ?? '')) return true;
+  return ownFiles().some(
+    (file) => languageOf(file) && /test|spec/i.test(posix.relative(check.root, file).replace(/vitest/, '')),
+  );
+}
+
+function unitTestFiles(suite: Suite, { check, ownFiles }: Context): string[] {
+  const { languages } = runnerOf(suite);
+  return ownFiles().filter(
+    (file) =>
+      languages.includes(languageOf(file) ?? '') && looksLikeUnitTest(posix.relative(check.root, file)),
+  );
+}
+
+function ranNoTest(suite: Suite, why: string, remedy: string): CheckFailure {
+  return new CheckFailure(
+    'no-evidence',
+    `${runnerOf(suite).title} ran no test for ${suite.source}: ${why}. ${remedy}.`,
+  );
+}

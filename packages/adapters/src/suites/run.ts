@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { CheckFailure, type Coverage, type Suite, type TestResult } from '@codedecay/core';
+import { exitFailure, type CollectContext, type Collected } from '../adapter';
+import { runnerOf } from '../test-runners/registry';
+import type { SuiteRun } from '../test-runners/test-runner';
+import { readSuiteCoverage } from './coverage';
+import { canSelect, commandOf, findInstallProblem } from './needs';
+
+export interface SuiteOptions {
+  coverage?: boolean;
+  /** Only these test files, workspace-relative. A suite that cannot choose runs them all. */
+  files?: string[];
+  args?: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface SuiteResult extends Pick<Collected, 'failure' | 'reports' | 'warnings'> {
+  /** Absent where the runner gives only an exit code. */
+  tests?: TestResult[];
+  coverage?: Coverage;
+}
+
+export function hasRun({ status }: TestResult): boolean {
+  return status !== 'skipped' && status !== 'todo';
+}
+
+export function hasFailed({ status }: TestResult): boolean {
+  return status === 'failed' || status === 'broken';
+}
+
+/** Runs a suite in the workspace of `context.folder`. Each run needs a `context.scratch` of its own. */
+export async function runSuite(
+  context: CollectContext<unknown>,
+  suite: Suite,
+  options: SuiteOptions = {},
+): Promise<SuiteResult> {
+  const runner = runnerOf(suite);
+  requireSuite(context, suite, options.coverage ?? false);
+  const run = shapeOf(context, suite, options);
+  const env = runner.prepare?.(run, context);
+  const result = await context.run(commandOf(run), {
+    cwd: run.folder.path(),
+    env: { ...suite.env, ...env, ...options.env },
+  });
+
+  const results = await runner.read(run, result, context);
+  if (!results) {
+    throw new CheckFailure(
+      'no-evidence',
+      `${runner.title} exited with code ${result.exitCode} before it reported on any test. Its output says why.`,
+    );
+  }
+  const { tests } = results;
+  const failure = tests?.some(hasFailed) ? undefined : exitFailure(result);
+  const isCutShort =
+    result.exitCode !== 0 && !results.reports.some(({ absolutePath }) => existsSync(absolutePath));
+  if (!run.coverage || isCutShort) return { tests, failure };
+  // Loading a file of skipped tests runs the top of each module, which proves nothing.
+  const reports = tests && !tests.some(hasRun) ? [] : results.reports;
+  return { tests, failure, ...(await readSuiteCoverage(context, run, { ...results, reports })) };
+}
+
+function requireSuite(context: CollectContext<unknown>, suite: Suite, coverage: boolean): void {
+  context.requireCommands();
+  if (suite.problem) {
+    const entry = `projects: { ${JSON.stringify(context.check.project)}: { toolAdapters: { coverage: { command: <a command that writes coverage>, reportPaths: <its report> } } } }`;
+    throw new CheckFailure(
+      'missing-config',
+      `CodeDecay cannot tell how ${suite.source} runs the tests: ${suite.problem}. Write this in its config: ${entry}`,
+    );
+  }
+  const problem = findInstallProblem(suite, context.folder, coverage);
+  if (problem) throw new CheckFailure('missing-tool', `${problem.reason} Run: ${problem.install}`);
+}
+
+function shapeOf(
+  { check, folder, scratch }: CollectContext<unknown>,
+  suite: Suite,
+  options: SuiteOptions,
+): SuiteRun {
+  const cut = suite.cut && { only: [suite.cut.root], except: suite.cut.except };
+  return {
+    suite,
+    folder: folder.at(suite.cwd),
+    out: scratch,
+    coverage: options.coverage ? (check.credits ? 'wide' : 'own') : false,
+    args: options.args ?? [],
+    ...(options.files && canSelect(suite) ? { only: options.files } : cut),
+  };
+}

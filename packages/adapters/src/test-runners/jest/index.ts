@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { shellCommand } from '@codedecay/core';
+import { readJestJson } from '../../formats/jest-json';
+import { readReport } from '../../formats/report-file';
+import { placeInside } from '../../inside';
+import { isProgram } from '../flags';
+import { readAnswer, writeRequest } from '../request';
+import { scriptInputs } from '../script-inputs';
+import type { SuiteRun, TestRunner } from '../test-runner';
+import { readJestArguments, readJestExecutor } from './arguments';
+
+const [REPORTER, FILTER, WIDEN] = [
+  'jest-reporter.inside.cjs',
+  'jest-filter.inside.cjs',
+  'jest-widen.inside.cjs',
+];
+
+export const jest: TestRunner = {
+  name: 'jest',
+  title: 'Jest',
+  languages: ['javascript'],
+  isDefault: () => true,
+  canBeCut: true,
+
+  recognize: ([program, ...words], folder) =>
+    isProgram(program, 'jest') ? readJestArguments(words, folder) : undefined,
+  executors: { '@nx/jest:jest': readJestExecutor, '@nrwl/jest:jest': readJestExecutor },
+  findConfig: (folder) =>
+    folder.find(/^jest\.config\.([cm]?[jt]s|json)$/)[0] ??
+    (folder.manifest['jest'] ? 'package.json' : undefined),
+  // As Nx's own Jest target does: ts-node cannot load a config under a workspace's `nodenext` options.
+  env: (folder, configFile): Record<string, string> =>
+    configFile?.endsWith('ts') && folder.workspace.has('nx.json')
+      ? {
+          TS_NODE_COMPILER_OPTIONS:
+            '{"moduleResolution":"node10","module":"commonjs","customConditions":null}',
+        }
+      : {},
+
+  packages: () => ['jest'],
+  inputs: scriptInputs,
+
+  // Jest takes one filter, and the user's own may be what tells tests from other files.
+  canSelect: ({ options }) => !options?.['hasOwnFilter'],
+  prepare(run, context) {
+    for (const name of [REPORTER, FILTER, WIDEN]) placeInside(import.meta.dirname, name, run.out);
+    writeRequest(run, context);
+  },
+
+  command(run) {
+    const { suite, out, only, args } = run;
+    const config = suite.configFile && !suite.options?.['hasInlineConfig'] ? suite.configFile : undefined;
+    const ours = [
+      ...(config ? [`--config=${posix.relative(suite.cwd, config)}`] : []),
+      '--json',
+      `--outputFile=${out}/tests.json`,
+      '--testLocationInResults',
+      '--passWithNoTests',
+      // A filter narrows whatever the user's own patterns choose. More patterns would add to it.
+      ...(only ? [`--filter=${out}/${FILTER}`] : []),
+      // Our own flags part `args` from the flags before and after them that take a list.
+      ...args,
+      ...coverageFlags(run),
+      '--reporters=default',
+      `--reporters=${out}/${REPORTER}`,
+    ];
+    return ['jest', ...suite.args, shellCommand(ours)].join(' ');
+  },
+
+  async read({ out }, _result, { resolve }) {
+    const path = join(out, 'tests.json');
+    if (!existsSync(path)) return undefined;
+    return {
+      tests: await readReport(path, () => readJestJson(path, resolve)),
+      reports: [{ absolutePath: join(out, 'coverage-final.json'), named: true }],
+      ...readAnswer(out),
+    };
+  },
+};
+
+function coverageFlags({ coverage, suite }: SuiteRun): string[] {
+  if (!coverage) return ['--coverage=false'];
+  const measure = ['--coverage', '--coverageReporters=none', '--coverageThreshold={}'];
+  if (coverage === 'own' || suite.cut) return measure;
+  // V8's provider cannot be led outside `rootDir`. And Jest's usual cache holds those files uninstrumented.
+  const cache = join(tmpdir(), `codedecay-jest-${process.getuid?.() ?? 'user'}`);
+  return [...measure, '--coverageProvider=babel', `--cacheDirectory=${cache}`];
+}

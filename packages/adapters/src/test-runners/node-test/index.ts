@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { shellCommand, type PathResolver, type TestResult } from '@codedecay/core';
+import * as z from 'zod';
+import { readJsonReport, readReport } from '../../formats/report-file';
+import { placeInside } from '../../inside';
+import { c8Prefix, readC8 } from '../c8';
+import { isProgram, readFlags, type FlagTable } from '../flags';
+import { scriptInputs } from '../script-inputs';
+import type { TestRunner } from '../test-runner';
+
+const REPORTER = 'node-test-reporter.inside.mjs';
+
+const FLAGS: FlagTable = {
+  dropped: {
+    switch: 'watch experimentalTestCoverage testUpdateSnapshots',
+    value: 'testReporter testReporterDestination testShard',
+  },
+  kept: {
+    value: `import require r loader experimentalLoader conditions C envFile testNamePattern testSkipPattern
+      testConcurrency testTimeout`,
+  },
+};
+
+const results = z.array(
+  z.object({
+    name: z.string(),
+    file: z.string().optional(),
+    line: z.number().optional(),
+    status: z.enum(['passed', 'failed', 'skipped', 'todo']),
+    durationMs: z.number().optional(),
+    message: z.string().optional(),
+    stderr: z.string().optional(),
+  }),
+);
+
+export const nodeTest: TestRunner = {
+  name: 'node-test',
+  title: 'node --test',
+  languages: ['javascript'],
+  isDefault: () => true,
+
+  recognize([program, ...words]) {
+    if (!isProgram(program, 'node') || !words.some(({ value }) => value === '--test')) return undefined;
+    const { flags, operands } = readFlags(words, FLAGS);
+    return { args: flags, options: { files: operands.map(({ text }) => text) } };
+  },
+
+  packages: (_suite, _folder, coverage) => (coverage ? ['c8'] : []),
+  installAs: (name) => `${name}@12`,
+  inputs: scriptInputs,
+
+  prepare: ({ out }) => void placeInside(import.meta.dirname, REPORTER, out),
+
+  command(run) {
+    const { suite, out, only, args } = run;
+    const reporters = [
+      '--test-reporter=spec',
+      '--test-reporter-destination=stdout',
+      `--test-reporter=${out}/${REPORTER}`,
+      `--test-reporter-destination=${out}/tests.json`,
+    ];
+    // Node reads no option that follows a file.
+    const isOption = (arg: string) => arg.startsWith('-');
+    const files = only
+      ? [shellCommand(only.map((file) => posix.relative(suite.cwd, file)))]
+      : [...[suite.options?.['files'] ?? []].flat(), shellCommand(args.filter((arg) => !isOption(arg)))];
+    const node = shellCommand(['node', ...reporters, ...args.filter(isOption)]);
+    return [...c8Prefix(run), node, ...suite.args, ...files].join(' ').trim();
+  },
+
+  async read(run, _result, { resolve }) {
+    const path = join(run.out, 'tests.json');
+    if (!existsSync(path)) return undefined;
+    return { tests: await readReport(path, () => readResults(path, resolve)), ...readC8(run) };
+  },
+};
+
+function readResults(path: string, resolve: PathResolver): TestResult[] {
+  return readJsonReport(path, results, 'a list of test results').flatMap(
+    ({ stderr, ...test }): TestResult[] => {
+      const file = test.file && resolve(test.file);
+      // A file that holds no test, or that did not load, is reported as one test with the file's name.
+      if (!file || resolve(test.name) !== file) return [{ ...test, file }];
+      return test.status === 'failed'
+        ? [{ name: file, file, status: 'broken', message: stderr ?? test.message }]
+        : [];
+    },
+  );
+}

@@ -1,0 +1,13 @@
+import { jest } from './jest';
+import { nodeTest } from './node-test';
+import type { TestRunner } from './test-runner';
+import { vitest } from './vitest';
+
+/** Every test runner. Where two would take a command or a folder, the earlier one does. */
+export const testRunners: TestRunner[] = [vitest, jest, nodeTest];
+
+export function runnerOf({ runner }: { runner: string }): TestRunner {
+  const found = testRunners.find(({ name }) => name === runner);
+  if (!found) throw new Error(`there is no test runner "${runner}"`);
+  return found;
+}

@@ -1,0 +1,14 @@
+import { outsideInputs, type Folder, type Suite } from '@codedecay/core';
+
+/** Root files that runners and their transformers find by themselves, without a config naming them. */
+const IMPLICIT_ROOT_FILES =
+  /^(package\.json|tsconfig(\.base)?\.json|babel\.config\.\w+|\.babelrc.*|\.swcrc|\.c8rc(\.json)?|\.nycrc.*)$/;
+const OWN_CONFIG_FILES = /^(tsconfig.*\.json|babel\.config\.\w+|\.babelrc.*|.*\.swcrc|vite\.config\.\w+)$/;
+
+/** What a JavaScript runner reads outside the folder that it runs in. */
+export function scriptInputs(_suite: Suite, folder: Folder): string[] {
+  return [
+    ...folder.workspace.find(IMPLICIT_ROOT_FILES),
+    ...outsideInputs(folder, folder.find(OWN_CONFIG_FILES)),
+  ];
+}

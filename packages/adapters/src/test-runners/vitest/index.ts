@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CheckFailure, installCommand, referencedFiles, shellCommand, type Folder } from '@codedecay/core';
+import semver from 'semver';
+import { readJestJson } from '../../formats/jest-json';
+import { readReport } from '../../formats/report-file';
+import { placeInside } from '../../inside';
+import { isProgram } from '../flags';
+import { readAnswer, writeRequest } from '../request';
+import { scriptInputs } from '../script-inputs';
+import type { TestRunner } from '../test-runner';
+import { findVitestConfig, readVitestArguments, readVitestExecutor } from './arguments';
+import { providerFlags, providerPackage } from './provider';
+
+const REPORTER = 'vitest-reporter.inside.mjs';
+
+export const vitest: TestRunner = {
+  name: 'vitest',
+  title: 'Vitest',
+  languages: ['javascript'],
+  isDefault: () => true,
+  canBeCut: true,
+
+  recognize: ([program, ...words], folder) =>
+    isProgram(program, 'vitest') ? readVitestArguments(words, folder) : undefined,
+  executors: { '@nx/vitest:test': readVitestExecutor, '@nx/vite:test': readVitestExecutor },
+  findConfig: findVitestConfig,
+
+  packages: (suite, folder, coverage) => ['vitest', ...(coverage ? [providerPackage(suite, folder)] : [])],
+  installAs,
+  inputs(suite, folder) {
+    // Without a config of its own, Vitest takes the nearest one above.
+    const inherited = suite.configFile ? undefined : findVitestConfig(folder.workspace);
+    return [
+      ...scriptInputs(suite, folder),
+      ...referencedFiles(folder.workspace, inherited ? [inherited] : []),
+    ];
+  },
+
+  prepare(run, context) {
+    placeInside(import.meta.dirname, REPORTER, run.out);
+    writeRequest(run, context);
+  },
+
+  command({ suite, folder, out, coverage, args }) {
+    const results = [
+      '--reporter=default',
+      '--reporter=json',
+      `--reporter=${out}/${REPORTER}`,
+      `--outputFile.json=${out}/tests.json`,
+      '--includeTaskLocation',
+      '--passWithNoTests',
+    ];
+    const measure = coverage
+      ? [
+          '--coverage.enabled',
+          '--coverage.reporter=json',
+          `--coverage.reportsDirectory=${out}/coverage`,
+          '--coverage.reportOnFailure',
+          ...providerFlags(suite, folder),
+        ]
+      : ['--coverage.enabled=false'];
+    // Vitest 1 refuses flags that it does not know, and gives no test's line.
+    const isKnown = (flag: string) =>
+      flag !== '--includeTaskLocation' || !folder.installed('vitest')?.startsWith('1.');
+    return [
+      'vitest run',
+      ...suite.args,
+      shellCommand([...results.filter(isKnown), ...args, ...measure]),
+    ].join(' ');
+  },
+
+  async read({ out, folder }, { stdout, stderr }, { resolve }) {
+    const provider = /Cannot find (?:dependency|package) '(@vitest\/coverage-\w+)'/.exec(
+      stdout + stderr,
+    )?.[1];
+    if (provider && !folder.installed(provider)) {
+      const install = installCommand(folder.workspace, [installAs(provider, folder)]);
+      throw new CheckFailure('missing-tool', `${provider} is not installed. Run: ${install}`);
+    }
+    const path = join(out, 'tests.json');
+    if (!existsSync(path)) return undefined;
+    return {
+      tests: await readReport(path, () => readJestJson(path, resolve)),
+      reports: [{ absolutePath: join(out, 'coverage', 'coverage-final.json'), named: true }],
+      ...readAnswer(out),
+    };
+  },
+};
+
+/** A provider must match Vitest exactly, and Vitest 5 needs Node 22.12. */
+function installAs(name: string, folder: Folder): string {
+  return `${name}@${folder.installed('vitest') ?? (semver.lt(process.version, '22.12.0') ? '4' : 'latest')}`;
+}

@@ -1,0 +1,33 @@
+import { referencedFiles, type Folder, type Suite } from '@codedecay/core';
+import { findVitestConfig } from './arguments';
+
+const packageOf = (provider: string) => `@vitest/coverage-${provider}`;
+
+/**
+ * The provider's package that the suite is likely to need. A config cannot be executed while the graph
+ * is built, so this only says what to install: in the run, Vitest's resolved config decides.
+ */
+export function providerPackage(suite: Suite, folder: Folder): string {
+  const installed = ['v8', 'istanbul'].filter((provider) => folder.installed(packageOf(provider)));
+  const { workspace } = folder;
+  const provider =
+    suite.options?.['provider'] ??
+    namedIn(workspace, suite.configFile) ??
+    installed[0] ??
+    namedIn(workspace, findVitestConfig(workspace));
+  return packageOf(provider === 'istanbul' ? provider : 'v8');
+}
+
+/** Vitest defaults to V8, which a workspace that has chosen Istanbul somewhere else does not install. */
+export function providerFlags(suite: Suite, folder: Folder): string[] {
+  const hasOnlyIstanbul = !folder.installed(packageOf('v8')) && folder.installed(packageOf('istanbul'));
+  return hasOnlyIstanbul && !suite.options?.['provider'] ? ['--coverage.provider=istanbul'] : [];
+}
+
+function namedIn(workspace: Folder, configFile?: string): string | undefined {
+  return referencedFiles(workspace, configFile ? [configFile] : [])
+    .map(
+      (file) => /^(?:(?!\/\/).)*?\bprovider\s*:\s*['"](istanbul|v8)/m.exec(workspace.read(file) ?? '')?.[1],
+    )
+    .find(Boolean);
+}

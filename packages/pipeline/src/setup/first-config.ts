@@ -1,0 +1,68 @@
+import type { Folder } from '@codedecay/core';
+import { Document, isMap, isScalar, visit } from 'yaml';
+import type { ToolSections } from './entries-for';
+
+/** The policies that a new config states, since their defaults are those of older configs. */
+export const POLICIES = [
+  {
+    path: ['toolAdapters', 'coverage', 'runners'],
+    value: 'all',
+    why: 'drives every test runner that CodeDecay knows',
+  },
+  { path: ['gate', 'credit'], value: 'any', why: "counts a line as run when any project's tests run it" },
+  { path: ['gate', 'unmeasured'], value: 'fail', why: 'fails changed source that no suite measures' },
+];
+
+const COMMENTS: Record<string, string> = {
+  coverage: 'Tests must run this share of the changed lines',
+  stryker: 'Tests must notice this share of the faults that are planted in them',
+  pit: 'Tests must notice this share of the faults that are planted in them',
+  credit: "A line counts as run when any project's tests run it",
+  unmeasured: 'Changed source that no suite measures fails',
+  exclude: 'Never judged: these have no tests, and nothing depends on them',
+  allowCommands: 'Nothing runs unless this is true',
+};
+
+export function firstConfig(
+  workspace: Folder,
+  sections: ToolSections,
+  exclude: string[],
+  allowCommands: boolean,
+): string {
+  const gate = POLICIES.flatMap(({ path: [section, key], value }) =>
+    section === 'gate' ? [[key, value]] : [],
+  );
+  const document = new Document(
+    {
+      version: 1,
+      ...sections,
+      gate: { ...Object.fromEntries(gate), ...(exclude.length > 0 && { exclude }) },
+      safety: { allowCommands },
+    },
+    { aliasDuplicateObjects: false },
+  );
+  const owner = workspace.installed('@codedecay/nx') || workspace.has('nx.json') ? 'nx' : 'cli';
+  if (workspace.has('package.json'))
+    document.commentBefore = ` yaml-language-server: $schema=../node_modules/@codedecay/${owner}/dist/schemas/config.schema.json`;
+
+  for (const name of ['toolAdapters', 'gate', 'safety']) {
+    const section = document.get(name, true);
+    for (const { key, value } of isMap(section) ? section.items : []) {
+      const name = String(isScalar(key) ? key.value : key);
+      const comment = COMMENTS[name] ?? `Runs in each project that has ${name} set up`;
+      Object.assign(value as object, {
+        comment: ` ${comment}`,
+        flow: exclude.length < 6 || name !== 'exclude',
+      });
+    }
+  }
+  visit(document, {
+    Scalar: (_, node) =>
+      void (
+        node.value === false &&
+        !node.comment &&
+        (node.comment = ' Not ready: "codedecay doctor" says why')
+      ),
+  });
+  return document.toString({ lineWidth: 0 });
+}
