@@ -2,6 +2,9 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import oneDirection from './scripts/lint/one-direction.mjs';
+
+const local = { rules: { 'one-direction': oneDirection } };
 
 const libraries = ['core', 'adapters', 'report', 'pipeline', 'runners', 'lock'];
 
@@ -16,6 +19,19 @@ const layers = {
   nx: libraries,
   mcp: libraries,
   cli: [...libraries, 'mcp'],
+};
+
+/** The order of the folders inside a package. Each imports only those before it. */
+const flows = {
+  core: ['files', 'config', 'model', 'source', 'git', 'policy', 'process', 'workspace'],
+  adapters: ['formats', 'test-runners', 'suites'],
+  pipeline: ['workspace', 'change', 'plan', 'trial', 'collect', 'judge', 'run', 'agent', 'setup'],
+};
+
+/** The judge is a pure function. */
+const IMPURE = {
+  regex: '^node:(?!path$)|/(read|evidence-file)$',
+  message: 'The judge reads no disk. The run hands it what it needs.',
 };
 
 function importRules(name, ...more) {
@@ -59,8 +75,14 @@ export default defineConfig(
   Object.keys(layers).map((name) => ({
     files: [`packages/${name}/src/**/*.ts`],
     ignores: ['**/*.spec.ts'],
-    rules: importRules(name),
+    plugins: { local },
+    rules: { ...importRules(name), 'local/one-direction': ['error', flows[name] ?? []] },
   })),
+  {
+    files: ['packages/pipeline/src/judge/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    rules: { ...importRules('pipeline', IMPURE), 'no-restricted-globals': ['error', 'process', 'Date'] },
+  },
   {
     files: ['packages/adapters/src/*/*.ts'],
     ignores: ['**/*.spec.ts'],

@@ -20,7 +20,7 @@ export async function writeSchemas(folder) {
   const outfile = join(folder, 'config-schema.cjs');
   await build({
     stdin: {
-      contents: "export { configJsonSchema } from './packages/pipeline/src/config';",
+      contents: "export { configJsonSchema } from './packages/pipeline/src/workspace/config';",
       resolveDir: '.',
     },
     absWorkingDir: process.cwd(),

@@ -9,6 +9,9 @@ import type {
   Failure,
   Focus,
   Folder,
+  Mutant,
+  MutationTargets,
+  NamedCommand,
   Observations,
   PathResolver,
   ReportFile,
@@ -47,6 +50,11 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   plan(context: PlanContext<Shape>): ToolPlan<Plan>;
   /** Throws a `CheckFailure` where there is no usable evidence. Failed tests fail the check by themselves. */
   collect(context: CollectContext<Plan>): Promise<Collected>;
+  /**
+   * Tries the mutants inside the targets, for a `focused` plan, in the workspace of `context.folder`. Throws
+   * a `CheckFailure` where the tool breaks, or a test fails with no mutant in place.
+   */
+  mutate?(context: CollectContext<Plan>, targets: MutationTargets): Promise<Mutant[]>;
 }
 
 export type Settings<Shape extends z.ZodRawShape> = AdapterSettings & Partial<z.output<z.ZodObject<Shape>>>;
@@ -105,6 +113,10 @@ export interface ToolPlan<Plan> {
   command: string;
   /** It only reads reports, and `command` merely says so. */
   onlyReads?: boolean;
+  /** For a list of commands or probes: each of them. */
+  commands?: NamedCommand[];
+  /** For the agent: which bundle it is handed. */
+  handed?: Record<string, string>;
   /** Handed to `collect`, and part of the cache key: JSON, with no threshold and no absolute path. */
   plan: Plan;
   cache: boolean;
@@ -187,9 +199,20 @@ export interface CollectContext<Plan> {
     patterns: string[],
     options?: { writtenBy?: () => Promise<unknown>; optional?: boolean },
   ): Promise<FoundReport[]>;
+  /**
+   * Gives `work` a context in a mirror of the workspace that has the overlay in place. Calls may overlap:
+   * each gets a mirror to itself. `trial` is the usual way to use it.
+   */
+  inMirror<Result>(
+    overlay: Overlay,
+    work: (mirrored: CollectContext<Plan>) => Promise<Result>,
+  ): Promise<Result>;
   /** Copies a file into the check's evidence, and returns its workspace-relative path there. */
   keepArtifact(absolutePath: string): string;
 }
+
+/** Other content for some files, by workspace-relative path. `null` removes a file. */
+export type Overlay = Record<string, string | Uint8Array | null>;
 
 /** What a tool saw. With `failure`, the check fails and is not cached, but the rest is still shown. */
 export type Collected = Observations & { failure?: Failure };

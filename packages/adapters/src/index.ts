@@ -1,8 +1,7 @@
 export * from './adapter';
 export { agentProcess, type AgentPlan } from './agent-process';
-export { commands, nameCommands, nameProbes, probes, type CommandsPlan } from './commands';
+export { commands, nameCommands, nameProbes, probes } from './commands';
 export { custom } from './custom';
 export { readJunit, toTestResults } from './formats/junit';
 export { adapters } from './registry';
-export { mutate, type StrykerPlan } from './stryker/mutate';
 export * from './suites';

@@ -1,5 +1,5 @@
 import { parseConfig, UsageError, type AdapterEntry } from '@codedecay/core';
-import { collectAlone, configSchema, judgeAlone, openFolder, planChecks } from '@codedecay/pipeline';
+import { configSchema, openFolder, planChecks, Run } from '@codedecay/pipeline';
 
 /** The keys are those of the adapter's entry in the config. Paths are relative to `cwd`. */
 export interface HarnessOptions {
@@ -64,7 +64,8 @@ function createHarness(kind: string, { allowCommands = false, ...settings }: Har
     configSchema(),
   );
   const [warning] = loaded.warnings;
-  if (warning) throw new UsageError(warning.message.replace(' is ignored', ''));
+  if (warning)
+    throw new UsageError(`Unknown key ${warning.key}. The nearest known key is "${warning.nearest}".`);
 
   return {
     kind,
@@ -72,9 +73,7 @@ function createHarness(kind: string, { allowCommands = false, ...settings }: Har
       const folder = openFolder(cwd);
       const workspace = { ...loaded, root: folder.workspaceRoot, folder, projects: [] };
       const [check] = planChecks(workspace);
-      const report =
-        check &&
-        (await judgeAlone(workspace, check, await collectAlone(workspace, check, { signal }), check.command));
+      const report = check && (await Run.aside(workspace, check, { signal })).judgeAll().report;
       const [entry] = report?.toolAdapters ?? [];
       if (!entry) throw new UsageError(`The ${kind} harness is disabled by its options.`);
       return entry;

@@ -31,12 +31,13 @@ export async function askForTests(
       request.test_command ?? 'The lock runs the tests again when you end.',
     ),
   };
-  const evidence = await handToAgent(
+  const run = await handToAgent(
     workspace,
     { ...agent, timeoutMs: request.timeout_seconds * 1000 },
     assignment,
-    job.signal,
+    { signal: job.signal },
   );
+  const evidence = run.evidenceOf(agent);
   job.signal.throwIfAborted();
 
   const writable = withSnapshots(testPaths);

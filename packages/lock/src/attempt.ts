@@ -1,4 +1,4 @@
-import { isUnder, languageOf, type Focus } from '@codedecay/core';
+import { isUnder, languageOf, readText, type Focus } from '@codedecay/core';
 import { measureRanges } from '@codedecay/pipeline';
 import { differences, listDifferences, snapshot } from './checkout';
 import { chooseChecks } from './checks';
@@ -48,7 +48,10 @@ export async function measure(
 
   const failures = failuresIn(runs);
   if (failures.length > 0) return { reasons: failures, runs };
-  const measured = describeMeasure(measureRanges(workspace.folder, ranges, runs), workspace.config.lock);
+  const measured = describeMeasure(
+    measureRanges(ranges, runs, (file) => readText(workspace.folder.path(file))),
+    workspace.config.lock,
+  );
   return {
     ...measured,
     reasons: [...absentTests(runs, testPaths), ...shortfalls(measured, workspace.config.lock)],

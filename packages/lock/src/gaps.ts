@@ -3,6 +3,7 @@ import {
   listSome,
   percentOf,
   sum,
+  testsOf,
   toRanges,
   type Config,
   type Finding,
@@ -21,7 +22,12 @@ export interface Measured {
         covered_lines: number;
         uncovered: { file: string; lines: number[] }[];
       };
-  mutation?: { score?: number; required?: number; killed: number; survivors: Mutant[] };
+  mutation?: {
+    score?: number;
+    required?: number;
+    killed: number;
+    survivors: (Mutant & { tests?: string[] })[];
+  };
 }
 
 export function describeMeasure(
@@ -48,7 +54,7 @@ export function describeMeasure(
       score: tried > 0 ? percentOf(mutants.killed, tried) : undefined,
       required: minScore,
       killed: mutants.killed,
-      survivors: mutants.alive,
+      survivors: mutants.alive.map((mutant) => ({ ...mutant, tests: testsOf(mutant) })),
     },
   };
 }

@@ -1,10 +1,10 @@
 import { keepEnd, type Check, type Focus, type Status, type TestResult } from '@codedecay/core';
 import {
-  collectAlone,
   isBroken,
   observeTests,
   openFolder,
   openWorkspace,
+  Run,
   type TestsSeen,
   type Workspace,
 } from '@codedecay/pipeline';
@@ -76,7 +76,9 @@ export async function runChecks(
       services: servicesOf(check, workspace.projects, runner),
       signal: job.signal,
     };
-    const seen = await observeTests(workspace.root, check, () => collectAlone(workspace, check, options));
+    const seen = await observeTests(workspace.root, check, async () =>
+      (await Run.aside(workspace, check, options)).evidenceOf(check),
+    );
     job.signal.throwIfAborted();
     for (const { command, status, exitCode, durationMs, stdout, stderr } of seen.evidence.runs) {
       job.record({

@@ -3,7 +3,7 @@ import { stampOf } from '@codedecay/core';
 import type { CreateNodesV2, PostTasksExecution, PreTasksExecution } from '@nx/devkit';
 import { untilFilesChange } from './plugin/inference-cache';
 import { isDistributed, NX_RUN, type NxRun } from './plugin/nx-run';
-import { targetNamer, type PluginOptions } from './plugin/options';
+import { namesGate, targetNamer, type PluginOptions } from './plugin/options';
 
 export type { PluginOptions };
 
@@ -33,8 +33,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (_, { id, arg
 export const postTasksExecution: PostTasksExecution<PluginOptions> = async (options, context) => {
   const nameOf = targetNamer(options);
   const hasPlanned = `codedecay:${nameOf('plan')}` in context.taskResults;
-  const namesGate = context.argv.some((arg) => arg.split(/[\s,=:]/).includes(nameOf('execute')));
-  if (!hasPlanned && !namesGate) return;
+  if (!hasPlanned && !context.argv.some(namesGate(nameOf))) return;
   const { endRun } = await import('./plugin/end-run');
   await endRun(context, nameOf, hasPlanned);
 };

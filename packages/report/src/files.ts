@@ -6,12 +6,12 @@ import { renderMarkdown } from './markdown';
 import { renderSarif } from './sarif';
 
 /** A report, with the one thing that is too large to be in it: the coverage of every file. */
-export interface Verdict {
+export interface Reported {
   report: Report;
   lcov(): string;
 }
 
-const WRITERS: Record<ReportFormat, { file: string; render(verdict: Verdict): string }> = {
+const WRITERS: Record<ReportFormat, { file: string; render(reported: Reported): string }> = {
   json: { file: 'report.json', render: ({ report }) => formatJson(report) },
   markdown: { file: 'report.md', render: ({ report }) => renderMarkdown(report) },
   html: { file: 'report.html', render: ({ report }) => renderHtml(report) },
@@ -26,8 +26,8 @@ export function fileOf(format: ReportFormat): string {
 }
 
 /** File names with their content. An empty `lcov.info` would read as "nothing is covered", so it is left out. */
-export function renderFiles(verdict: Verdict, formats: ReportFormat[]): [name: string, content: string][] {
+export function renderFiles(reported: Reported, formats: ReportFormat[]): [name: string, content: string][] {
   return formats
-    .map((format): [string, string] => [fileOf(format), WRITERS[format].render(verdict)])
+    .map((format): [string, string] => [fileOf(format), WRITERS[format].render(reported)])
     .filter(([, content]) => content);
 }

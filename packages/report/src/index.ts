@@ -2,6 +2,8 @@ export * from './documents/doctor';
 export * from './documents/redteam';
 export * from './files';
 export * from './github';
+export * from './json/open';
+export * from './json/to-report';
 export * from './lcov';
 export * from './markdown';
 export * from './markdown-text';

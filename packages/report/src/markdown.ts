@@ -48,7 +48,7 @@ export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string
   ];
   const head = [
     `## ${icon} ${verdictOf(report)}`,
-    `**${tally[0]?.toUpperCase()}${tally.slice(1)}.**`,
+    `**${escapeMarkdown(`${tally[0]?.toUpperCase()}${tally.slice(1)}`)}.**`,
     escapeMarkdown(notes.filter(Boolean).join(' ')),
   ].join('\n\n');
 

@@ -1,5 +1,6 @@
 import {
   LINE_CLASSES,
+  listSome,
   plural,
   sum,
   type Finding,
@@ -84,11 +85,19 @@ export function tallyOf(report: Report): string {
     (name) => `${counts[name]} ${name}`,
   );
   const lost = sum(report.change?.lost ?? [], ({ lines }) => lines.length);
+  const excluded = (report.change?.roles ?? [])
+    .filter(({ role }) => role === 'excluded')
+    .map(({ file }) => oneLine(file));
   const failing = report.findings.filter((finding) => finding.failing).length;
   const { total: checks, skipped } = report.summary;
   return [
     report.change &&
-      (total > 0 ? `${plural(total, 'changed line')}: ${classes.join(', ')}` : 'no source line changed'),
+      (total > 0
+        ? `${plural(total, 'changed line')}: ${classes.join(', ')}`
+        : excluded.length > 0
+          ? 'no source line is judged'
+          : 'no source line changed'),
+    excluded.length > 0 && `excluded: ${listSome(excluded)}`,
     lost && `${plural(lost, 'unchanged line')} lost`,
     failing && `${failing} to fix`,
     `${plural(checks, 'check')}${skipped > 0 ? `, ${skipped} skipped` : ''}`,

@@ -1,13 +1,5 @@
 import type { Check, Project } from '@codedecay/core';
-import {
-  collectAll,
-  tasksOf,
-  type CollectAllOptions,
-  type RunPlan,
-  type Service,
-  type Task,
-  type Workspace,
-} from '@codedecay/pipeline';
+import { tasksOf, type Service, type Task } from '@codedecay/pipeline';
 import type { TaskRunner } from './task-runner';
 
 const nameOf = ({ project, target }: Task) => `${project}:${target}`;
@@ -36,20 +28,4 @@ export async function prepare<Planned extends Check>(
     tasks.size > 0 ? (await runner.runTasks([...tasks.values()], projects)).map(nameOf) : [],
   );
   return checks.filter((check) => !needs.get(check)?.some((task) => failed.has(nameOf(task))));
-}
-
-/** Runs the plan's checks in this process, with no cache. */
-export async function runDirectly(
-  { folder, projects }: Workspace,
-  plan: RunPlan,
-  runner: TaskRunner,
-  options: CollectAllOptions,
-): Promise<void> {
-  const selected = new Set(plan.selection.checks);
-  const ready = await prepare(
-    plan.checks.filter(({ id }) => selected.has(id)),
-    projects,
-    runner,
-  );
-  await collectAll(folder, plan, ready, options);
 }

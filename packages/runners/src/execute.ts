@@ -9,21 +9,17 @@ import {
   type Report,
 } from '@codedecay/core';
 import {
-  archiveRun,
-  failedPlan,
   findAgent,
   findWorkspaceRoot,
-  holdingCheckout,
   openFolder,
-  openJudge,
   openWorkspace,
+  Run,
   runAgent,
-  startRun,
+  select,
 } from '@codedecay/pipeline';
-import type { Progress, RunPlan, RunRequest, Workspace } from '@codedecay/pipeline';
+import type { Host, Narrowing, Progress } from '@codedecay/pipeline';
 import { chooseRunner } from './choose';
-import { runDirectly, servicesOf } from './direct';
-import { select, type Narrowing } from './selection';
+import { prepare, servicesOf } from './direct';
 import type { RunnerContext, RunnerName } from './task-runner';
 
 export interface ExecuteOptions extends Narrowing {
@@ -38,6 +34,8 @@ export interface ExecuteObserver extends Progress {
   output?(text: string): void;
 }
 
+type CommandHost = Host & { runChecks(run: Run, progress: Progress): Promise<void> };
+
 /** Plans, collects, judges and reports one run, and then starts the agent. A `UsageError` means that nothing ran. */
 export async function execute(
   options: ExecuteOptions = {},
@@ -46,77 +44,67 @@ export async function execute(
   const { base, shard, signal } = options;
   const { output = () => {} } = observer;
   const folder = openFolder(findWorkspaceRoot(options.cwd ?? process.cwd()));
-  const root = folder.workspaceRoot;
   const locking = { log: (message: string) => output(`${message}\n`), signal };
-  const request = {
-    lockId: randomUUID(),
-    base,
-    shard,
-    rerun: (check?: Check) => rerunCommand(folder, options, check),
-  };
+  const rerun = (check?: Check) => rerunCommand(folder, options, check);
 
-  async function report(plan: RunPlan) {
-    const verdict = (await openJudge(root, plan)).run();
-    archiveRun(root, verdict, plan.config.report);
-    return verdict;
+  let host: CommandHost | undefined;
+  const request = { lockId: randomUUID(), base, shard, rerun };
+  const run = await Run.start(
+    folder,
+    request,
+    locking,
+    async () => (host = await openHost({ folder, output, signal }, options)),
+  );
+  let reported;
+  try {
+    if (run.selected.length > 0) await host?.runChecks(run, observer);
+    // Also where it could not start: the latest report must not go on showing an earlier pass.
+    reported = run.finish();
+  } finally {
+    run.release();
   }
+  if (run.error || !host) throw run.error;
 
-  const { workspace, verdict } = await holdingCheckout(root, request.lockId, locking, async () => {
-    const { workspace, plan } = await collect({ folder, output, signal }, request, options, observer).catch(
-      async (error) => {
-        // The latest report must not go on showing an earlier pass.
-        if (error instanceof UsageError) await report(failedPlan(request, error));
-        throw error;
-      },
-    );
-    return { workspace, verdict: await report(plan) };
-  });
-
+  const { workspace } = host;
   const agent = shard || options.checks || signal?.aborted ? undefined : findAgent(workspace);
-  return {
-    report: agent
-      ? await runAgent(workspace, agent, verdict, { ...locking, rerun: request.rerun() })
-      : verdict.report,
-    settings: workspace.config.report,
-  };
+  const report = agent
+    ? await runAgent(workspace, agent, reported, { ...locking, rerun: rerun() })
+    : reported.report;
+  return { report, settings: workspace.config.report };
 }
 
-async function collect(
-  context: RunnerContext,
-  request: Omit<RunRequest, 'select'>,
-  options: ExecuteOptions,
-  progress: Progress,
-): Promise<{ workspace: Workspace; plan: RunPlan }> {
+/** The checks run as the task runner's cached tasks where those are set up, and else in this process. */
+async function openHost(context: RunnerContext, options: ExecuteOptions): Promise<CommandHost> {
   const configured = openWorkspace(context.folder, []);
   const runner = chooseRunner(context, options.runner);
   const workspace = { ...configured, projects: await runner.projects() };
-  const tasks = options.runner === 'none' ? undefined : await runner.checkTasks();
-  if (!tasks && options.runner && options.runner !== 'none') {
-    throw new UsageError(
-      `CodeDecay is not set up in ${options.runner}. Run "codedecay init", or use --runner none.`,
-    );
-  }
-  if (!tasks && !options.runner && runner.name !== 'none') {
-    context.output(
-      `CodeDecay is not set up in ${runner.name}, so the checks run without its cache. Run "codedecay init".\n`,
-    );
-  }
+  const offered = options.runner === 'none' || runner.name === 'none' ? undefined : await runner.checkTasks();
+  let tasks = offered && 'run' in offered ? offered : undefined;
 
-  const plan = await startRun(workspace, {
-    ...request,
-    filesOf: tasks?.filesOf,
-    servicesOf: tasks?.startsServers ? undefined : (check) => servicesOf(check, workspace.projects, runner),
+  function goWithoutTasks({ reason, isFinal }: { reason: string; isFinal?: boolean }): void {
+    if (options.runner && !isFinal)
+      throw new UsageError(`${reason} Run "codedecay init", or use --runner none.`);
+    context.output(`${reason} The checks run without its cache.${isFinal ? '' : ' Run "codedecay init".'}\n`);
+    tasks = undefined;
+  }
+  if (offered && !('run' in offered)) goWithoutTasks(offered);
+
+  return {
+    workspace,
     select(checks, scope) {
-      tasks?.verify?.(workspace, checks);
+      const reason = tasks?.findMismatch?.(workspace, checks);
+      if (reason) goWithoutTasks({ reason });
+      tasks?.clear?.(workspace);
       return select(checks, workspace.projects, scope, options);
     },
-  });
-  if (plan.selection.checks.length > 0) {
-    await (tasks
-      ? tasks.run(plan)
-      : runDirectly(workspace, plan, runner, { ...progress, signal: context.signal }));
-  }
-  return { workspace, plan };
+    filesOf: (check) => tasks?.filesOf?.(check),
+    servicesOf: (check) => (tasks?.startsServers ? [] : servicesOf(check, workspace.projects, runner)),
+    async runChecks(run, { onStart, onEnd }) {
+      if (tasks) return tasks.run(run);
+      const ready = await prepare(run.selected, workspace.projects, runner);
+      await run.collect(ready, { onStart, onEnd, signal: context.signal });
+    },
+  };
 }
 
 export function rerunCommand(workspace: Folder, { base, runner }: ExecuteOptions, check?: Check): string {

@@ -12,7 +12,7 @@ import {
 } from '@codedecay/pipeline';
 import { invoke } from './invoke';
 import type { RunnerContext } from './task-runner';
-import { findTurboFile, turboProjects } from './turbo/config';
+import { findTurboFile, turboProjects, whyTooOld } from './turbo/config';
 import { syncTurbo } from './turbo/sync';
 
 export interface InitResult {
@@ -36,8 +36,11 @@ export function init(cwd: string, options: InitOptions & { dryRun?: boolean }): 
   };
 
   const { notes, packages, commands } = initConfig(folder, editor, options);
+  const tooOld = findTurboFile(folder) && whyTooOld(folder);
   if (folder.has('nx.json') && folder.installed('@codedecay/nx')) {
     registerNxPlugin(editor);
+  } else if (tooOld) {
+    notes.push(tooOld);
   } else if (findTurboFile(folder)) {
     const file = configFileIn(editor) ?? '';
     const workspace = {
@@ -47,7 +50,9 @@ export function init(cwd: string, options: InitOptions & { dryRun?: boolean }): 
       projects: turboProjects(folder),
     };
     syncTurbo(workspace, planChecks(workspace), editor);
-    notes.push('Run "codedecay init" again after you add a package or change which checks run.');
+    notes.push(
+      'Run "codedecay init" again after you add a package or change which checks run, so that Turborepo caches them.',
+    );
   } else if (folder.has('nx.json')) {
     notes.push('Install @codedecay/nx and run init again, so that Nx caches the checks.');
   }

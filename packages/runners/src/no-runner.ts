@@ -27,7 +27,7 @@ export function noRunner(context: RunnerContext): TaskRunner {
       const { words, cwd } = script(task, projects);
       return { command: shellCommand(words), cwd };
     },
-    checkTasks: async () => undefined,
+    checkTasks: async () => ({ reason: 'There is no task runner.', isFinal: true }),
   };
 }
 

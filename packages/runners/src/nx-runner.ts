@@ -57,7 +57,7 @@ export function nxRunner(context: RunnerContext): TaskRunner {
       const targetsOf = (project: string) =>
         Object.entries((nodes[project]?.data as { targets?: Record<string, OurTarget> })?.targets ?? {});
       if (!targetsOf(WORKSPACE_PROJECT).some(([, { executor }]) => executor === '@codedecay/nx:plan'))
-        return undefined;
+        return { reason: 'CodeDecay is not set up in nx.' };
       const targetOf = ({ project, kind }: PlannedCheck) =>
         targetsOf(project).flatMap(([name, { executor, options }]) =>
           executor === '@codedecay/nx:collect' && options?.check === kind ? [name] : [],
@@ -65,18 +65,22 @@ export function nxRunner(context: RunnerContext): TaskRunner {
 
       return {
         startsServers: true,
-        async run({ checks, selection, lockId }) {
-          const ids = new Set(selection.checks);
-          const selected = checks.filter(({ id }) => ids.has(id));
-          // Nx runs every named target on every named project, so a part of the workspace's checks goes apart.
-          const isPartial = checks.some(
-            ({ id, project, kind }) =>
-              project === WORKSPACE_PROJECT && !ids.has(id) && selected.some((other) => other.kind === kind),
+        async run({ selected, plan: { checks, lockId } }) {
+          const ids = new Set(selected.map(({ id }) => id));
+          // Nx runs every named target on every named project, so projects with only a part of them go apart.
+          const kinds = new Set(selected.map(({ kind }) => kind));
+          const partial = new Set(
+            checks.filter(({ id, kind }) => kinds.has(kind) && !ids.has(id)).map(({ project }) => project),
           );
-          for (const group of groupBy(
-            selected,
-            ({ project }) => isPartial && project === WORKSPACE_PROJECT,
-          ).values()) {
+          const byProject = groupBy(selected, ({ project }) => project);
+          const partOf = ({ project }: PlannedCheck) =>
+            partial.has(project)
+              ? byProject
+                  .get(project)
+                  ?.map(({ kind }) => kind)
+                  .join()
+              : '';
+          for (const group of groupBy(selected, partOf).values()) {
             await runMany(unique(group.flatMap(targetOf)), unique(group.map(({ project }) => project)), {
               [LOCK_TOKEN]: lockId,
             });

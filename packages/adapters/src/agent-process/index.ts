@@ -28,7 +28,12 @@ export const agentProcess = defineAdapter({
   plan({ settings: { command, profile = 'generic', bundleFormat = 'markdown' } }) {
     const bundlePath = `${LOCAL_FOLDER}/agent-process/bundle.${bundleFormat === 'json' ? 'json' : 'md'}`;
     const plan: AgentPlan = { command, profile, bundleFormat, bundlePath };
-    return { command: command ?? '<agent command required>', plan, cache: false };
+    return {
+      command: command ?? '<agent command required>',
+      plan,
+      cache: false,
+      handed: { profile, bundleFormat, bundlePath },
+    };
   },
 
   async collect({ plan, folder, run }) {

@@ -10,10 +10,6 @@ import {
 import * as z from 'zod';
 import { defineAdapter, type Adapter } from '../adapter';
 
-export interface CommandsPlan {
-  commands: NamedCommand[];
-}
-
 const MODES: Partial<Record<Status, FailureMode>> = {
   skipped: 'command-denied',
   blocked: 'unsafe-command',
@@ -32,13 +28,14 @@ function commandList(kind: string, name: string): Adapter {
     settings: { list: z.custom<NamedCommand[]>() },
     plan: ({ settings: { list = [] } }) => ({
       command: list.map(({ command }) => command).join('; '),
-      plan: { commands: list } satisfies CommandsPlan,
+      commands: list,
+      plan: undefined,
       cache: false,
       runsTests: list.some((command) => command.kind === 'test'),
     }),
-    async collect({ plan, tryRun }) {
+    async collect({ check: { commands = [] }, tryRun }) {
       const statuses: Status[] = [];
-      for (const { command, timeoutMs } of plan.commands)
+      for (const { command, timeoutMs } of commands)
         statuses.push((await tryRun(command, { timeoutMs })).status);
       const status = overallStatus(statuses);
       if (status === 'passed') return {};

@@ -43,7 +43,9 @@ export async function fromSuites(context: Context): Promise<Collected> {
 
 /** Starting a root config only to hear that a project has no tests would cost seconds for each such project. */
 function mayHaveTests({ cut, configFile }: Suite, { check, folder, ownFiles }: Context): boolean {
-  if (!cut || /include|testMatch|testRegex/.test(folder.workspace.read(configFile ?? '') ?? '')) return true;
+  if (!cut) return true;
+  const namesItsTests = /include|testMatch|testRegex/.test(folder.workspace.read(configFile ?? '') ?? '');
+  if (namesItsTests && cut.root !== '.') return true;
   return ownFiles().some(
     (file) => languageOf(file) && /test|spec/i.test(posix.relative(check.root, file).replace(/vitest/, '')),
   );

@@ -24,8 +24,8 @@ describe('a mutation report', () => {
       '4 no-coverage',
       '4 survived',
     ]);
-    expect(mutants.find(({ id }) => id === '3')).toEqual({
-      id: '3',
+    expect(mutants.find(({ reportedId }) => reportedId === '3')).toEqual({
+      reportedId: '3',
       file: 'src/free.js',
       line: 2,
       column: 10,
@@ -35,9 +35,11 @@ describe('a mutation report', () => {
       mutator: 'EqualityOperator',
       replacement: 'total > 100',
       diff: { before: '  return total >= 100;', after: '  return total > 100;' },
-      tests: ['ships free', 'charges'],
+      ranBy: ['ships free', 'charges'],
     });
-    expect(mutants.find(({ id }) => id === '0').diff.after).toBe('export function isFree(total) {}');
+    expect(mutants.find(({ reportedId }) => reportedId === '0').diff.after).toBe(
+      'export function isFree(total) {}',
+    );
     expect(rest).toMatchObject({ breakScore: 90, isIncremental: false, reachesNothing: false, pending: 0 });
   });
 
@@ -86,7 +88,10 @@ describe('a mutation report', () => {
   it('names only the test that killed a mutant, and no test that the report does not list', () => {
     const testFiles = { 'a.test.js': { tests: [1, 2].map((id) => ({ id, name: `test ${id}` })) } };
     const report = withMutants([{ coveredBy: [1, 2], killedBy: [2] }, { coveredBy: [3] }]);
-    expect(read({ ...report, testFiles }).mutants.map(({ tests }) => tests)).toEqual([['test 2'], undefined]);
+    expect(read({ ...report, testFiles }).mutants.map(({ killedBy }) => killedBy)).toEqual([
+      ['test 2'],
+      undefined,
+    ]);
   });
 
   it('has a diff only where the report holds the place, the source and the replacement', () => {

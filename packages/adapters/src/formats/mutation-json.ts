@@ -12,6 +12,7 @@ const reportedMutant = z.object({
   status: z.string(),
   statusReason: z.string().nullish(),
   location: z.object({ start: position, end: position.optional() }),
+  duration: z.number().nullish(),
   static: z.boolean().nullish(),
   coveredBy: z.array(id).nullish(),
   killedBy: z.array(id).nullish(),
@@ -102,10 +103,10 @@ function toMutant(
   if (!status) {
     throw new FormatError(`the mutant at ${file}:${start.line} has the unknown status "${mutant.status}"`);
   }
-  // The run of a killed mutant stops at the test that kills it.
-  const tests = (mutant.killedBy?.length ? mutant.killedBy : mutant.coveredBy)?.flatMap(
-    (id) => testNames.get(id) ?? [],
-  );
+  const named = (ids?: string[] | null) => {
+    const names = ids?.flatMap((id) => testNames.get(id) ?? []);
+    return names?.length ? names : undefined;
+  };
   return {
     file,
     line: start.line,
@@ -114,10 +115,12 @@ function toMutant(
     endColumn: end?.column,
     status,
     mutator: mutant.mutatorName,
-    id: mutant.id,
+    reportedId: mutant.id,
+    durationMs: mutant.duration ?? undefined,
     replacement: mutant.replacement ?? undefined,
     diff: diffOf(mutant, lines),
-    tests: tests?.length ? tests : undefined,
+    ranBy: named(mutant.coveredBy),
+    killedBy: named(mutant.killedBy),
   };
 }
 

@@ -22,7 +22,10 @@ describe("PIT's report", () => {
       mutator: 'ConditionalsBoundary',
       description: 'changed conditional boundary',
     });
-    expect(killed).toMatchObject({ status: 'killed', tests: ['shop.ShippingTest.plain(shop.ShippingTest)'] });
+    expect(killed).toMatchObject({
+      status: 'killed',
+      killedBy: ['shop.ShippingTest.plain(shop.ShippingTest)'],
+    });
   });
 
   it("names a full matrix's tests, and carries nothing over to the next mutant", async () => {
@@ -33,7 +36,8 @@ describe("PIT's report", () => {
         line: 7,
         status: 'killed',
         mutator: 'MutatorOfMath',
-        tests: ['a', 'b', 'c'],
+        killedBy: ['a', 'b'],
+        ranBy: ['a', 'b', 'c'],
       },
       { file: 'com/acme/Fee.kt', line: 7, status: 'killed', mutator: 'unknown' },
     ]);

@@ -37,15 +37,17 @@ function toMutant(stated: string | undefined, fields: Map<string, string>, posit
     throw new FormatError(`mutation ${position} lacks its file, class or line`);
   }
   // Only a run with `fullMutationMatrix` names the tests that ran a survivor.
-  const tests = ['killingTest', 'killingTests', 'succeedingTests']
-    .flatMap((name) => fields.get(name)?.split('|') ?? [])
-    .filter(Boolean);
+  const named = (...names: string[]) =>
+    names.flatMap((name) => fields.get(name)?.split('|') ?? []).filter(Boolean);
+  const killedBy = named('killingTest', 'killingTests');
+  const ranBy = [...killedBy, ...named('succeedingTests')];
   return {
     file: posix.join(...mutatedClass.split('.').slice(0, -1), sourceFile),
     line,
     status,
     mutator: fields.get('mutator')?.replace(/^.*\.|Mutator$/g, '') || 'unknown',
     description: fields.get('description'),
-    ...(tests.length > 0 && { tests }),
+    ...(ranBy.length > 0 && { ranBy }),
+    ...(killedBy.length > 0 && { killedBy }),
   };
 }

@@ -2,6 +2,7 @@ import { percent, text } from '@codedecay/core';
 import { defineAdapter } from '../adapter';
 import { collectStryker } from './collect';
 import { detectStryker, fitsStryker } from './detect';
+import { mutate } from './mutate';
 import { installAs, CORE } from './packages';
 import { planStryker } from './plan';
 
@@ -36,4 +37,5 @@ export const stryker = defineAdapter({
   fits: fitsStryker,
   plan: planStryker,
   collect: collectStryker,
+  mutate: (context, targets) => mutate(context, context.plan, { targets }),
 });

@@ -1,13 +1,5 @@
 import { languageOf, linesOf, outlineOf, parseScript, rangeOf, walk } from '@codedecay/core';
-import type { LineRange, SyntaxNode } from '@codedecay/core';
-
-/** Lines and columns count from 1, and the end column is excluded: a `Mutant` is the span of itself. */
-export interface Span {
-  line: number;
-  column?: number;
-  endLine?: number;
-  endColumn?: number;
-}
+import type { LineRange, Span, SyntaxNode } from '@codedecay/core';
 
 /** Whole lines, or an exact span. Stryker tries the mutants that lie wholly inside it. */
 export type MutationRange = LineRange | Span;

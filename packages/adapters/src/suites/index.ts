@@ -4,3 +4,4 @@ export { findSuites, type SuiteChoice } from './find';
 export { canSelect, findInstallProblem, keyOfSuites, shownCommand } from './needs';
 export { hasFailed, hasRun, runSuite, type SuiteOptions, type SuiteResult } from './run';
 export { namesUnitTests } from './names';
+export { trial } from './trial';

@@ -59,8 +59,8 @@ export async function task({ cwd }: PrintOptions, [step, check = '']: string[]):
   const perform = steps[step ?? ''];
   if (!perform)
     throw new UsageError(`There is no step "${step}". Run "codedecay init" to update the scripts.`);
-  const { success, report } = await perform();
-  if (report && (report.summary.total > 0 || report.findings.length > 0)) {
+  const { success, reports = [] } = await perform();
+  for (const report of reports.filter(({ summary, findings }) => summary.total + findings.length > 0)) {
     const color = wantsColor(process.stdout);
     const subject = listSome(report.projects.map(({ name }) => name));
     process.stdout.write(

@@ -19,6 +19,9 @@ export const CONFIG_FILES = [
 export interface ConfigWarning {
   file: string;
   line: number;
+  /** The unknown key, and the known one that is most like it. */
+  key: string;
+  nearest: string;
   message: string;
 }
 
@@ -71,8 +74,9 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
 
   const warnings = issues.map((issue) => {
     removeKey(data, issue.path);
-    const message = `Unknown key ${keyName(issue.path)} is ignored. The nearest known key is "${nearestKey(issue)}".`;
-    return { file, line: lineOf(issue.path), message };
+    const [key, nearest] = [keyName(issue.path), nearestKey(issue) ?? ''];
+    const message = `Unknown key ${key} is ignored. The nearest known key is "${nearest}".`;
+    return { file, line: lineOf(issue.path), key, nearest, message };
   });
   return { config: schema.parse(data), file, warnings, lineOf };
 }

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Tools follow a link to the real file, and a config's aliases would then lead out of the mirror. */
-const CONFIG_FILE = /^tsconfig.*\.json$|\.[cm]?[jt]s$/;
+export const MIRRORED_CONFIG = /^tsconfig.*\.json$|\.[cm]?[jt]s$/;
 
 /**
  * Builds a stand-in for the workspace in `target`: a real folder for each level down to the project's
@@ -20,7 +20,7 @@ export function createMirror(workspaceRoot: string, projectRoot: string, target:
       // Without `.git`, nothing that runs in the mirror can touch the real index.
       if (entry.name === segment || entry.name === '.git') continue;
       const [from, to] = [join(original, entry.name), join(mirrored, entry.name)];
-      if (entry.isFile() && CONFIG_FILE.test(entry.name)) copyFileSync(from, to);
+      if (entry.isFile() && MIRRORED_CONFIG.test(entry.name)) copyFileSync(from, to);
       else symlinkSync(from, to, entry.isDirectory() ? 'junction' : 'file');
     }
     original = join(original, segment);

@@ -1,4 +1,5 @@
 import type { Safety } from '../config/schema';
+import type { NamedCommand } from './evidence';
 import type { LineRange } from './lines';
 import type { EvidenceKind } from './report';
 import type { Severity } from './status';
@@ -34,6 +35,12 @@ export interface CheckSpec<Plan = unknown> {
   onlyReads?: boolean;
   /** The config's additions to the default command. */
   args: string[];
+  /** For a list of commands or probes: each of them. */
+  commands?: NamedCommand[];
+  /** For the agent: which bundle it is handed. */
+  handed?: Record<string, string>;
+  /** For the replay: the check whose adapter makes its mutants, with that adapter's plan. */
+  mutation?: Pick<CheckSpec, 'adapter' | 'plan'>;
   /** Whatever the adapter wants handed from `plan` to `collect`. */
   plan: Plan;
   /** The suites that it runs. Empty where a command of the user's runs the tests. */
@@ -62,6 +69,8 @@ export interface CheckSpec<Plan = unknown> {
   cache: boolean;
   runsTests: boolean;
   usesPort: boolean;
+  /** Whether its adapter can try the mutants of lines that it is given. */
+  takesTargets?: boolean;
   /** Whether it collects only on the changed lines, which then belong in its key. */
   focused: boolean;
 }
@@ -77,6 +86,8 @@ export type Focus = Record<string, LineRange[]>;
 export interface BaseFile {
   file: string;
   blob?: string;
+  /** It says how the tests run, and is none itself. */
+  isConfig?: boolean;
 }
 
 /** All that a check's result depends on, apart from its projects' files. Task runners hash it; `collect` reads it. */
@@ -91,6 +102,8 @@ export interface CheckKey {
   env: Record<string, string>;
   /** A digest of the files that `check.inputs` matches. */
   inputs: string;
+  /** A digest of the files that no project owns, for a check whose tests may read them. */
+  shared?: string;
   /** Absent when everything is in scope. */
   focus?: Focus;
   /** For a replay: the test files to put back. Absent when there is nothing to replay. */

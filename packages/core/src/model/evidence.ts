@@ -1,4 +1,4 @@
-import type { LineTable } from './line-table';
+import type { FileCoverage } from './line-table';
 import type { FailureMode, Severity, Status } from './status';
 
 /** Paths in this file are relative to the workspace, so that evidence can travel through a cache. */
@@ -10,26 +10,14 @@ export interface Location {
 }
 
 export interface TestResult extends Location {
+  /** The same in every run while its file and name are. All evidence has it; readers leave it out. */
+  id?: string;
   name: string;
   /** `broken` is a whole file that did not load, or an error outside any test. */
   status: 'passed' | 'flaky' | 'failed' | 'broken' | 'skipped' | 'todo';
   message?: string;
   durationMs?: number;
   artifacts?: string[];
-}
-
-export interface FileCoverage {
-  /** The tool's own account of the lines. Totals come from it. */
-  lines: LineTable;
-  /**
-   * The same, with the lines that only statements and branches can settle: the inside of a statement of
-   * several lines, a branch that no test took. The verdict on a change comes from it.
-   */
-  refined?: LineTable;
-  /** Lines on which functions start, none of which was called. */
-  uncalled?: number[];
-  /** Positions in `Observations.reports` of the reports that measure this file. */
-  reports?: number[];
 }
 
 export interface Coverage {
@@ -51,13 +39,18 @@ export interface Mutant {
   /** `invalid` did not compile or crashed the runner; `ignored` was switched off by the user. */
   status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored';
   mutator: string;
+  /** The same in every run while the code that it changes is, wherever that moves. Readers leave it out. */
   id?: string;
+  /** Its number in the tool's own report. */
+  reportedId?: string;
+  durationMs?: number;
   description?: string;
   replacement?: string;
   /** The source lines that it touches, before and after. */
   diff?: { before: string; after: string };
-  /** Names of the tests that ran it. */
-  tests?: string[];
+  /** Names of the tests that reach it, and of those that failed on it. */
+  ranBy?: string[];
+  killedBy?: string[];
 }
 
 /** A problem that a tool found by itself, such as a rule's match or a broken API contract. */

@@ -1,10 +1,23 @@
 import { FormatError } from '../errors';
 import { LIMITS } from '../limits';
-import type { FileCoverage } from './evidence';
 import type { LineRange } from './lines';
 
 /** One character for each line of a file: "1" ran, "0" did not, "-" was not measured. */
 export type LineTable = string;
+
+export interface FileCoverage {
+  /** The tool's own account of the lines. Totals come from it. */
+  lines: LineTable;
+  /**
+   * The same, with the lines that only statements and branches can settle: the inside of a statement of
+   * several lines, a branch that no test took. The verdict on a change comes from it.
+   */
+  refined?: LineTable;
+  /** Lines on which functions start, none of which was called. */
+  uncalled?: number[];
+  /** Positions in `Observations.reports` of the reports that measure this file. */
+  reports?: number[];
+}
 
 // In this order, so that the larger of two marks is the merged one.
 const [UNMEASURED, MISSED, HIT] = ['-', '0', '1'].map((mark) => mark.charCodeAt(0)) as [

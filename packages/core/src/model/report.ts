@@ -65,6 +65,8 @@ export interface ReportScope {
 export interface Shard {
   index: number;
   count: number;
+  /** It leaves lines to the merge, because tests in other shards may run them. */
+  defers?: boolean;
 }
 
 export interface ProjectResult {
@@ -111,7 +113,7 @@ export interface AdapterEntry {
   /** The command that runs this check again. */
   rerun: string;
   /** Each test's result, for checks that run tests. */
-  tests?: { name: string; status: string; file?: string; line?: number }[];
+  tests?: { id?: string; name: string; status: string; file?: string; line?: number; durationMs?: number }[];
 }
 
 export interface EvidenceItem {
@@ -165,10 +167,18 @@ export interface ChangeReport {
   /** Deleted source files. */
   deleted: string[];
   files: ChangedFileReport[];
+  /** What every changed file is to the gate. Reports of 0.5 lack it. */
+  roles?: FileRole[];
   /** Unchanged lines that only the merge base's tests ran or proved. */
   lost: { file: string; project: string; lines: number[] }[];
   /** The merge base's tests that fail on today's source. */
   rewritten: { file: string; test: string; message?: string }[];
+}
+
+export interface FileRole {
+  file: string;
+  role: 'source' | 'test' | 'support' | 'config' | 'docs' | 'excluded' | 'other';
+  reason: string;
 }
 
 export interface ChangedFileReport {
@@ -179,6 +189,8 @@ export interface ChangedFileReport {
   weak: number[];
   uncovered: number[];
   unmeasured: number[];
+  /** The lines that only other projects' tests ran, by the project whose tests did. */
+  credited?: Record<string, number[]>;
   /** How many mutants were tried on a line, by its number. */
   mutants: Record<string, number>;
   /** The change with a few lines around it. */

@@ -1,5 +1,5 @@
 import { parse, type Command, type CommandArgument, type ParsedScript, type SyntaxNode } from 'unbash';
-import { shellCommand } from '../process/shell';
+import { shellCommand } from '../shell';
 
 export interface Word {
   value: string;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { createWorkspace } from '@codedecay/testing';
 import { isRunning, processInfo } from './liveness';
 import { runCommand } from './run';
-import { shellCommand } from './shell';
+import { shellCommand } from '../shell';
 
 const safety = { allowCommands: true, capabilityPolicy: { sandbox: 'off', allow: [] } };
 const run = (workspace, command, options = {}) =>

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { globMatcher } from '../files/paths';
+import type { FileRole } from '../model/report';
 
 const EXTENSIONS: Record<string, string> = {
   javascript: 'js jsx mjs cjs ts tsx mts cts',
@@ -38,15 +39,32 @@ const NOT_SOURCE = /\.d\.[cm]?ts$|\.stories\.[jt]sx?$|^(docs?|\.[^/]+)\/|(^|\/)n
 
 export type FileKind = 'source' | 'test' | 'other';
 
+const DOCS = /\.(md|mdx|rst|adoc|txt)$|^docs?\/|(^|\/)(LICEN[CS]E|NOTICE|CHANGELOG|README)[^/]*$/i;
+const SETTINGS = /^[^/]*\.(json[c5]?|ya?ml|toml|ini|cfg|xml|lock|gradle|kts|mod|sum)$|^\.[^/]+\//;
+
 /**
- * Tells what a file is to the gate. Only the path below the project's root decides, so that a project
+ * Tells what a file is by its name. Only the path below the project's root decides, so that a project
  * which lives in `packages/test` or `apps/docs` still has source.
  */
-export function fileKindOf(file: string, projectRoot: string): FileKind {
+export function roleOf(file: string, projectRoot: string): Omit<FileRole, 'file'> {
   const path =
     projectRoot === '.' || !file.startsWith(`${projectRoot}/`) ? file : file.slice(projectRoot.length + 1);
-  if (TEST_FILE.test(path) || TEST_SETUP.test(path) || TEST_FOLDER.test(path)) return 'test';
-  return languageOf(path) && !CONFIG_FILE.test(path) && !NOT_SOURCE.test(path) ? 'source' : 'other';
+  if (TEST_FILE.test(path)) return { role: 'test', reason: 'Its name is that of a test.' };
+  if (TEST_SETUP.test(path)) return { role: 'support', reason: 'Its name is that of a helper of tests.' };
+  if (TEST_FOLDER.test(path)) return { role: 'support', reason: 'It lies in a folder of tests.' };
+  if (CONFIG_FILE.test(path)) return { role: 'config', reason: "It holds a tool's settings." };
+  if (languageOf(path) && !NOT_SOURCE.test(path)) return { role: 'source', reason: 'It is code.' };
+  if (DOCS.test(path)) return { role: 'docs', reason: 'It is documentation.' };
+  if (SETTINGS.test(path)) return { role: 'config', reason: "It holds a tool's settings." };
+  return {
+    role: 'other',
+    reason: 'It holds no code that runs in the product, in a language that CodeDecay knows.',
+  };
+}
+
+export function fileKindOf(file: string, projectRoot: string): FileKind {
+  const { role } = roleOf(file, projectRoot);
+  return role === 'source' ? role : role === 'test' || role === 'support' ? 'test' : 'other';
 }
 
 const UNIT_TEST =

@@ -1,5 +1,5 @@
 import { splitLines } from '../text';
-import type { Outline } from './outline';
+import type { Outline } from './outline-model';
 import { outlineByStatement } from './outline-by-statement';
 import { DIALECTS } from './dialects';
 

@@ -1,7 +1,7 @@
 import type { LineRange } from '../model/lines';
 import { splitLines } from '../text';
 import type { Dialect } from './dialects';
-import type { Outline } from './outline';
+import type { Outline } from './outline-model';
 
 const STRUCTURE = /^([\s{}()[\];,:]|\b(else|try|finally|do)\b)*$/;
 /** No pattern is tried on a longer statement, which is data, so that none can take long. */

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { linesOf, type LineRange } from '../model/lines';
 import { splitLines } from '../text';
 import { ignoredLines } from './ignore-comments';
-import type { Outline } from './outline';
+import type { Outline } from './outline-model';
 import { parseScript, rangeOf, walk } from './syntax';
 
 /** Brackets, separators and keywords that only join blocks. */

@@ -3,7 +3,7 @@ import { delimiter, dirname, join, posix } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import * as z from 'zod';
 import { groupBy, lazy, memoize } from '../collections';
-import { disk, type FileSource } from '../files/source';
+import { disk, type FileSource } from './source';
 import { ancestorsOf } from '../files/paths';
 
 // `catch` alone would cover an absent field too, but by way of an error, which is slow.
@@ -29,6 +29,9 @@ export class Folder {
   onPath?: (path: string) => void;
   private readonly entries = lazy(() => new Set(this.source.namesIn(this.path())));
   private readonly texts = memoize((file: string) => this.source.read(this.path(file)));
+  private readonly values = memoize((file: string): unknown =>
+    this.has(file) ? parseJsonc(this.read(file) ?? '') : undefined,
+  );
   private readonly parsedManifest = lazy(() => manifestSchema.parse(this.json('package.json') ?? {}));
   private readonly children = memoize(
     (root: string) => new Folder(this.workspaceRoot, this.source, root, this),
@@ -102,7 +105,7 @@ export class Folder {
 
   /** A JSON file that holds an object; comments are allowed. */
   json(file: string): Record<string, unknown> | undefined {
-    const value: unknown = this.has(file) ? parseJsonc(this.read(file) ?? '') : undefined;
+    const value = this.values(file);
     return typeof value === 'object' && value && !Array.isArray(value)
       ? (value as Record<string, unknown>)
       : undefined;

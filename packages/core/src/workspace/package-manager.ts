@@ -1,6 +1,6 @@
 import { resolveCommand } from 'package-manager-detector/commands';
 import { LOCKS } from 'package-manager-detector/constants';
-import { shellCommand } from '../process/shell';
+import { shellCommand } from '../shell';
 import type { Folder } from './folder';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';

@@ -1,6 +1,6 @@
 import { execPrefix, isFailure, shellCommand, UsageError } from '@codedecay/core';
-import { findAgent, LATEST_FOLDER, openRun, openWorkspace, runAgent } from '@codedecay/pipeline';
-import { renderFindings } from '@codedecay/report';
+import { findAgent, LATEST_FOLDER, openWorkspace, runAgent } from '@codedecay/pipeline';
+import { openRun, renderFindings } from '@codedecay/report';
 import { executorsFor } from './batch';
 import { paintsOutput } from './color';
 

@@ -1,6 +1,6 @@
 import { EventEmitter, on } from 'node:events';
 import { messageOf, UsageError } from '@codedecay/core';
-import { LOCK_TOKEN, readPlan, type RunPlan } from '@codedecay/pipeline';
+import { LOCK_TOKEN, openFolder, Run } from '@codedecay/pipeline';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { currentNxRun, isDistributed } from '../plugin/nx-run';
 
@@ -73,12 +73,12 @@ export function isHosted(): boolean {
   return process.env[LOCK_TOKEN] !== undefined;
 }
 
-/** The plan of this very run. Files that an earlier run left must not be taken for it. */
-export function currentPlan(root: string): RunPlan {
-  const plan = isDistributed()
-    ? readPlan(root)
-    : readPlan(root, process.env[LOCK_TOKEN] ?? currentNxRun()?.id ?? '');
-  if (plan) return plan;
+export function currentRun({ root }: ExecutorContext): Run {
+  const run = Run.join(
+    openFolder(root),
+    isDistributed() ? undefined : (process.env[LOCK_TOKEN] ?? currentNxRun()?.id ?? ''),
+  );
+  if (run) return run;
   throw new UsageError(
     "CodeDecay's plan task was not part of this run, so there is no evidence to trust. Run the command again without --exclude-task-dependencies.",
   );

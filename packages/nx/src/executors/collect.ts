@@ -1,9 +1,9 @@
-import { lazy, UsageError } from '@codedecay/core';
-import { collectAll, isBroken, openFolder, openJudge } from '@codedecay/pipeline';
+import { UsageError } from '@codedecay/core';
+import { isBroken } from '@codedecay/pipeline';
 import { createProgress, describeCollected, renderFindings } from '@codedecay/report';
-import type { ExecutorContext } from '@nx/devkit';
+import { parallelismOf } from '../plugin/command-line';
 import { currentNxRun } from '../plugin/nx-run';
-import { currentPlan, executorsFor, isHosted } from './batch';
+import { currentRun, executorsFor, isHosted } from './batch';
 import { paintsOutput } from './color';
 
 export interface CollectOptions {
@@ -11,25 +11,21 @@ export interface CollectOptions {
 }
 
 export const collect = executorsFor<CollectOptions>(async (tasks, context, finish) => {
-  const folder = openFolder(context.root);
-  const plan = currentPlan(folder.workspaceRoot);
+  const run = currentRun(context);
   const taskIds = new Map(tasks.map(({ id, project, options }) => [`${project}:${options.check}`, id]));
-  const checks = plan.checks.filter(({ id, keyDigest }) => taskIds.has(id) && keyDigest);
+  const checks = run.selected.filter(({ id }) => taskIds.has(id));
   if (checks.length < tasks.length)
     throw new UsageError('The project graph has a check that the config no longer gives. Run "nx reset".');
 
-  const judge = lazy(() => openJudge(folder.workspaceRoot, plan));
   const progress = createProgress(console.log, { announce: false });
-  await collectAll(folder, plan, checks, {
-    parallel: parallelism(context),
+  await run.collect(checks, {
+    parallel: parallelismOf(currentNxRun()?.argv ?? [], context.nxJsonConfiguration),
     onStart: progress.onStart,
-    async onEnd(check, evidence) {
+    onEnd(check, evidence) {
       progress.onEnd(check, evidence);
       // Nx skips the gate of a failed task, so that task prints its own findings.
       const findings =
-        isBroken(evidence) && !isHosted()
-          ? renderFindings((await judge()).check(check).report, paintsOutput())
-          : '';
+        isBroken(evidence) && !isHosted() ? renderFindings(run.judgeCheck(check).report, paintsOutput()) : '';
       const endTime = Date.now();
       finish(taskIds.get(check.id) ?? '', {
         success: !isBroken(evidence),
@@ -40,10 +36,3 @@ export const collect = executorsFor<CollectOptions>(async (tasks, context, finis
     },
   });
 });
-
-/** Nx counts a batch as one task, so the batch keeps to the user's limit itself. */
-function parallelism({ nxJsonConfiguration }: ExecutorContext): number | undefined {
-  const flag =
-    /--parallel[= ](\d+|false)/.exec(currentNxRun()?.argv.join(' ') ?? '')?.[1] ?? process.env['NX_PARALLEL'];
-  return flag === 'false' ? 1 : Number(flag) || nxJsonConfiguration.parallel;
-}

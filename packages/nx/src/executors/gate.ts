@@ -1,26 +1,24 @@
 import { isFailure, listSome } from '@codedecay/core';
-import { openFolder, openJudge, reportPath } from '@codedecay/pipeline';
+import { reportPath } from '@codedecay/pipeline';
 import { renderClosingLine, renderFindings } from '@codedecay/report';
-import { currentPlan, executorsFor, isHosted } from './batch';
+import { currentRun, executorsFor, isHosted } from './batch';
 import { paintsOutput } from './color';
 
 export const gate = executorsFor<object>(async (tasks, context, finish) => {
   if (isHosted()) return tasks.forEach(({ id }) => finish(id, { success: true, terminalOutput: '' }));
 
-  const root = openFolder(context.root).workspaceRoot;
-  const plan = currentPlan(root);
-  const judge = await openJudge(root, plan);
+  const run = currentRun(context);
   const color = paintsOutput();
-  const verdicts = tasks.map((task) => ({ ...task, report: judge.projects([task.project]).report }));
+  const verdicts = tasks.map((task) => ({ ...task, report: run.judgeProjects([task.project]).report }));
   const failing = verdicts.filter(({ report }) => isFailure(report.summary.status));
 
   // Nx hides what a passing task returns, and with it every warning and the reason for each skip.
   const passing = verdicts.filter((verdict) => !failing.includes(verdict)).map(({ project }) => project);
-  const { report } = judge.projects(passing);
+  const { report } = run.judgeProjects(passing);
   if (report.summary.total > 0 || report.findings.length > 0) {
     const closing = renderClosingLine(report, color, {
       subject: listSome(passing),
-      path: reportPath(plan.config.report),
+      path: reportPath(run.plan.config.report),
     });
     process.stdout.write(`${renderFindings(report, color)}${report.summary.total > 0 ? `${closing}\n` : ''}`);
   }

@@ -1,23 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { listSome, messageOf, UsageError, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
 import {
-  failedPlan,
   isAgent,
-  lockCheckout,
   nxProjectSchema,
   openFolder,
   openWorkspace,
   projectsOfGraph,
-  startRun,
+  Run,
   toTarget,
-  writePlan,
-  type RunRequest,
 } from '@codedecay/pipeline';
+import type { RunRequest } from '@codedecay/pipeline';
 import type { ExecutorContext, TargetConfiguration } from '@nx/devkit';
 import { readCommandLine, rerunCommand } from '../plugin/command-line';
 import { currentNxRun, isDistributed } from '../plugin/nx-run';
 import { EXECUTORS, prerequisitesOf } from '../plugin/targets';
-import { currentPlan, executorsFor, isHosted } from './batch';
+import { currentRun, executorsFor, isHosted } from './batch';
 
 export const plan = executorsFor<object>(async (tasks, context, finish) => {
   await (isHosted() ? verifyHostedPlan(context) : planRun(context));
@@ -26,7 +23,6 @@ export const plan = executorsFor<object>(async (tasks, context, finish) => {
 
 async function planRun(context: ExecutorContext): Promise<void> {
   const folder = openFolder(context.root);
-  const root = folder.workspaceRoot;
   const run = currentNxRun() ?? (isDistributed() ? { id: randomUUID(), argv: [] } : undefined);
   if (!run)
     throw new UsageError('The plugin @codedecay/nx/plugin is not in nx.json. Run "nx g @codedecay/nx:init".');
@@ -40,31 +36,31 @@ async function planRun(context: ExecutorContext): Promise<void> {
   const projects = ours
     .filter(({ target }) => target.executor === EXECUTORS.gate)
     .map(({ project }) => project);
-  const request: RunRequest = {
-    ...scope,
-    lockId: run.id,
-    rerun: (check) => rerunCommand(folder, gate, scope.base, check),
+  const request: RunRequest = { ...scope, lockId: run.id, rerun: rerunCommand(folder, gate, scope.base) };
+
+  // This task's parent is the `nx` process, so the lock lasts as long as the run and no longer.
+  const locking = isDistributed() ? undefined : { pid: process.ppid, log: console.log };
+  const { error } = await Run.start(folder, request, locking, () => ({
+    workspace: openWorkspace(folder, projectsOfGraph(context.projectGraph, folder)),
     select(checks) {
       const collects = collectTargets(context);
       // A cached plan serves whichever checks an agent is given, so it holds them all.
       const selected = checks.filter((check) => (isDistributed() ? !isAgent(check) : collects.has(check.id)));
       assertPrerequisitesInherited(selected, collects);
-      return { projects: isDistributed() ? [] : projects, checks: selected.map(({ id }) => id), narrowed };
+      const ids = selected.map(({ id }) => id);
+      return {
+        projects: isDistributed() ? [] : projects,
+        checks: ids,
+        narrowed,
+        isJudgedWhole: !isDistributed(),
+      };
     },
-  };
-
-  // This task's parent is the `nx` process, so the lock lasts as long as the run and no longer.
-  if (!isDistributed()) await lockCheckout(root, run.id, { pid: process.ppid, log: console.log });
-  try {
-    await startRun(openWorkspace(folder, projectsOfGraph(context.projectGraph, folder)), request);
-  } catch (error) {
-    writePlan(root, { ...failedPlan(request, error), selection: { projects, checks: [], narrowed } });
-    throw new UsageError(messageOf(error));
-  }
+  }));
+  if (error) throw new UsageError(messageOf(error));
 }
 
 async function verifyHostedPlan(context: ExecutorContext): Promise<void> {
-  assertPrerequisitesInherited(currentPlan(context.root).checks, collectTargets(context));
+  assertPrerequisitesInherited(currentRun(context).plan.checks, collectTargets(context));
 }
 
 function tasksInRun({

@@ -1,22 +1,10 @@
-import { isFailure } from '@codedecay/core';
-import {
-  archiveRun,
-  failedPlan,
-  lockCheckout,
-  openFolder,
-  openJudge,
-  openWorkspace,
-  readPlan,
-  reportPath,
-  startRun,
-  unlockCheckout,
-} from '@codedecay/pipeline';
-import type { RunPlan, RunRequest } from '@codedecay/pipeline';
+import { isFailure, type Folder } from '@codedecay/core';
+import { openFolder, openWorkspace, reportPath, Run } from '@codedecay/pipeline';
 import { publishToGithub, renderClosingLine, renderFindings, renderRunNotes } from '@codedecay/report';
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import { readCommandLine, rerunCommand } from './command-line';
 import { isDistributed } from './nx-run';
-import type { TargetNamer } from './options';
+import { namesGate, type TargetNamer } from './options';
 
 /** Judges and reports the whole run, and frees the checkout. It throws the verdict when that is no pass. */
 export async function endRun(
@@ -24,16 +12,17 @@ export async function endRun(
   nameOf: TargetNamer,
   hasPlanned: boolean,
 ): Promise<void> {
-  const root = openFolder(context.workspaceRoot).workspaceRoot;
+  const folder = openFolder(context.workspaceRoot);
+  const run = hasPlanned ? Run.join(folder, context.id) : await startEmptyRun(folder, context, nameOf);
+  // With no plan under this id, `codedecay execute` started Nx and reports itself.
+  if (!run) return;
   try {
-    const plan = hasPlanned ? readPlan(root, context.id) : await planEmptyRun(root, context, nameOf);
-    // With no plan under this id, `codedecay execute` started Nx and reports itself. With no gate, nobody asked.
-    if (!plan || (hasPlanned && plan.selection.projects.length === 0)) return;
+    // With no gate, nobody asked.
+    if (hasPlanned && !context.argv.some(namesGate(nameOf)) && run.plan.selection.projects.length === 0)
+      return;
 
-    const verdict = (await openJudge(root, plan)).run();
-    archiveRun(root, verdict, plan.config.report);
-    const { report } = verdict;
-    const closing = renderClosingLine(report, false, { path: reportPath(plan.config.report) });
+    const { report } = run.finish();
+    const closing = renderClosingLine(report, false, { path: reportPath(run.plan.config.report) });
     process.stdout.write(publishToGithub(report));
     if (!isFailure(report.summary.status)) return console.log(`${renderRunNotes(report)}\n${closing}`);
 
@@ -45,37 +34,30 @@ export async function endRun(
     const findings = renderFindings({ ...report, findings: unseen, results: [], toolAdapters: [] }, false);
     throw withoutStack(`${findings && `\n${findings}\n`}${closing}`);
   } finally {
-    unlockCheckout(root, context.id);
+    run.release();
   }
 }
 
 /** Nx ran no plan task: nothing is affected, or the gates' dependencies were left out. Both need a verdict. */
-async function planEmptyRun(
-  root: string,
+async function startEmptyRun(
+  folder: Folder,
   { id, argv, nxJsonConfiguration, taskResults }: PostTasksExecutionContext,
   nameOf: TargetNamer,
-): Promise<RunPlan | undefined> {
+): Promise<Run | undefined> {
   if (isDistributed()) return undefined;
   const { narrowed, ...scope } = readCommandLine(argv, nxJsonConfiguration);
   const gated = Object.values(taskResults).flatMap(({ task: { target } }) =>
     target.target === nameOf('execute') ? [target.project] : [],
   );
-  const request: RunRequest = {
-    ...scope,
-    lockId: id,
-    rerun: (check) => rerunCommand(openFolder(root), nameOf('execute'), scope.base, check),
+  const request = { ...scope, lockId: id, rerun: rerunCommand(folder, nameOf('execute'), scope.base) };
+  return Run.start(folder, request, { log: console.log }, () => ({
+    workspace: openWorkspace(folder),
     select: (checks) => ({
       projects: gated,
       checks: checks.filter(({ project }) => gated.includes(project)).map((check) => check.id),
       narrowed,
     }),
-  };
-  await lockCheckout(root, id, { log: console.log });
-  try {
-    return await startRun(openWorkspace(root), request);
-  } catch (error) {
-    return failedPlan(request, error);
-  }
+  }));
 }
 
 /** A failed task has printed its findings already. */

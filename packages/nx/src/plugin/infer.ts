@@ -19,6 +19,7 @@ import {
   workspaceProject,
 } from '@codedecay/pipeline';
 import type { ProjectConfiguration } from '@nx/devkit';
+import { commonInputs } from './inputs';
 import { targetNamer, type PluginOptions } from './options';
 import { checkTargets, workspaceTargets } from './targets';
 
@@ -36,9 +37,13 @@ export function inferProjects(
   const projects = discoverProjects(folder, files);
   const checks = groupBy(checksOf(folder, projects), ({ project }) => project);
   const shared = (checks.get(WORKSPACE_PROJECT) ?? []).filter(measuresLines);
+  const inputs = commonInputs(folder, projects);
 
   const configure = (project: Project, more = {}) => {
-    const targets = { ...checkTargets(project, checks.get(project.name) ?? [], shared, nameOf), ...more };
+    const targets = {
+      ...checkTargets(project, checks.get(project.name) ?? [], shared, nameOf, inputs),
+      ...more,
+    };
     return { targets, metadata: { targetGroups: { CodeDecay: Object.keys(targets) } } };
   };
   // Nx names every project but the single package of a repository, which it does not know of by itself.

@@ -9,3 +9,8 @@ export type TargetNamer = (kind: string) => string;
 export function targetNamer(options: PluginOptions = {}): TargetNamer {
   return (kind) => options[`${kind}TargetName`] ?? `${options.targetPrefix ?? 'codedecay'}-${kind}`;
 }
+
+/** Tells a word of Nx's command line that names the gate's target. */
+export function namesGate(nameOf: TargetNamer): (arg: string) => boolean {
+  return (arg) => arg.split(/[\s,=:]/).includes(nameOf('execute'));
+}

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { CONFIG_FILES, unique, WORKSPACE_PROJECT, type Check, type Project } from '@codedecay/core';
-import { centralFiles, KEYS_FOLDER, PLAN_FILE } from '@codedecay/pipeline';
+import { centralFiles, KEYS_FOLDER, PLAN_FILE, readsSharedFiles } from '@codedecay/pipeline';
 import type { TargetConfiguration } from '@nx/devkit';
+import { fromRoot, type CommonInputs } from './inputs';
 import { isDistributed } from './nx-run';
 import type { TargetNamer } from './options';
 
@@ -16,7 +17,6 @@ export const EXECUTORS = {
   agent: '@codedecay/nx:agent',
 };
 
-const fromRoot = (glob: string) => glob.replace(/^!?/, '$&{workspaceRoot}/');
 const described = (description: string) => ({ metadata: { description } });
 
 /**
@@ -30,6 +30,7 @@ export function checkTargets(
   checks: Check[],
   shared: Check[],
   nameOf: TargetNamer,
+  inputs: CommonInputs,
 ): Targets {
   const plan = { projects: [WORKSPACE_PROJECT], target: nameOf('plan') };
   const needed = unique([...checks, ...shared]);
@@ -39,13 +40,16 @@ export function checkTargets(
       : { projects: [check.project], target: nameOf(check.kind) };
   // Nx 24 selects a task by its own inputs, whatever its dependencies read.
   const selectedBy = unique([
-    ...projectInputs(project),
+    ...inputs.ofProject(project),
+    ...(checks.some(readsSharedFiles) ? inputs.sharedFiles() : []),
     ...checks.flatMap(({ inputs }) => inputs.filter((glob) => !glob.startsWith('!')).flatMap(fileInputs)),
     ...CONFIG_FILES.map(fromRoot),
   ]);
 
   return {
-    ...Object.fromEntries(checks.map((check) => [nameOf(check.kind), collectTarget(project, check, plan)])),
+    ...Object.fromEntries(
+      checks.map((check) => [nameOf(check.kind), collectTarget(project, check, plan, inputs)]),
+    ),
     [nameOf('collect')]: {
       executor: 'nx:noop',
       cache: true,
@@ -103,7 +107,12 @@ export function prerequisitesOf({ project, dependsOn }: Check): Dependency[] {
   });
 }
 
-function collectTarget(project: Project, check: Check, plan: Dependency): TargetConfiguration {
+function collectTarget(
+  project: Project,
+  check: Check,
+  plan: Dependency,
+  inputs: CommonInputs,
+): TargetConfiguration {
   const { keyFile, evidenceFolder } = centralFiles(check);
   // The key holds a check's own settings. The config file itself would rerun everything for a threshold.
   const withoutConfig =
@@ -118,7 +127,7 @@ function collectTarget(project: Project, check: Check, plan: Dependency): Target
     cache: check.cache,
     dependsOn: [plan, ...prerequisitesOf(check)],
     inputs: [
-      ...projectInputs(project),
+      ...inputs.ofProject(project),
       ...check.inputs.flatMap(fileInputs),
       ...withoutConfig,
       ...check.runtimeInputs.map((command) => ({ runtime: command })),
@@ -128,10 +137,6 @@ function collectTarget(project: Project, check: Check, plan: Dependency): Target
     outputs: [evidenceFolder, ...check.outputs].map(fromRoot),
     ...described(`Collects ${check.name} evidence for CodeDecay.`),
   };
-}
-
-function projectInputs({ name }: Project): string[] {
-  return name === WORKSPACE_PROJECT ? [fromRoot('**/*')] : ['default', '^default'];
 }
 
 /** A path without an extension or a wildcard may be a folder. */

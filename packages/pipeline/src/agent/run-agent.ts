@@ -1,17 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { AgentPlan } from '@codedecay/adapters';
-import { readJsonIfValid, writeAtomically, type Check, type Evidence, type Report } from '@codedecay/core';
-import { fileOf, type Verdict } from '@codedecay/report';
-import { collectAlone } from '../collect/alone';
-import { judgeAlone } from '../judge/alone';
+import { readJsonIfValid, writeAtomically, type Check, type Report } from '@codedecay/core';
+import { fileOf, summarize, type Reported } from '@codedecay/report';
 import { worstFirst } from '../judge/findings';
-import { summarize } from '../judge/summary';
 import { planChecks } from '../plan/checks';
 import { isAgent } from '../plan/create-check';
 import { archiveRun, LATEST_FOLDER } from '../run/archive';
-import { holdingCheckout, ignoreLocalFolder, type LockOptions } from '../run/checkout-lock';
-import { newRunId } from '../run/run-plan';
+import { holdingCheckout, type LockOptions } from '../run/checkout-lock';
+import { Run, type AsideOptions } from '../run/run';
+import { ignoreLocalFolder } from '../workspace/local-folder';
+import { newRunId } from '../plan/run-plan';
 import type { Workspace } from '../workspace/workspace';
 import { assignmentOf, type Assignment } from './assignment';
 import { renderBundle } from './bundle';
@@ -25,12 +24,12 @@ export function handToAgent(
   workspace: Workspace,
   agent: Check,
   assignment: Assignment,
-  signal?: AbortSignal,
-): Promise<Evidence> {
+  options: AsideOptions,
+): Promise<Run> {
   const plan = agent.plan as AgentPlan;
   ignoreLocalFolder(workspace.root);
   if (plan.command) writeAtomically(join(workspace.root, plan.bundlePath), renderBundle(assignment, plan));
-  return collectAlone(workspace, agent, { signal });
+  return Run.aside(workspace, agent, options);
 }
 
 /**
@@ -40,12 +39,11 @@ export function handToAgent(
 export async function runAgent(
   workspace: Workspace,
   agent: Check,
-  run: Verdict,
+  run: Reported,
   options: LockOptions & { rerun: string },
 ): Promise<Report> {
   const { root, config } = workspace;
-  const evidence = await handToAgent(workspace, agent, assignmentOf(run.report), options.signal);
-  const said = await judgeAlone(workspace, agent, evidence, options.rerun);
+  const said = (await handToAgent(workspace, agent, assignmentOf(run.report), options)).judgeAll().report;
 
   const { results, summary, runId } = run.report;
   const toolAdapters = [
@@ -55,7 +53,7 @@ export async function runAgent(
   const report: Report = {
     ...run.report,
     runId: newRunId(),
-    summary: summarize([...results, ...toolAdapters], summary.durationMs + evidence.durationMs),
+    summary: summarize([...results, ...toolAdapters], summary.durationMs + said.summary.durationMs),
     toolAdapters,
     findings: [...run.report.findings.filter(({ check }) => check !== agent.kind), ...said.findings].sort(
       worstFirst,

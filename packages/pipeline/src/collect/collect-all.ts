@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { groupBy, readJsonIfValid, UsageError, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { CheckKey, Evidence, Folder } from '@codedecay/core';
 import pLimit from 'p-limit';
-import type { PlannedCheck, RunPlan } from '../run/run-plan';
+import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
 

@@ -11,15 +11,23 @@ import {
 } from '@codedecay/core';
 import type { CheckKey, CommandResult, Evidence, Failure } from '@codedecay/core';
 import { digestOf } from '../plan/keys';
-import { replay } from '../replay/collect';
-import { editedSince } from '../run/snapshots';
+import { REPLAY } from '../plan/replay';
+import { identified } from './identify';
+import { collectReplay } from './replay';
+import { editedSince } from '../change/snapshots';
 import { createContext, type CollectOptions } from './context';
-import { environmentOf } from './environment';
+import { environmentOf } from '../plan/environment';
 import { writeEvidence } from './evidence-file';
 import { portable } from './portable';
 import { withServers } from './servers';
 
-const collectors: Adapter[] = [commands, probes, custom, replay, ...adapters];
+const collectors: Pick<Adapter, 'kind' | 'collect'>[] = [
+  commands,
+  probes,
+  custom,
+  { kind: REPLAY, collect: collectReplay },
+  ...adapters,
+];
 
 /** Runs one check and writes its evidence. Whatever goes wrong with the tool is in the evidence, not thrown. */
 export async function collect(key: CheckKey, options: CollectOptions): Promise<Evidence> {
@@ -30,7 +38,8 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
     withServers(key, options, async (): Promise<Evidence> => {
       const started = performance.now();
       const runs: CommandResult[] = [];
-      const collected = await observe(key, () => createContext(key, options, scratch, runs));
+      const observed = await observe(key, () => createContext(key, options, scratch, runs));
+      const collected = identified(observed, (file) => readOwnText(workspace.path(file)));
       const failure = editFailure(options) ?? collected.failure ?? testFailure(collected);
       const env = { ...process.env, ...environmentOf(key.check, workspace) };
       return {

@@ -18,10 +18,11 @@ import {
   sha256,
 } from '@codedecay/core';
 import type { CheckKey, CommandResult, Folder, Project } from '@codedecay/core';
-import { LOCK_TOKEN, PARENT_RUN } from '../run/checkout-lock';
-import type { Service } from '../run/run-plan';
-import type { Snapshot } from '../run/snapshots';
-import { environmentOf } from './environment';
+import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
+import { mirrorsOf } from '../trial/in-mirror';
+import { sharedFileMatcher } from '../workspace/unowned';
+import type { Snapshot } from '../change/snapshots';
+import { environmentOf } from '../plan/environment';
 import { findReports } from './find-reports';
 
 export interface CollectOptions {
@@ -62,6 +63,7 @@ export function createContext(
     ...(process.env['FORCE_COLOR'] === 'true' && { FORCE_COLOR: undefined }),
   };
   const ownerOf = ownerFinder(options.projects);
+  const isShared = sharedFileMatcher(options.projects);
   const isSource = (file: string) => fileKindOf(file, ownerOf(file)?.root ?? '.') === 'source';
   const ownFiles = lazy(() =>
     listFiles(folder.path())
@@ -91,7 +93,7 @@ export function createContext(
     }
   }
 
-  return {
+  const context: CollectContext<unknown> = {
     check,
     plan: check.plan,
     folder,
@@ -104,8 +106,7 @@ export function createContext(
     resolve: createPathResolver(workspaceRoot, check.root),
     owns: (file) => owns(check, file),
     credits(file) {
-      const owner = ownerOf(file);
-      const isRead = !owner || owner.root === '.' || check.credits?.includes(owner.name);
+      const isRead = isShared(file) || check.credits?.includes(ownerOf(file)?.name ?? '');
       return Boolean(check.credits && isRead && !owns(check, file) && isSource(file));
     },
     ownFiles,
@@ -140,7 +141,9 @@ export function createContext(
       cpSync(real, join(workspaceRoot, kept));
       return kept;
     },
+    inMirror: mirrorsOf(() => context, [check.root]),
   };
+  return context;
 }
 
 function ranToItsEnd(result: CommandResult): CommandResult {

@@ -1,7 +1,6 @@
 import { isFailure, listSome, splitLines, type Evidence, type Failure } from '@codedecay/core';
-import { focusOf } from '../plan/keys';
-import type { PlannedCheck } from '../run/run-plan';
-import type { Scope } from '../scope';
+import type { PlannedCheck } from '../plan/run-plan';
+import type { Scope } from '../change/scope';
 
 export type Result = Evidence | 'missing' | 'damaged';
 
@@ -20,10 +19,7 @@ function problemWith(check: PlannedCheck, result: Result, scope: Scope, runId: s
   if (result === 'damaged') {
     return `Its evidence in ${check.evidenceFolder} is damaged. Clear the task runner's cache, and run it again.`;
   }
-  if (
-    result.key !== check.keyDigest ||
-    JSON.stringify(focusOf(check, scope)) !== JSON.stringify(check.focus)
-  ) {
+  if (result.key !== check.keyDigest) {
     return 'Its evidence was made for other settings or other changed lines. Run it again.';
   }
   if (result.failure && isFailure(result.failure.status)) return undefined;

@@ -1,11 +1,13 @@
 import {
+  groupBy,
   LINE_CLASSES,
   type ChangedFileReport,
   type ChangeReport,
   type DiffLine,
+  type FileRole,
   type LineClass,
 } from '@codedecay/core';
-import type { ChangedFile } from '../scope';
+import type { ChangedFile } from '../change/scope';
 import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
 import type { JudgedFile } from './lines';
@@ -24,6 +26,7 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
       .filter(({ kind, status }) => kind === 'source' && status === 'deleted')
       .map(({ file }) => file),
     files: files.map((file) => describeFile(file, source)),
+    roles: scope.files.map(({ file }) => ({ file, ...roleIn(facts, file) })),
     lost: replays
       .flatMap((replay) => lossesOf(replay, facts))
       .map((loss) => ({ file: loss.file, project: scope.projectOf(loss.file), lines: lostLines(loss) })),
@@ -33,15 +36,25 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
   };
 }
 
+function roleIn({ scope, isExcluded }: Facts, file: string): Omit<FileRole, 'file'> {
+  return scope.kindOf(file) === 'source' && isExcluded(file)
+    ? { role: 'excluded', reason: "The test runner's coverage settings leave it out." }
+    : scope.roleOf(file);
+}
+
 function describeFile({ change, lines }: JudgedFile, source: SourceViewer): ChangedFileReport {
   const byClass = LINE_CLASSES.map((name) => [
     name,
     lines.filter((line) => line.class === name).map(({ line }) => line),
   ]);
+  const credited = [...groupBy(lines, ({ creditedTo }) => creditedTo)].flatMap(([project, some]) =>
+    project ? [[project, some.map(({ line }) => line)]] : [],
+  );
   return {
     file: change.file,
     project: change.project,
     ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
+    credited: credited.length > 0 ? Object.fromEntries(credited) : undefined,
     mutants: Object.fromEntries(
       lines.filter(({ mutants }) => mutants > 0).map(({ line, mutants }) => [line, mutants]),
     ),

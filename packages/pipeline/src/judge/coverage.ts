@@ -1,81 +1,68 @@
-import { groupBy, languageOf, linesThat, percentOf, plural, sum, toRanges, unique } from '@codedecay/core';
-import type { Check, Coverage, Evidence } from '@codedecay/core';
-import { isBelow, type Assessment, type Draft, type ItemDraft } from './assessment';
+import {
+  groupBy,
+  languageOf,
+  linesThat,
+  listSome,
+  percentOf,
+  plural,
+  sum,
+  toRanges,
+  unique,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
+import type { Assessment, Check, CoverageTally, Evidence, Remark } from '@codedecay/core';
+import { hasBroken } from './credit';
 import type { Facts } from './facts';
+import { isBelow } from './threshold';
 
-interface FileTally {
-  file: string;
-  measured: number;
-  uncovered: number[];
+interface FileTally extends Pick<CoverageTally, 'file' | 'measured' | 'uncovered'> {
   /** Whether a finding may run across a line that is not itself uncovered. */
   bridges?: (line: number) => boolean;
 }
 
-export function assessCoverage(
-  check: Check,
-  evidence: Evidence,
-  coverage: Coverage,
-  facts: Facts,
-): Assessment {
-  const { failOn = 'none', minPercent } = check.thresholds;
-  const tallies = tally(check, coverage, facts).filter(
-    ({ file, measured }) => measured > 0 && facts.judges(check, file),
-  );
-  const byProject = groupBy(tallies, ({ file }) => facts.scope.projectOf(file));
-  const failing = new Set(
-    [...byProject].flatMap(([project, files]) => {
-      const { coveredLines, measuredLines } = totals(files);
-      return isBelow(coveredLines, measuredLines, failOn === 'uncovered' ? 100 : (minPercent ?? 0))
-        ? [project]
-        : [];
-    }),
-  );
-  const fails = (file: string) => failing.has(facts.scope.projectOf(file));
-  const gaps = tallies.filter(({ uncovered }) => uncovered.length > 0);
+export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): Assessment | undefined {
+  const { coverage, reports = [] } = evidence;
+  if (!coverage && (check.evidenceKind !== 'coverage' || evidence.failure)) return undefined;
+  const tallies = tally(check, evidence, facts).filter(({ measured }) => measured > 0);
+  // A project without tests still has its thresholds, for the lines that other projects' tests measure.
+  if (!coverage && tallies.length === 0) return undefined;
 
-  const findings = gaps.flatMap(({ file, uncovered, bridges }) =>
-    toRanges(uncovered, bridges).map(([line, endLine]): Draft => ({
+  const { thresholds } = check;
+  const needed = thresholds.failOn === 'uncovered' ? 100 : (thresholds.minPercent ?? 0);
+  const failing = [...groupBy(tallies, ({ file }) => facts.scope.projectOf(file))]
+    .filter(([, files]) => isBelow(coveredIn(files), measuredIn(files), needed))
+    .map(([project]) => project);
+  const fails = (file: string) => failing.includes(facts.scope.projectOf(file));
+
+  const { plan } = facts;
+  const hasNeighbours =
+    plan.config.gate.credit === 'own' && check.project !== WORKSPACE_PROJECT && plan.projects.length > 1;
+  const noTest = hasNeighbours ? 'No test of this project runs' : 'No test runs';
+  const findings = tallies.flatMap(({ file, uncovered, bridges }) =>
+    toRanges(uncovered, bridges).map(([line, endLine]): Remark => ({
       rule: 'uncovered',
       severity: fails(file) ? 'high' : 'medium',
       failing: fails(file),
-      message: line === endLine ? 'No test runs this line.' : `No test runs lines ${line}-${endLine}.`,
+      isCreditable: true,
+      message: `${noTest} ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}.`,
       file,
       line,
       endLine,
     })),
   );
-
-  const summary = summarize(check, tallies, [...failing], facts);
-  const sources = (evidence.reports ?? []).map(({ kind, path }) => ({ kind, path }));
-  const overall: ItemDraft = {
-    severity: failing.size > 0 ? 'high' : gaps.length > 0 ? 'medium' : 'info',
-    summary,
-    metadata: { sources, failOn, minPercent, files: tallies.length, ...totals(tallies) },
-  };
-  const perFile = gaps.map((entry): ItemDraft => {
-    const own = (coverage.files[entry.file]?.reports ?? []).flatMap((position) => sources[position] ?? []);
-    const sourcePaths = own.flatMap(({ path }) => path ?? []);
-    return {
-      severity: fails(entry.file) ? 'high' : 'medium',
-      summary: `No test runs ${plural(entry.uncovered.length, 'line')} of ${entry.file}.`,
-      file: entry.file,
-      line: entry.uncovered[0],
-      artifactPath: sourcePaths[0],
-      metadata: {
-        ...totals([entry]),
-        firstUncoveredLines: entry.uncovered.slice(0, 10),
-        lines: entry.uncovered,
-        sourceKinds: unique(own.map(({ kind }) => kind)),
-        sourcePaths,
-      },
-    };
-  });
-  return { summary, findings, items: [overall, ...perFile] };
+  const files = tallies.map(({ bridges, ...own }) => ({
+    ...own,
+    isBelow: fails(own.file),
+    reports: coverage?.files[own.file]?.reports ?? [],
+  }));
+  const summary = hasBroken(evidence) ? '' : summarize(check, tallies, failing, facts);
+  return { kind: 'coverage', summary, findings, thresholds, reports, files };
 }
 
 /** A change is counted in its lines of code, and everything in the tool's own lines. */
-function tally(check: Check, coverage: Coverage, { scope, filesOf, merged }: Facts): FileTally[] {
-  const changed = filesOf(check).map(({ change, outline, lines }) => ({
+function tally(check: Check, evidence: Evidence, facts: Facts): FileTally[] {
+  const { scope, merged, credit } = facts;
+  const changed = facts.filesOf(check).map(({ change, outline, lines }) => ({
     file: change.file,
     measured: lines.filter(({ ran }) => ran !== undefined).length,
     uncovered: lines.filter(({ ran }) => ran === false).map(({ line }) => line),
@@ -85,30 +72,32 @@ function tally(check: Check, coverage: Coverage, { scope, filesOf, merged }: Fac
 
   const isSource = (file: string) =>
     scope.kindOf(file) === 'source' || (scope.kindOf(file) === 'other' && !languageOf(file));
-  const whole = Object.keys(coverage.files)
-    .filter(isSource)
+  const isInDoubt = (file: string) => hasBroken(evidence) || credit.hasBroken(scope.projectOf(file));
+  const measured = new Set([...Object.keys(evidence.coverage?.files ?? {}), ...credit.files.keys()]);
+  const whole = [...measured]
+    .filter((file) => facts.judges(check, file) && isSource(file) && !facts.isExcluded(file))
     .map((file) => {
       const table = merged.get(file)?.lines ?? '';
-      const uncovered = linesThat(table, false);
+      const uncovered = isInDoubt(file) ? [] : linesThat(table, false);
       return { file, uncovered, measured: uncovered.length + linesThat(table, true).length };
     });
-  return [...whole, ...changed.filter(({ file }) => !coverage.files[file])];
+  return [...whole, ...changed.filter(({ file }) => !measured.has(file))];
 }
 
-function totals(files: FileTally[]) {
-  const [measuredLines, uncoveredLines] = [
-    sum(files, ({ measured }) => measured),
-    sum(files, ({ uncovered }) => uncovered.length),
-  ];
-  return { measuredLines, coveredLines: measuredLines - uncoveredLines, uncoveredLines };
-}
+const measuredIn = (files: FileTally[]) => sum(files, ({ measured }) => measured);
+const coveredIn = (files: FileTally[]) => measuredIn(files) - sum(files, ({ uncovered }) => uncovered.length);
 
-function summarize({ thresholds }: Check, tallies: FileTally[], failing: string[], { scope }: Facts): string {
-  const { measuredLines, coveredLines } = totals(tallies);
-  if (measuredLines === 0) return 'No measured source line is in scope, so no threshold is judged.';
-  const lines = plural(measuredLines, scope.kind === 'changed' ? 'changed line' : 'line');
-  const share = `Tests run ${coveredLines} of ${lines} (${percentOf(coveredLines, measuredLines)}%)`;
+function summarize(check: Check, tallies: FileTally[], failing: string[], facts: Facts): string {
+  const [measured, covered] = [measuredIn(tallies), coveredIn(tallies)];
+  if (measured === 0) return 'No measured source line is in scope, so no threshold is judged.';
+  const lines = plural(measured, facts.scope.kind === 'changed' ? 'changed line' : 'line');
+  const creditors = facts
+    .filesOf(check)
+    .flatMap((file) => file.lines.flatMap(({ creditedTo }) => creditedTo ?? []));
+  const credited =
+    creditors.length > 0 ? `, ${creditors.length} through the tests of ${listSome(unique(creditors))}` : '';
+  const share = `Tests run ${covered} of ${lines} (${percentOf(covered, measured)}%)${credited}`;
   if (failing.length === 0) return `${share}.`;
-  const needed = thresholds.failOn === 'uncovered' ? 'all' : `${thresholds.minPercent}%`;
-  return `${share}; ${failing.join(', ')} must have ${needed}.`;
+  const { failOn, minPercent } = check.thresholds;
+  return `${share}; ${failing.join(', ')} must have ${failOn === 'uncovered' ? 'all' : `${minPercent}%`}.`;
 }

@@ -1,18 +1,31 @@
-import { addedLines, groupBy, lazy, WORKSPACE_PROJECT, type Check, type FileCoverage } from '@codedecay/core';
-import type { RunPlan } from '../run/run-plan';
-import type { Scope } from '../scope';
-import { classifyLines, mergeCoverage, type Judged, type JudgedFile } from './lines';
+import {
+  addedLines,
+  groupBy,
+  lazy,
+  memoize,
+  owns,
+  WORKSPACE_PROJECT,
+  type Check,
+  type FileCoverage,
+} from '@codedecay/core';
+import type { Scope } from '../change/scope';
+import type { RunPlan } from '../plan/run-plan';
+import { gatherCredit, type Credit, type Judged } from './credit';
+import { classifyLines, excludedByTools, mergeCoverage, withCredit, type JudgedFile } from './lines';
 
 /** What the checks of one verdict know together. */
 export interface Facts {
   plan: RunPlan;
   scope: Scope;
   judged: Judged[];
+  credit: Credit;
   merged: Map<string, FileCoverage>;
   /** The changed source files, with each line's class. */
   files: JudgedFile[];
-  /** Those of them that a check keeps. */
+  /** Those of them that a check's thresholds apply to. */
   filesOf(check: Check): JudgedFile[];
+  /** Whether the user's own coverage settings leave a file out. */
+  isExcluded(file: string): boolean;
   /** Whether a line, or without one any part of the file, is in scope. */
   inScope(file: string, line?: number): boolean;
   /** Whether a check's thresholds apply to a file. */
@@ -24,28 +37,45 @@ export function gatherFacts(plan: RunPlan, scope: Scope, judged: Judged[], only?
   const isJudged = (project: string) => !only || only.includes(WORKSPACE_PROJECT) || only.includes(project);
   const changes = scope.files.filter(({ project }) => isJudged(project));
   const changed = new Map(changes.map((change) => [change.file, new Set(addedLines(change))]));
-  const merged = mergeCoverage(judged);
-  const files = classifyLines(changes, scope, judged, merged);
+  const credit = gatherCredit(plan, scope, judged, only !== undefined);
+  const own = mergeCoverage(judged);
+  const merged = withCredit(own, credit);
+
+  const byOwner = excludedByTools(judged.filter(({ check }) => check.project !== WORKSPACE_PROJECT));
+  const byAny = excludedByTools(judged);
+  const isExcluded = (file: string) => byOwner.has(file) || (byAny.has(file) && !own.has(file));
+  const files = classifyLines(changes, scope, judged, { own, merged, credit, isExcluded });
   const byProject = groupBy(files, ({ change }) => change.project);
-  const planned = lazy(() => new Set(plan.checks.map(({ id }) => id)));
+  const planned = lazy(() => new Map(plan.checks.map((check) => [check.id, check])));
+
+  /** The check of its project, else the workspace's, else the first whose tests get credit for it. */
+  function judgeOf(kind: string, file: string): string | undefined {
+    const keeper = [scope.projectOf(file), WORKSPACE_PROJECT].map((name) => planned().get(`${name}:${kind}`));
+    return (keeper.find((check) => check && owns(check, file)) ?? credit.files.get(file)?.[0]?.check)?.id;
+  }
+  const judges = (check: Check, file: string) => {
+    const project = scope.projectOf(file);
+    const isOnlyThereToCredit = project === check.project && plan.selection.crediting?.includes(check.id);
+    return isJudged(project) && !isOnlyThereToCredit && judgeOf(check.kind, file) === check.id;
+  };
 
   return {
     plan,
     scope,
     judged,
+    credit,
     merged,
     files,
-    filesOf: ({ project }) => (project === WORKSPACE_PROJECT ? files : (byProject.get(project) ?? [])),
+    filesOf: memoize((check) =>
+      (check.project === WORKSPACE_PROJECT || check.credits
+        ? files
+        : (byProject.get(check.project) ?? [])
+      ).filter(({ change }) => judges(check, change.file)),
+    ),
+    isExcluded,
     inScope: (file, line) =>
       scope.kindOf(file) !== 'excluded' &&
       (scope.kind === 'all' || (line ? (changed.get(file)?.has(line) ?? false) : changed.has(file))),
-    judges(check, file) {
-      if (check.project !== WORKSPACE_PROJECT) return true;
-      // A project with a check of the same kind is judged by that one, on both checks' evidence.
-      const project = scope.projectOf(file);
-      return (
-        isJudged(project) && (project === WORKSPACE_PROJECT || !planned().has(`${project}:${check.kind}`))
-      );
-    },
+    judges,
   };
 }

@@ -1,6 +1,5 @@
 import {
   compareText,
-  createValueMasker,
   keepStart,
   LIMITS,
   memoize,
@@ -9,9 +8,8 @@ import {
   splitLines,
   WORKSPACE_PROJECT,
 } from '@codedecay/core';
-import type { Finding } from '@codedecay/core';
-import type { Scope } from '../scope';
-import type { Draft } from './assessment';
+import type { Finding, Masker, Remark } from '@codedecay/core';
+import type { Scope } from '../change/scope';
 
 const EXCERPT_LINES = 6;
 
@@ -23,8 +21,7 @@ export interface Origin {
 }
 
 /** The workspace's source lines as reports may show them. */
-export function createSourceViewer(scope: Scope) {
-  const mask = createValueMasker();
+export function createSourceViewer(scope: Scope, mask: Masker) {
   const linesOf = memoize((file: string) => splitLines(scope.textOf(file) ?? ''));
   const show = (text: string) => keepStart(mask(text), LIMITS.sourceLineCharacters);
   return {
@@ -37,23 +34,25 @@ export function createSourceViewer(scope: Scope) {
 }
 export type SourceViewer = ReturnType<typeof createSourceViewer>;
 
-/** Turns drafts into findings: with their project and source lines, a stable fingerprint, and worst first. */
-export function finishFindings(drafts: (Draft & Origin)[], scope: Scope, source: SourceViewer): Finding[] {
+/** Turns remarks into findings: with their project and source lines, a stable fingerprint, and worst first. */
+export function finishFindings(remarks: (Remark & Origin)[], scope: Scope, source: SourceViewer): Finding[] {
   const seen = new Map<string, number>();
-  const findings = drafts.sort(byPlace).map(({ identity, metadata, ...draft }): Finding => {
-    const { file, line, endLine = line } = draft;
-    const excerpt =
-      file && line ? source.slice(file, line, Math.min(endLine ?? line, line + EXCERPT_LINES - 1)) : [];
-    const project = file && draft.project === WORKSPACE_PROJECT ? scope.projectOf(file) : draft.project;
-    const traits = JSON.stringify([project, draft.check, draft.rule, file, excerpt[0]?.trim(), identity]);
-    seen.set(traits, (seen.get(traits) ?? 0) + 1);
-    return {
-      fingerprint: sha256(`${traits}${seen.get(traits)}`).slice(0, 32),
-      ...draft,
-      project,
-      excerpt: excerpt.length > 0 ? excerpt : undefined,
-    };
-  });
+  const findings = remarks
+    .sort(byPlace)
+    .map(({ identity, about, isCreditable, isDeferred, ...remark }): Finding => {
+      const { file, line, endLine = line } = remark;
+      const excerpt =
+        file && line ? source.slice(file, line, Math.min(endLine ?? line, line + EXCERPT_LINES - 1)) : [];
+      const project = file && remark.project === WORKSPACE_PROJECT ? scope.projectOf(file) : remark.project;
+      const traits = JSON.stringify([project, remark.check, remark.rule, file, excerpt[0]?.trim(), identity]);
+      seen.set(traits, (seen.get(traits) ?? 0) + 1);
+      return {
+        fingerprint: sha256(`${traits}${seen.get(traits)}`).slice(0, 32),
+        ...remark,
+        project,
+        excerpt: excerpt.length > 0 ? excerpt : undefined,
+      };
+    });
   return findings.sort(worstFirst);
 }
 

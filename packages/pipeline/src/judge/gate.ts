@@ -1,54 +1,37 @@
-import { listSome, toRanges, unique, WORKSPACE_PROJECT } from '@codedecay/core';
-import type { AdapterEntry } from '@codedecay/core';
-import { isAgent, measuresLines } from '../plan/create-check';
+import { listSome, unique, WORKSPACE_PROJECT, type Remark, type Verdict } from '@codedecay/core';
+import { touchedPaths } from '../change/scope';
+import { isAgent } from '../plan/create-check';
 import { dueChecks } from '../plan/due';
-import { keptBy } from '../plan/owners';
-import { editedSince } from '../run/snapshots';
-import { touchedPaths } from '../scope';
-import { finishItem } from './adapter-entry';
-import { toItem, type Draft } from './assessment';
+import { LOCKFILES } from '../workspace/unowned';
 import type { Facts } from './facts';
+import { unmeasuredRemarks } from './unmeasured';
 
 /** Findings about the run as a whole, which belong to no tool. */
-export interface GateDraft extends Draft {
+export interface GateRemark extends Remark {
   /** It shows that the verdict cannot be trusted, rather than that the change is weak. */
   isError?: boolean;
 }
 
-const runError = (rule: string, message: string, file?: string): GateDraft => ({
-  rule,
-  severity: 'high',
-  failing: true,
-  isError: true,
-  message,
-  file,
-  identity: message,
-});
+const EDITED = 'This file changed while the checks ran, so their lines no longer fit it. Run them again.';
+
+function runError(rule: string, message: string, file?: string): GateRemark {
+  return { rule, severity: 'high', failing: true, isError: true, message, file, identity: message };
+}
 
 /** `only` names the projects whose gates are being judged. */
-export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
+export function gateRemarks(facts: Facts, edited: string[], only?: string[]): GateRemark[] {
   const { plan, scope } = facts;
   if (plan.error) return [runError('cannot-run', plan.error)];
   const isOwn = (file: string) => !only || only.includes(scope.projectOf(file));
-  const edited = editedSince(
-    plan.snapshots.filter(({ file }) => isOwn(file)),
-    scope.textOf,
-  );
   const own = [
-    ...edited.map((file) =>
-      runError(
-        'edited-during-run',
-        'This file changed while the checks ran, so their lines no longer fit it. Run them again.',
-        file,
-      ),
-    ),
-    ...unmeasured(facts, only),
+    ...edited.filter(isOwn).map((file) => runError('edited-during-run', EDITED, file)),
+    ...unmeasuredRemarks(facts, only),
     ...plan.notices
       .filter(({ file }) => isOwn(file))
-      .map((notice): Draft => ({
+      .map(({ failing = false, ...notice }): Remark => ({
         ...notice,
-        severity: notice.rule === 'config' ? 'low' : 'medium',
-        failing: false,
+        severity: failing ? 'high' : notice.rule === 'config' ? 'low' : 'medium',
+        failing,
         identity: notice.message,
       })),
   ];
@@ -58,7 +41,7 @@ export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
   return [
     ...own,
     ...(only ? [] : leftOut(facts)),
-    ...submodules.map(({ file }): Draft => ({
+    ...submodules.map(({ file }): Remark => ({
       rule: 'submodule',
       severity: 'medium',
       failing: plan.config.gate.unmeasured === 'fail',
@@ -68,68 +51,24 @@ export function gateFindings(facts: Facts, only?: string[]): GateDraft[] {
   ];
 }
 
-/** The entry that carries these findings into the counts. A run without a failing one has none. */
-export function gateEntry(drafts: GateDraft[], rerun: string): AdapterEntry[] {
-  const failing = drafts.filter((draft) => draft.failing);
-  if (failing.length === 0) return [];
-  const source = { kind: 'codedecay', name: 'Gate', id: 'gate' } as const;
-  const evidence = failing.map((draft) => finishItem(toItem(draft), source, 'diff'));
-  const summary = listSome(unique(failing.map(({ message }) => message)), 1);
-  const status = failing.some(({ isError }) => isError) ? 'error' : 'failed';
-  const failure = { mode: 'no-evidence', message: summary, evidence } as const;
-  return [
-    {
-      kind: 'gate',
-      name: 'Gate',
-      project: WORKSPACE_PROJECT,
-      command: rerun,
-      status,
-      durationMs: 0,
-      summary,
-      evidence,
-      failure,
-      cached: false,
-      rerun,
-    },
-  ];
-}
-
-function unmeasured({ plan, files, judged }: Facts, only?: string[]): Draft[] {
-  const inRun = new Set(judged.map(({ check }) => check.id));
-  const measuringIn = keptBy(plan.checks.filter(measuresLines), ({ project }) => project);
-  return files.flatMap(({ change: { file, project }, outline, lines }) => {
-    const measuring = measuringIn(project);
-    // Another gate or shard holds this file's evidence, and judges it.
-    const isElsewhere = measuring.some(({ id }) => !inRun.has(id));
-    if (only && (isElsewhere || !only.includes(project)) && measuring.length > 0) return [];
-    const why =
-      measuring.length === 0
-        ? `${project} has no coverage check`
-        : isElsewhere
-          ? 'its check was not part of this run'
-          : 'the evidence says nothing about it';
-    const failing = plan.config.gate.unmeasured === 'fail' && !isElsewhere;
-    const numbers = lines.filter((line) => line.class === 'unmeasured').map(({ line }) => line);
-    return toRanges(numbers, (line) => !outline.code.has(line)).map(([line, endLine]): Draft => ({
-      rule: 'unmeasured',
-      severity: failing ? 'high' : 'low',
-      failing,
-      message: `Nothing shows whether a test runs ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}: ${why}.`,
-      file,
-      line,
-      endLine,
-    }));
-  });
+export function gateVerdict(all: GateRemark[], rerun: string): Verdict['gate'] {
+  const remarks = all.filter(({ failing }) => failing);
+  if (remarks.length === 0) return undefined;
+  const summary = listSome(unique(remarks.map(({ message }) => message)), 1);
+  return { status: remarks.some(({ isError }) => isError) ? 'error' : 'failed', summary, remarks, rerun };
 }
 
 /** A task runner that selects too little must not make a pass. */
-function leftOut({ plan, scope }: Facts): GateDraft[] {
+function leftOut({ plan, scope }: Facts): GateRemark[] {
   if (plan.selection.narrowed) return [];
   const selected = new Set(plan.selection.checks);
-  // A runner may rightly pass over a project's notes or fixtures, so only code and shared files count.
+  // A runner may rightly pass over a project's notes, and it knows which projects a lockfile's edit reaches.
   const relevant = scope.files.filter(
     ({ kind, project, file }) =>
-      kind === 'source' || file === plan.configFile || (project === WORKSPACE_PROJECT && !/lock/.test(file)),
+      kind === 'source' ||
+      kind === 'test' ||
+      file === plan.configFile ||
+      (project === WORKSPACE_PROJECT && !LOCKFILES.includes(file)),
   );
   const missing = dueChecks(plan.checks, plan.projects, touchedPaths(relevant)).filter(
     (check) => !selected.has(check.id) && !isAgent(check),
@@ -138,13 +77,10 @@ function leftOut({ plan, scope }: Facts): GateDraft[] {
   const hint = relevant.some(({ file }) => /[^ -~]/.test(file))
     ? ' For names with accents, run "git config core.quotePath false".'
     : '';
-  return [
-    runError(
-      'check-left-out',
-      `The change affects ${listSome(
-        missing.map(({ id }) => id),
-        5,
-      )}, but the task runner left that out. Run: ${missing[0]?.rerun}${hint}`,
-    ),
-  ];
+  const names = listSome(
+    missing.map(({ id }) => id),
+    5,
+  );
+  const message = `The change affects ${names}, but the task runner left that out. Run: ${missing[0]?.rerun}${hint}`;
+  return [runError('check-left-out', message)];
 }

@@ -1,7 +1,7 @@
 import { sha256 } from '@codedecay/core';
 import { entryOf, failuresOf } from '@codedecay/testing';
 import fc from 'fast-check';
-import { coverageOf, statements, tryChange } from '../../test/trial';
+import { coverageOf, statements, tryChange } from '../../test/try-change';
 
 const FOUR = statements(4);
 const COVERED = { coverage: coverageOf({ 'a/x.js': '1111' }) };

@@ -1,97 +1,86 @@
-import { join } from 'node:path';
-import {
-  VERSION,
-  WORKSPACE_PROJECT,
-  type AdapterEntry,
-  type CommandEntry,
-  type Report,
-} from '@codedecay/core';
-import { renderLcov, type Verdict } from '@codedecay/report';
-import { workspaceProject } from '../workspace/workspace';
+import { statusOfRun, WORKSPACE_PROJECT, type Masker, type Remark, type Verdict } from '@codedecay/core';
+import type { Scope } from '../change/scope';
 import { isAgent } from '../plan/create-check';
-import { REPLAY } from '../replay/plan';
-import type { PlannedCheck, RunPlan } from '../run/run-plan';
-import type { Scope } from '../scope';
-import { judgeAdapter } from './adapter-entry';
+import type { PlannedCheck, RunPlan } from '../plan/run-plan';
+import { workspaceProject } from '../workspace/workspace';
 import { admit, type Result } from './admit';
-import type { Draft } from './assessment';
 import { describeChange } from './change';
-import { judgeCommands } from './command-entries';
+import { judgeCommands } from './commands';
 import { gatherFacts } from './facts';
 import { createSourceViewer, finishFindings, type Origin } from './findings';
-import { gateEntry, gateFindings } from './gate';
-import { projectResults, summarize } from './summary';
+import { gateRemarks, gateVerdict } from './gate';
+import { projectResults } from './summary';
+import { judgeTool } from './tool';
 
-export interface Trial {
-  root: string;
+export interface Case {
   plan: RunPlan;
   scope: Scope;
   checks: PlannedCheck[];
   results: Map<string, Result>;
   /** Names the projects whose gates these are. Without it, the whole run is judged. */
   only?: string[];
+  /** The changed files that are no longer as the run found them. */
+  edited: string[];
+  /** Hide secrets in source lines, and in commands. */
+  masks: { source: Masker; command: Masker };
   now: Date;
 }
 
-/** Evidence, thresholds and the diff in; the verdict out. It runs nothing, writes nothing and is never cached. */
-export function judge({ root, plan, scope, checks, results, only, now }: Trial): Verdict {
+/** Evidence, thresholds and the change in; the verdict out. It reads no disk, clock or environment. */
+export function judge({ plan, scope, checks, results, only, edited, masks, now }: Case): Verdict {
   const judged = checks.map((check) => ({
     check,
     evidence: admit(check, results.get(check.id) ?? 'missing', scope, plan.runId),
   }));
   const facts = gatherFacts(plan, scope, judged, only);
 
-  const commands: CommandEntry[] = [];
-  const adapters: AdapterEntry[] = [];
-  const drafts: (Draft & Origin)[][] = [];
-  for (const { check, evidence } of judged) {
-    // A replay with nothing to replay is the ordinary case, and no news.
-    if (check.kind === REPLAY && !evidence.replay && !evidence.failure) continue;
+  const commands: Verdict['commands'] = [];
+  const tools: Verdict['tools'] = [];
+  const remarks: (Remark & Origin)[][] = [];
+  for (const { check, evidence } of judged.filter((one) => !one.evidence.isIdle)) {
     const origin = {
       project: check.project,
       check: check.kind,
       rerun: check.rerun,
       trusted: !isAgent(check),
     };
-    const verdict =
-      check.evidenceKind === 'execution'
-        ? judgeCommands(check, evidence, plan.runId)
-        : judgeAdapter(check, evidence, facts);
-    if ('entries' in verdict) commands.push(...verdict.entries);
-    else adapters.push(verdict.entry);
-    drafts.push(verdict.drafts.map((draft) => ({ ...draft, ...origin })));
+    const own = check.commands
+      ? judgeCommands(check, evidence, plan.runId, masks.command)
+      : judgeTool(check, evidence, facts, masks.command);
+    if ('commands' in own) commands.push(...own.commands);
+    else tools.push(own.tool);
+    remarks.push(own.remarks.map((remark) => ({ ...remark, ...origin })));
   }
-  const gate = gateFindings(facts, only);
-  adapters.push(...gateEntry(gate, plan.rerun));
-  drafts.push(
-    gate.map(({ isError, ...draft }) => ({
-      ...draft,
-      project: WORKSPACE_PROJECT,
-      check: 'gate',
-      rerun: plan.rerun,
-      trusted: true,
-    })),
-  );
+  const aboutRun = gateRemarks(facts, edited, only);
+  const gate = gateVerdict(aboutRun, plan.rerun);
+  const origin = { project: WORKSPACE_PROJECT, check: 'gate', rerun: plan.rerun, trusted: true };
+  remarks.push(aboutRun.map(({ isError, ...remark }) => ({ ...remark, ...origin })));
 
-  const source = createSourceViewer(scope);
-  const findings = finishFindings(drafts.flat(), scope, source);
-  const entries = [...commands, ...adapters];
+  const source = createSourceViewer(scope, masks.source);
+  const findings = finishFindings(remarks.flat(), scope, source);
+  const all = [
+    ...commands,
+    ...tools,
+    ...(gate ? [{ ...gate, kind: 'gate', project: WORKSPACE_PROJECT }] : []),
+  ];
   const projects = [...plan.projects, workspaceProject].filter(({ name }) => !only || only.includes(name));
-  const report: Report = {
-    schemaVersion: 1,
-    tool: 'CodeDecay',
-    version: VERSION,
-    generatedAt: now.toISOString(),
+  return {
     runId: plan.runId,
-    summary: summarize(entries, now.getTime() - plan.startedMs),
+    generatedAt: now.toISOString(),
+    durationMs: now.getTime() - plan.startedMs,
+    status: statusOfRun(all),
     scope: { kind: scope.kind, baseRef: plan.base, head: scope.head, gitPrefix: scope.gitPrefix },
-    projects: projectResults(projects, new Set(only ?? plan.selection.projects), entries, findings),
-    results: commands,
-    toolAdapters: adapters,
+    shard: plan.shard && {
+      ...plan.shard,
+      defers: remarks.flat().some(({ isDeferred }) => isDeferred) || undefined,
+    },
+    configFile: plan.configFile,
+    projects: projectResults(projects, new Set(only ?? plan.selection.projects), all, findings),
+    commands,
+    tools,
+    gate,
     findings,
     change: describeChange(facts, source),
-    shard: plan.shard,
-    configSource: plan.configFile && join(root, plan.configFile),
+    coverage: facts.merged,
   };
-  return { report, lcov: () => renderLcov(facts.merged) };
 }

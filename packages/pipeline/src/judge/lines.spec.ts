@@ -1,6 +1,6 @@
 import { classesOf, entryOf, failuresOf } from '@codedecay/testing';
 import fc from 'fast-check';
-import { coverageOf, statements, tryChange } from '../../test/trial';
+import { coverageOf, statements, tryChange } from '../../test/try-change';
 
 const FOUR = statements(4);
 const mutant = (line, status, more = {}) => ({ file: 'a/x.js', line, status, mutator: 'Call', ...more });

@@ -1,28 +1,26 @@
 import {
   addedLines,
+  didRun,
   groupBy,
   isKilled,
   isTried,
   languageOf,
-  lineRan,
-  linesOf,
   mergeFileCoverage,
   outlineOf,
+  owns,
 } from '@codedecay/core';
-import type { Check, Evidence, FileCoverage, LineClass, Mutant, Outline } from '@codedecay/core';
+import type { FileCoverage, LineClass, Mutant, Outline } from '@codedecay/core';
+import type { ChangedFile, Scope } from '../change/scope';
 import { keptBy } from '../plan/owners';
-import type { ChangedFile, Scope } from '../scope';
-
-export interface Judged {
-  check: Check;
-  evidence: Evidence;
-}
+import { hasBroken, type Credit, type Judged } from './credit';
 
 export interface JudgedLine {
   line: number;
   class: LineClass;
   /** What coverage alone says. */
   ran?: boolean;
+  /** The other project whose tests ran it, where those of its own did not. */
+  creditedTo?: string;
   mutants: number;
 }
 
@@ -30,9 +28,13 @@ export interface JudgedFile {
   change: ChangedFile;
   outline: Outline;
   lines: JudgedLine[];
+  /** Whether any coverage has the file at all. */
+  isMeasured: boolean;
+  /** Tests that may run it failed, so a line that did not run says nothing. */
+  isInDoubt: boolean;
 }
 
-/** All checks' coverage as one table: a line is covered if any of them ran it. */
+/** All checks' coverage of their own files as one table: a line is covered if any of them ran it. */
 export function mergeCoverage(judged: Judged[]): Map<string, FileCoverage> {
   const merged = new Map<string, FileCoverage>();
   for (const { evidence } of judged) {
@@ -43,52 +45,90 @@ export function mergeCoverage(judged: Judged[]): Map<string, FileCoverage> {
   return merged;
 }
 
+/** The same, with what other projects' tests ran. */
+export function withCredit(own: Map<string, FileCoverage>, { files }: Credit): Map<string, FileCoverage> {
+  const merged = new Map(own);
+  for (const [file, given] of files) {
+    // The table of a file that no test of its own loads is only our outline of it.
+    const start = own.get(file)?.lines.includes('1') ? own.get(file) : undefined;
+    const all = given.reduce(
+      (sum, { coverage: { reports, ...coverage } }) => mergeFileCoverage(sum, coverage),
+      start,
+    );
+    if (all) merged.set(file, all);
+  }
+  return merged;
+}
+
+/** The files that the settings of their own project's coverage leave out. */
+export function excludedByTools(judged: Judged[]): Set<string> {
+  return new Set(
+    judged.flatMap(
+      ({ evidence: { coverage } }) => coverage?.excluded.filter((file) => !coverage.files[file]) ?? [],
+    ),
+  );
+}
+
+export interface Measurements {
+  own: Map<string, FileCoverage>;
+  merged: Map<string, FileCoverage>;
+  credit: Credit;
+  isExcluded(file: string): boolean;
+}
+
 /** Gives each changed line of code its class. */
 export function classifyLines(
   changes: ChangedFile[],
   scope: Scope,
   judged: Judged[],
-  merged: Map<string, FileCoverage>,
+  { own, merged, credit, isExcluded }: Measurements,
 ): JudgedFile[] {
   const tried = judged.flatMap(({ evidence }) => evidence.mutants ?? []).filter(isTried);
   const mutantsAt = groupBy(tried, ({ file, line }) => `${line}:${file}`);
   const measuring = keptBy(
-    judged.filter(({ evidence }) => evidence.coverage),
+    judged.filter(({ check }) => check.evidenceKind === 'coverage'),
     ({ check }) => check.project,
   );
 
   return changes.flatMap((change) => {
-    const { file, kind } = change;
+    const { file, kind, project } = change;
     const coverage = merged.get(file);
     // A file in a language that we do not know is source if a tool measures it.
     if (kind !== 'source' && !(kind === 'other' && coverage && !languageOf(file))) return [];
-    const runs = measuring(change.project).map(({ evidence }) => evidence.coverage);
-    if (!coverage && runs.some((run) => run?.excluded.includes(file))) return [];
+    if (isExcluded(file)) return [];
 
+    const runs = measuring(project).filter(({ check }) => owns(check, file));
     const outline = outlineOf(file, scope.textOf(file) ?? '');
-    const isLeftOut = runs.some((run) => run?.languages.includes(languageOf(file) ?? ''));
+    const isLeftOut = runs.some(({ evidence }) =>
+      evidence.coverage?.languages.includes(languageOf(file) ?? ''),
+    );
+    const isInDoubt = runs.some(({ evidence }) => hasBroken(evidence)) || credit.hasBroken(project);
+    const ranIn = (table: FileCoverage | undefined, line: number) => table && didRun(table, outline, line);
+
     const lines = addedLines(change)
       .filter((line) => outline.code.has(line))
-      .map((line) => {
-        const ran = coverage ? didRun(coverage, outline, line) : isLeftOut ? false : undefined;
-        const mutants = mutantsAt.get(`${line}:${file}`) ?? [];
-        return { line, ran, class: classOf(ran, mutants), mutants: mutants.length };
+      .map((line): JudgedLine => {
+        const measured = coverage ? ranIn(coverage, line) : isLeftOut ? false : undefined;
+        const ran = isInDoubt && !measured ? undefined : measured;
+        const creditor = ranIn(own.get(file), line)
+          ? undefined
+          : credit.files.get(file)?.find((one) => ranIn(one.coverage, line));
+        // The project's own tests are no measure of a line that only others run.
+        const mutants = (mutantsAt.get(`${line}:${file}`) ?? []).filter(
+          (mutant) => !creditor || isKilled(mutant),
+        );
+        return {
+          line,
+          ran,
+          class: classOf(ran, mutants),
+          creditedTo: creditor?.check.project,
+          mutants: mutants.length,
+        };
       });
-    return lines.length > 0 ? [{ change, outline, lines }] : [];
+    return lines.length > 0
+      ? [{ change, outline, lines, isMeasured: coverage !== undefined, isInDoubt }]
+      : [];
   });
-}
-
-/** Whether a test ran a line of code, or nothing when the coverage cannot tell. */
-export function didRun(coverage: FileCoverage, outline: Outline, line: number): boolean | undefined {
-  const table = coverage.refined ?? coverage.lines;
-  if (outline.definitions.has(line) && coverage.uncalled?.includes(line)) return false;
-  const body = outline.headers.get(line);
-  const inside = body
-    ? linesOf(body)
-        .filter((inner) => outline.code.has(inner) && !outline.headers.has(inner))
-        .map((inner) => didRun(coverage, outline, inner))
-    : [];
-  return inside.includes(true) ? true : inside.includes(false) ? false : lineRan(table, line);
 }
 
 function classOf(ran: boolean | undefined, mutants: Mutant[]): LineClass {

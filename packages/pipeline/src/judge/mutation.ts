@@ -9,13 +9,15 @@ import {
   listSome,
   percentOf,
   plural,
+  testsOf,
   toRanges,
   unique,
   type Check,
   type Evidence,
   type Mutant,
 } from '@codedecay/core';
-import { isBelow, toItem, type Assessment, type Draft } from './assessment';
+import type { Assessment, Remark } from '@codedecay/core';
+import { isBelow } from './threshold';
 import type { Facts } from './facts';
 
 const NOTHING_KILLED =
@@ -27,12 +29,19 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
     linesOf([line, check.focused ? endLine : line]).some((one) => facts.inScope(file, one));
-  const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
+  const credited = new Set(
+    facts.files.flatMap(({ change, lines }) =>
+      lines.filter(({ creditedTo }) => creditedTo).map(({ line }) => `${line}:${change.file}`),
+    ),
+  );
+  const inScope = all
+    .filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file))
+    .filter((mutant) => isKilled(mutant) || !credited.has(`${mutant.line}:${mutant.file}`));
   const tried = inScope.filter(isTried);
   if (tried.length === 0) {
     const skipped =
       facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';
-    return { summary: skipped, findings: [], skipped };
+    return { kind: 'plain', summary: skipped, findings: [], skipped };
   }
 
   const failing = new Set(
@@ -48,7 +57,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
     );
   };
   const alive = tried.filter(isAlive);
-  const drafts = alive.map((mutant) =>
+  const remarks = alive.map((mutant) =>
     mutantFinding(mutant, isUnreached(mutant), failing.has(facts.scope.projectOf(mutant.file))),
   );
 
@@ -60,42 +69,23 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
       ? ''
       : `; ${[...failing].join(', ')} must have ${minScore === undefined ? 'all' : `${minScore}%`}`;
   const summary = `${isSuspect ? `${NOTHING_KILLED} ` : ''}Tests kill ${killed} of ${plural(tried.length, 'mutant')} (${score}%)${needed}.`;
-  const reportPath = evidence.reports?.[0]?.path;
-  const metadata = {
-    reportPath,
-    totalMutants: inScope.length,
-    killedMutants: killed,
-    survivedMutants: alive.filter(({ status }) => status === 'survived').length,
-    noCoverageMutants: alive.filter(({ status }) => status === 'no-coverage').length,
-    mutationScore: score,
-  };
-  const suspicion: Draft = {
+  const suspicion: Remark = {
     rule: 'nothing-killed',
     severity: 'high',
     failing: failing.size > 0,
     message: NOTHING_KILLED,
   };
-  return {
-    summary,
-    findings: [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(drafts)],
-    items: [
-      {
-        severity: failing.size > 0 ? 'high' : alive.length > 0 ? 'medium' : 'info',
-        summary,
-        artifactPath: reportPath,
-        metadata,
-      },
-      ...drafts.map((draft) => ({ ...toItem(draft), artifactPath: reportPath })),
-    ],
-  };
+  const findings = [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(remarks)];
+  const reports = evidence.reports ?? [];
+  return { kind: 'mutation', summary, findings, reports, inScope: inScope.length, killed, alive: remarks };
 }
 
 export function describeMutant({ mutator, description }: Mutant): string {
   return description ? `${mutator}: ${description}` : mutator;
 }
 
-function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): Draft {
-  const { file, line, column, mutator, replacement, diff, tests, id } = mutant;
+function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): Remark {
+  const { file, line, column, mutator, replacement, diff } = mutant;
   return {
     rule: isUnreached ? 'unreached-mutant' : 'surviving-mutant',
     severity: failing ? 'high' : 'medium',
@@ -107,22 +97,17 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
     line,
     column,
     diff,
-    tests,
+    tests: testsOf(mutant),
+    isCreditable: isUnreached,
     identity: `${mutator} ${replacement ?? mutant.description}`,
-    metadata: {
-      status: mutant.status === 'survived' ? 'Survived' : 'NoCoverage',
-      id,
-      mutatorName: mutator,
-      replacement,
-      tests,
-    },
+    about: { mutant },
   };
 }
 
 /** A mutant that no test reaches repeats what coverage says, so a file's are one finding. */
-function withUnreachedJoined(drafts: Draft[]): Draft[] {
-  const isUnreached = ({ rule }: Draft) => rule === 'unreached-mutant';
-  const joined = [...groupBy(drafts.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
+function withUnreachedJoined(remarks: Remark[]): Remark[] {
+  const isUnreached = ({ rule }: Remark) => rule === 'unreached-mutant';
+  const joined = [...groupBy(remarks.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
     const lines = unique(same.map(({ line = 1 }) => line));
     const ranges = toRanges(lines);
     const message = `No test reaches ${plural(same.length, 'mutant')} on ${lines.length > 1 ? 'lines' : 'line'} ${listSome(ranges.map(formatRange), 10)}.`;
@@ -130,10 +115,11 @@ function withUnreachedJoined(drafts: Draft[]): Draft[] {
       rule,
       severity,
       failing,
+      isCreditable: true,
       file,
       line: ranges[0]?.[0],
       message,
     }));
   });
-  return [...drafts.filter((draft) => !isUnreached(draft)), ...joined];
+  return [...remarks.filter((remark) => !isUnreached(remark)), ...joined];
 }

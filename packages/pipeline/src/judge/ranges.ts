@@ -1,14 +1,6 @@
-import {
-  isAlive,
-  isKilled,
-  linesOf,
-  outlineOf,
-  readText,
-  type Focus,
-  type Folder,
-  type Mutant,
-} from '@codedecay/core';
-import { didRun, mergeCoverage, type Judged } from './lines';
+import { didRun, isAlive, isKilled, linesOf, outlineOf, type Focus, type Mutant } from '@codedecay/core';
+import type { Judged } from './credit';
+import { mergeCoverage } from './lines';
 
 export interface RangeMeasure {
   /** Absent where no check measures coverage. */
@@ -17,12 +9,16 @@ export interface RangeMeasure {
 }
 
 /** What the evidence says of some lines, by the same rules as for the lines of a change. */
-export function measureRanges(workspace: Folder, ranges: Focus, judged: Judged[]): RangeMeasure {
+export function measureRanges(
+  ranges: Focus,
+  judged: Judged[],
+  textOf: (file: string) => string,
+): RangeMeasure {
   const merged = mergeCoverage(judged);
   const uncovered: Record<string, number[]> = {};
   let covered = 0;
   for (const [file, own] of Object.entries(ranges)) {
-    const [coverage, outline] = [merged.get(file), outlineOf(file, readText(workspace.path(file)))];
+    const [coverage, outline] = [merged.get(file), outlineOf(file, textOf(file))];
     for (const line of own.flatMap(linesOf).filter((one) => outline.code.has(one))) {
       // Whatever left a file out of coverage, nothing pins its behaviour.
       const ran = coverage ? didRun(coverage, outline, line) : false;

@@ -1,5 +1,6 @@
 import {
   addedLines,
+  didRun,
   firstLine,
   groupBy,
   keepStart,
@@ -8,14 +9,14 @@ import {
   plural,
   sortLines,
   sum,
+  testsOf,
   toRanges,
   unique,
   type Check,
   type Replay,
 } from '@codedecay/core';
-import type { Assessment, Draft } from './assessment';
+import type { Assessment, Remark } from '@codedecay/core';
 import type { Facts } from './facts';
-import { didRun } from './lines';
 import { describeMutant } from './mutation';
 
 /** The unchanged lines of a file that only the old tests ran or proved. */
@@ -25,16 +26,24 @@ export interface Loss {
   mutants: Replay['killedOnlyBefore'];
 }
 
-export function lossesOf({ covered, killedOnlyBefore }: Replay, { scope, merged }: Facts): Loss[] {
+export function lossesOf(
+  { covered, killedOnlyBefore }: Replay,
+  { scope, merged, judged, isExcluded }: Facts,
+): Loss[] {
   const changed = new Map(scope.files.map((change) => [change.file, new Set(addedLines(change))]));
+  const hasNoTests = (file: string) =>
+    judged.some(
+      ({ check, evidence }) => check.id === `${scope.projectOf(file)}:coverage` && evidence.skipped,
+    );
   const mutants = groupBy(killedOnlyBefore, ({ file }) => file);
   return Object.entries(covered)
-    .filter(([file]) => scope.kindOf(file) === 'source')
+    .filter(([file]) => scope.kindOf(file) === 'source' && !isExcluded(file))
     .map(([file, before]) => {
       const isUnchanged = (line: number) => !changed.get(file)?.has(line);
       const [now, outline] = [merged.get(file), outlineOf(file, scope.textOf(file) ?? '')];
+      // With its last test gone, a project may have no coverage at all.
       const isUnrun = (line: number) =>
-        now !== undefined && didRun(before, outline, line) && didRun(now, outline, line) === false;
+        didRun(before, outline, line) && (now ? didRun(now, outline, line) === false : hasNoTests(file));
       const unrun = [...outline.code].filter((line) => isUnchanged(line) && isUnrun(line));
       return {
         file,
@@ -50,21 +59,22 @@ export function lostLines({ unrun, mutants }: Loss): number[] {
 }
 
 export function assessReplay(check: Check, replay: Replay, facts: Facts): Assessment {
-  const today = facts.judged.find((one) => one.check.id === `${check.project}:coverage`)?.evidence.coverage;
-  if (!today) {
+  const today = facts.judged.find((one) => one.check.id === `${check.project}:coverage`)?.evidence;
+  if (!today || (!today.coverage && today.failure)) {
     const skipped = "Today's tests left no coverage to compare the old tests' with.";
-    return { summary: skipped, findings: [], skipped };
+    return { kind: 'plain', summary: skipped, findings: [], skipped };
   }
   const losses = lossesOf(replay, facts);
-  const hidden = today.excluded.filter((file) => replay.covered[file]);
+  const hidden = (today.coverage?.excluded ?? []).filter((file) => replay.covered[file]);
   const changed = facts.filesOf(check).map(({ change }) => change.file);
   const beside = changed.length > 0 ? ` (changed source: ${listSome(changed)})` : '';
   const total = sum(losses, (loss) => lostLines(loss).length);
   return {
+    kind: 'plain',
     summary: total > 0 ? `Only they prove ${plural(total, 'unchanged line')}.` : 'No line is lost.',
     findings: [
       ...losses.flatMap((loss) => lossFindings(loss, facts)),
-      ...replay.rewritten.map(({ name, file, message = '' }): Draft => ({
+      ...replay.rewritten.map(({ name, file, message = '' }): Remark => ({
         rule: 'rewritten-test',
         severity: 'medium',
         failing: false,
@@ -73,7 +83,7 @@ export function assessReplay(check: Check, replay: Replay, facts: Facts): Assess
         detail: message,
         identity: name,
       })),
-      ...hidden.map((file): Draft => ({
+      ...hidden.map((file): Remark => ({
         rule: 'silenced',
         severity: 'medium',
         failing: false,
@@ -84,13 +94,14 @@ export function assessReplay(check: Check, replay: Replay, facts: Facts): Assess
   };
 }
 
-function lossFindings({ file, unrun, mutants }: Loss, { scope }: Facts): Draft[] {
+function lossFindings({ file, unrun, mutants }: Loss, { scope }: Facts): Remark[] {
   const { code } = outlineOf(file, scope.textOf(file) ?? '');
   const common = { severity: 'high', failing: true, file } as const;
   return [
     ...toRanges(unrun, (line) => !code.has(line)).map(([line, endLine]) => ({
       ...common,
       rule: 'lost-coverage',
+      isCreditable: true,
       message: `The old tests ran ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}, and today's do not.`,
       line,
       endLine,
@@ -102,7 +113,7 @@ function lossFindings({ file, unrun, mutants }: Loss, { scope }: Facts): Draft[]
       line: mutant.line,
       column: mutant.column,
       diff: mutant.diff,
-      tests: mutant.tests,
+      tests: testsOf(mutant),
       identity: `${mutant.mutator} ${mutant.replacement}`,
     })),
   ];

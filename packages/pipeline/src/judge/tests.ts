@@ -1,5 +1,11 @@
-import { firstLine, groupBy, keepStart, type TestResult } from '@codedecay/core';
-import { toItem, type Assessment, type Draft } from './assessment';
+import {
+  firstLine,
+  groupBy,
+  keepStart,
+  type Assessment,
+  type Remark,
+  type TestResult,
+} from '@codedecay/core';
 
 /** A failing test fails the run wherever it lies: scope does not apply. */
 export function assessTests(tests: TestResult[]): Assessment {
@@ -11,17 +17,18 @@ export function assessTests(tests: TestResult[]): Assessment {
   );
   const summary = parts.length > 0 ? `Tests: ${parts.join(', ')}.` : '';
   const findings = tests.flatMap(testFinding);
-  return { summary, findings, items: findings.map(toItem) };
+  return { kind: 'plain', summary, findings };
 }
 
-function testFinding({ name, status, file, line, message = '', artifacts }: TestResult): Draft[] {
+function testFinding(test: TestResult): Remark[] {
+  const { name, status, file, line, message = '', artifacts } = test;
   const common = {
     file,
     line,
     artifacts,
     detail: message || undefined,
     identity: name,
-    metadata: { test: name, status },
+    about: { test },
   };
   const cause = message && `: ${keepStart(firstLine(message), 200)}`;
   switch (status) {

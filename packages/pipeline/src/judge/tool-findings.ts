@@ -1,13 +1,5 @@
-import {
-  linesOf,
-  plural,
-  SEVERITIES,
-  severityRank,
-  type Check,
-  type Evidence,
-  type ToolFinding,
-} from '@codedecay/core';
-import { toItem, type Assessment, type Draft } from './assessment';
+import { linesOf, plural, severityRank, type Check, type Evidence, type ToolFinding } from '@codedecay/core';
+import type { Assessment, Remark } from '@codedecay/core';
 import type { Facts } from './facts';
 
 export function assessToolFindings(
@@ -18,8 +10,9 @@ export function assessToolFindings(
 ): Assessment {
   const { failOnSeverity = 'high' } = check.thresholds;
   const shown = all.filter((finding) => counts(finding, facts));
-  const findings = shown.map(({ unscoped, ...finding }): Draft => ({
+  const findings = shown.map(({ unscoped, metadata, ...finding }): Remark => ({
     ...finding,
+    about: { metadata },
     failing: severityRank(finding.severity) >= severityRank(failOnSeverity),
     identity: finding.line ? undefined : finding.message,
   }));
@@ -27,18 +20,13 @@ export function assessToolFindings(
   const failing = findings.filter((finding) => finding.failing).length;
   const outside = all.length - shown.length;
   const summary = `${plural(shown.length, 'finding')}${failing > 0 ? `, ${failing} at or above ${failOnSeverity} severity` : ''}${outside > 0 ? `; ${outside} more outside the scope` : ''}.`;
-  const worst =
-    SEVERITIES.findLast((severity) => findings.some((finding) => finding.severity === severity)) ?? 'info';
-  const metadata = {
-    reportPath: evidence.reports?.[0]?.path,
-    findingCount: shown.length,
-    failOnSeverity,
-    thresholdFindingCount: failing,
-  };
   return {
+    kind: 'findings',
     summary,
     findings,
-    items: [{ severity: failing > 0 ? 'high' : worst, summary, metadata }, ...findings.map(toItem)],
+    reports: evidence.reports ?? [],
+    failOnSeverity,
+    atThreshold: failing,
   };
 }
 

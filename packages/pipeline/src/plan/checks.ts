@@ -10,8 +10,8 @@ import {
 } from '@codedecay/adapters';
 import { compareText, memoize, unique } from '@codedecay/core';
 import type { Check, CheckSections, CheckSettings, Config, Project } from '@codedecay/core';
-import { configKeyOf } from '../config';
-import { planReplays } from '../replay/plan';
+import { configKeyOf } from '../workspace/config';
+import { planReplays } from './replay';
 import { dependencyFinder, nestedRootFinder } from '../workspace/graph';
 import { assignSuites, type SuitePolicy } from '../workspace/suites';
 import { configError, workspaceProject, type Workspace } from '../workspace/workspace';

@@ -53,6 +53,8 @@ export function createCheck(
     command: tool.command,
     onlyReads: tool.onlyReads,
     args: entry.args ?? [],
+    commands: tool.commands,
+    handed: tool.handed,
     plan: tool.plan,
     suites: driven,
     credits: getsCredit && adapter.evidenceKind === 'coverage' ? reads() : undefined,
@@ -70,6 +72,7 @@ export function createCheck(
     cache: entry.cache ?? tool.cache,
     runsTests: tool.runsTests ?? false,
     usesPort: tool.usesPort ?? false,
+    takesTargets: tool.focused && adapter.mutate !== undefined,
     focused: tool.focused ?? false,
     thresholds: { advisory, failOn, minPercent, minScore, failOnSeverity },
   };

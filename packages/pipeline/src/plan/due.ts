@@ -8,13 +8,12 @@ import {
   type Project,
 } from '@codedecay/core';
 import { withDependents } from '../workspace/graph';
-
-const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+import { LOCKFILES, sharedFileMatcher } from '../workspace/unowned';
 
 /** The projects that own the files, and those that depend on them. Any file at all affects the workspace. */
 export function affectedProjects(projects: Project[], files: string[]): Set<string> {
   const affectsAll = files.some(
-    (file) => LOCKFILE.test(file) || CONFIG_FILES.some((config) => config === file),
+    (file) => LOCKFILES.includes(file) || CONFIG_FILES.some((config) => config === file),
   );
   const ownerOf = ownerFinder(projects);
   const touched = affectsAll ? projects : files.flatMap((file) => ownerOf(file) ?? []);
@@ -35,5 +34,16 @@ export function dueChecks<Planned extends Check>(
   const hasChanged = memoize(
     (glob: string) => !glob.startsWith('!') && files.some(globMatcher([glob, `${glob}/**`])),
   );
-  return checks.filter(({ project, inputs }) => affected.has(project) || inputs.some(hasChanged));
+  const changesShared = files.some(sharedFileMatcher(projects));
+  return checks.filter(
+    (check) =>
+      affected.has(check.project) ||
+      check.inputs.some(hasChanged) ||
+      (changesShared && readsSharedFiles(check)),
+  );
+}
+
+/** Nothing says which files outside its project a test reads, so it may read any that no project owns. */
+export function readsSharedFiles({ runsTests, root }: Pick<Check, 'runsTests' | 'root'>): boolean {
+  return runsTests && root !== '.';
 }

@@ -1,5 +1,5 @@
 import { createWorkspace } from '@codedecay/testing';
-import { readScope } from '../scope';
+import { readScope } from '../change/scope';
 import { openWorkspace } from '../workspace/workspace';
 import { planChecks } from './checks';
 import { createKeyMaker, digestOf } from './keys';

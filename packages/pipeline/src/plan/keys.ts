@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import {
   addedLines,
   firstLine,
+  lazy,
   memoize,
   outlineOf,
   runCommand,
@@ -12,10 +13,13 @@ import {
 } from '@codedecay/core';
 import type { Check, CheckKey, Focus } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
-import { environmentOf } from '../collect/environment';
-import { baseFilesOf } from '../replay/edits';
-import { REPLAY } from '../replay/plan';
-import type { Scope } from '../scope';
+import { environmentOf } from './environment';
+import { baseFilesOf } from './base-files';
+import { REPLAY } from './replay';
+import type { Scope } from '../change/scope';
+import type { History } from '../change/test-edits';
+import { sharedFileMatcher } from '../workspace/unowned';
+import { readsSharedFiles } from './due';
 import type { Workspace } from '../workspace/workspace';
 
 const VERSION_TIMEOUT_MS = 60_000;
@@ -25,7 +29,7 @@ export function digestOf(key: CheckKey): string {
 }
 
 /** The changed lines of code in a check's own source. A comment or a type gives mutation nothing to do. */
-export function focusOf(check: Check, scope: Scope): Focus | undefined {
+function focusOf(check: Check, scope: Scope): Focus | undefined {
   if (!check.focused || scope.kind === 'all') return undefined;
   const entries = scope
     .filesOf(check.project)
@@ -40,8 +44,8 @@ export function focusOf(check: Check, scope: Scope): Focus | undefined {
 
 /** Makes the keys of one run, asking each program for its version once and reading each input once. */
 export function createKeyMaker(
-  { root, folder, config: { safety } }: Workspace,
-  scope: Scope,
+  { root, folder, projects, config: { safety } }: Workspace,
+  scope: History,
 ): (check: Check) => Promise<CheckKey> {
   const programVersion = memoize(async (command: string) => {
     const { status, stdout } = await runCommand(command, {
@@ -70,6 +74,16 @@ export function createKeyMaker(
     return sha256(
       [...patterns.filter(isFile), ...matched]
         .sort()
+        .map((file) => `${file} ${fileDigest(file)}`)
+        .join('\n'),
+    );
+  });
+
+  const sharedDigest = lazy(() => {
+    const files = folder.files().filter(sharedFileMatcher(projects));
+    return sha256(
+      files
+        .filter((file) => folder.isFile(file))
         .map((file) => `${file} ${fileDigest(file)}`)
         .join('\n'),
     );
@@ -105,6 +119,7 @@ export function createKeyMaker(
         values.map(([name, value]) => [name, value === undefined ? 'unset' : sha256(value)]),
       ),
       inputs: inputsDigest(check.inputs.join('\n')),
+      shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
       focus: focusOf(planned, scope),
       baseFiles: check.kind === REPLAY ? baseFilesOf(planned, scope, folder) : undefined,
     };

@@ -1,4 +1,4 @@
-import { groupBy, unique, WORKSPACE_PROJECT } from '@codedecay/core';
+import { groupBy, memoize, unique, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
 
 /** Finds those among some checks that keep a project's files: its own, and the workspace's. */
 export function keptBy<Item>(
@@ -7,4 +7,15 @@ export function keptBy<Item>(
 ): (project: string) => Item[] {
   const byProject = groupBy(checks, projectOf);
   return (project) => unique([project, WORKSPACE_PROJECT]).flatMap((name) => byProject.get(name) ?? []);
+}
+
+/** Finds the checks of other projects whose tests get credit for a project's lines. */
+export function creditorFinder<Planned extends Check>(checks: Planned[]): (project: string) => Planned[] {
+  const crediting = checks.filter(({ credits }) => credits);
+  return memoize((project) =>
+    crediting.filter(
+      (check) =>
+        check.project !== project && (project === WORKSPACE_PROJECT || check.credits?.includes(project)),
+    ),
+  );
 }

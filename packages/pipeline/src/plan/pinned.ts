@@ -1,6 +1,6 @@
 // What the behaviour lock needs to know about checks, so that it need not know any tool.
 import { posix } from 'node:path';
-import { findSuites, type CommandsPlan } from '@codedecay/adapters';
+import { findSuites } from '@codedecay/adapters';
 import {
   isUnder,
   referencedFiles,
@@ -9,9 +9,9 @@ import {
   type Folder,
   type NamedCommand,
 } from '@codedecay/core';
-import { REPLAY } from '../replay/plan';
+import { REPLAY } from './replay';
 
-const commandsOf = (check: Check) => (check.plan as CommandsPlan).commands;
+const commandsOf = ({ commands = [] }: Check) => commands;
 
 /** The commands in the config with which a check runs tests. */
 export function testCommandsOf(check: Check): string[] {
@@ -35,7 +35,7 @@ export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Nar
   if (check.adapter === 'commands') {
     const isKept = (one: NamedCommand) =>
       one.kind === 'test' && (command === undefined || one.command === command);
-    return { ...check, timeoutMs, plan: { commands: commandsOf(check).filter(isKept) } };
+    return { ...check, timeoutMs, commands: commandsOf(check).filter(isKept) };
   }
   return { ...check, timeoutMs, testFiles: testFiles.filter((file) => isUnder(check.root, file)) };
 }

@@ -1,4 +1,4 @@
-import { adapters, custom, type CommandsPlan } from '@codedecay/adapters';
+import { adapters, custom } from '@codedecay/adapters';
 import {
   createMasker,
   refusalOf,
@@ -40,7 +40,7 @@ export function redteam(workspace: Workspace): RedteamReport {
   const configuredChecks = checks
     .filter(({ evidenceKind }) => evidenceKind === 'execution')
     .flatMap((check) =>
-      (check.plan as CommandsPlan).commands.map(({ kind, name, command, timeoutMs }) => ({
+      (check.commands ?? []).map(({ kind, name, command, timeoutMs }) => ({
         kind,
         ...planned(check, name.replace(/^Probe: /, ''), command, timeoutMs),
       })),

@@ -1,11 +1,7 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOCAL_FOLDER, releaseLock, UsageError, waitForLock, writeAtomically } from '@codedecay/core';
-
-/** Set by a host that holds the lock already, for the task runner that it starts. */
-export const LOCK_TOKEN = 'CODEDECAY_LOCK_TOKEN';
-/** Set for the user's commands, so that a run which one of them starts does not wait for its own parent. */
-export const PARENT_RUN = 'CODEDECAY_PARENT_RUN';
+import { LOCAL_FOLDER, releaseLock, UsageError, waitForLock } from '@codedecay/core';
+import { PARENT_RUN } from '../plan/run-plan';
+import { ignoreLocalFolder } from '../workspace/local-folder';
 
 export interface LockOptions {
   /** The process whose end frees the lock. */
@@ -39,12 +35,6 @@ export async function lockCheckout(
 
 export function unlockCheckout(root: string, id: string): void {
   releaseLock(lockPath(root), id);
-}
-
-/** Our files must never count as a change, even where nobody has run `init`. */
-export function ignoreLocalFolder(folder: string): void {
-  const path = join(folder, LOCAL_FOLDER, '.gitignore');
-  if (!existsSync(path)) writeAtomically(path, '*\n');
 }
 
 export async function holdingCheckout<Result>(

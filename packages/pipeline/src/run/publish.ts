@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { listSome, type Config, type Report } from '@codedecay/core';
 import {
   fileOf,
+  openRun,
   publishToGithub,
   renderClosingLine,
   renderFindings,
@@ -11,8 +12,8 @@ import {
 import type { Workspace } from '../workspace/workspace';
 import { archiveRun, LATEST_FOLDER } from './archive';
 import { holdingCheckout } from './checkout-lock';
-import { mergeRuns } from './merge';
-import { openRun } from './stored';
+import { assertOneRun, mergeReports } from './merge-reports';
+import { judgeShards } from './shards';
 
 /** The report that people are sent to. */
 export function reportPath({ formats }: Config['report']): string {
@@ -36,8 +37,9 @@ export function reportOnRuns(
       openRun(resolve(root, folder)),
     );
     if (runs.length > 1) log(`Merging ${listSome(folders)}.`);
-    const verdict = mergeRuns(runs);
-    archiveRun(root, verdict, config.report);
-    return verdict.report;
+    assertOneRun(runs.map(({ report }) => report));
+    const merged = judgeShards(runs, root) ?? mergeReports(runs);
+    archiveRun(root, merged, config.report);
+    return merged.report;
   });
 }

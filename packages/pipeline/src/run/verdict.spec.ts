@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 import fc from 'fast-check';
 import { openJudge } from './finish';
-import { readPlan } from './run-plan';
+import { readPlan } from '../plan/run-plan';
 
 const FOUR = 'one();\ntwo();\nthree();\nfour();\n';
 const lcov = (files) =>

@@ -1,6 +1,6 @@
 import { adapters } from '@codedecay/adapters';
 import { listSome, unique, UsageError, WORKSPACE_PROJECT, type Folder } from '@codedecay/core';
-import { configKeyOf } from '../config';
+import { configKeyOf } from '../workspace/config';
 import { discoverProjects } from '../workspace/discover';
 import { assignSuites, EVERY_SUITE } from '../workspace/suites';
 import { workspaceProject } from '../workspace/workspace';

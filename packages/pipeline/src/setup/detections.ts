@@ -1,5 +1,6 @@
 import { adapters, type Adapter, type Detection } from '@codedecay/adapters';
-import type { Folder, Project } from '@codedecay/core';
+import { looksLikeUnitTest, type Folder, type Project } from '@codedecay/core';
+import { sharedFileMatcher } from '../workspace/unowned';
 import { assignSuites, EVERY_SUITE } from '../workspace/suites';
 import { workspaceProject } from '../workspace/workspace';
 
@@ -26,12 +27,16 @@ export function detectTools(workspace: Folder, projects: Project[]): Found[] {
       },
     ];
   };
+  const isShared = sharedFileMatcher(projects);
+  const hasUnownedTests = () => workspace.files().some((file) => looksLikeUnitTest(file) && isShared(file));
   const rootIsProject = projects.some(({ root }) => root === '.');
   return adapters.flatMap((adapter) => {
     if (adapter.workspaceOnly) return detect(adapter, workspaceProject);
     const inProjects = projects.flatMap((project) => detect(adapter, project));
     const isInUse = ({ state }: Found) => state !== 'recommended';
-    const hasOwnSuites = adapter.evidenceKind === 'coverage' && suites.get(workspaceProject.name)?.length;
+    const hasOwnSuites =
+      adapter.evidenceKind === 'coverage' &&
+      suites.get(workspaceProject.name)?.some(({ cut }) => !cut || hasUnownedTests());
     return rootIsProject || (inProjects.some(isInUse) && !hasOwnSuites)
       ? inProjects
       : [...inProjects, ...detect(adapter, workspaceProject).filter(isInUse)];

@@ -11,7 +11,7 @@ import {
 import type { DoctorReport, Folder, Recommendation, Signal } from '@codedecay/core';
 import { stringify } from 'yaml';
 import { openFolder, workspaceProject } from '../workspace/workspace';
-import { ignoreLocalFolder } from '../run/checkout-lock';
+import { ignoreLocalFolder } from '../workspace/local-folder';
 import { discoverProjects } from '../workspace/discover';
 import { accountOf } from './account';
 import { excludedBy, missingKeys, writtenConfig } from './written-config';

@@ -1,6 +1,6 @@
 import { CONFIG_FILES, parseConfig } from '@codedecay/core';
 import { isMap, parseDocument } from 'yaml';
-import { configSchema } from '../config';
+import { configSchema } from '../workspace/config';
 import { setInJson } from './edit-json';
 
 /** Where set-up reads and writes: Nx's virtual tree for a generator, the disk for the command. */

@@ -1,5 +1,5 @@
 import { groupBy, WORKSPACE_PROJECT } from '@codedecay/core';
-import { configKeyOf } from '../config';
+import { configKeyOf } from '../workspace/config';
 import type { Found } from './detections';
 
 type ToolEntries = Record<string, unknown>;

@@ -11,7 +11,7 @@ import {
 } from '@codedecay/core';
 import type { Folder } from '@codedecay/core';
 import { describeAccount } from '@codedecay/report';
-import { configKeyOf } from '../config';
+import { configKeyOf } from '../workspace/config';
 import { discoverProjects } from '../workspace/discover';
 import { accountOf } from './account';
 import { detectTools, type Found } from './detections';

@@ -69,8 +69,12 @@ export type NxProject = z.output<typeof nxProjectSchema>;
 export type NxJson = z.output<typeof nxJsonSchema>;
 type NxTarget = z.output<typeof nxTarget>;
 
+const parsed = new WeakMap<Folder, NxJson>();
+
 export function readNxJson(workspace: Folder): NxJson | undefined {
-  return workspace.has('nx.json') ? nxJsonSchema.parse(workspace.json('nx.json') ?? {}) : undefined;
+  if (workspace.has('nx.json') && !parsed.has(workspace))
+    parsed.set(workspace, nxJsonSchema.parse(workspace.json('nx.json') ?? {}));
+  return parsed.get(workspace);
 }
 
 /** The targets that a project's own files and `targetDefaults` give it. What plugins infer is not among them. */
@@ -147,6 +151,29 @@ export function toTarget(
     envInputs: objects.flatMap(({ env }) => env ?? []),
     runtimeInputs: objects.flatMap(({ runtime }) => runtime ?? []),
   };
+}
+
+/**
+ * Nothing where `default` stands for a whole project, docs apart, as in Nx's presets. Otherwise what it
+ * names outside the project.
+ */
+export function ownDefaultInputs(project: Folder): unknown[] | undefined {
+  const layers = [project.manifest['nx'], project.json('project.json')].map((layer) =>
+    nxProjectSchema.parse(layer ?? {}),
+  );
+  const named = Object.assign(
+    {},
+    readNxJson(project.workspace)?.namedInputs,
+    ...layers.map((layer) => layer.namedInputs),
+  );
+  if (!named['default']) return undefined;
+  const inputs = expand(['default'], named, []);
+  const globOf = (entry: z.output<typeof input>) =>
+    typeof entry === 'string' ? entry : (entry.fileset ?? '');
+  const own = inputs.map(globOf).filter((glob) => glob.includes('{projectRoot}'));
+  const isWhole =
+    own.includes('{projectRoot}/**/*') && own.every((glob) => !glob.startsWith('!') || /\.mdx?$/.test(glob));
+  return isWhole ? undefined : inputs.filter((entry) => !own.includes(globOf(entry)));
 }
 
 function expand(

@@ -16,7 +16,8 @@ export const EVERY_SUITE: SuitePolicy = { choiceOf: () => ({ runners: 'all' }), 
 
 /** A root config that lists other config files finds no test in a project without one. */
 const ONLY_GATHERS = /getJestProjects|\b(projects|workspace)["']?\s*:\s*\[[^\]]*config[^\]]*\]/;
-const NO_SUITES_OF_OURS = /^(examples?|docs?|fixtures|templates?|samples?|vendor|third.party|benchmarks?)$/;
+const NO_SUITES_OF_OURS =
+  /^(examples?|docs?|fixtures|templates?|samples?|vendor|third.party|benchmarks?|dist|build|out|tmp|target|venv|\..*)$/;
 
 /** Each project's suites by its name, and the workspace's own. */
 export function assignSuites(
@@ -67,15 +68,14 @@ export function assignSuites(
     );
   }
 
-  const places = unownedFolders(workspace, members);
   const isProject = top !== workspaceProject;
-  const rest = isProject || places.length > 0 ? searching.map(cutFor(top)) : [];
+  const rest = searching.map(cutFor(top));
   // A runner that the root merely depends on is there for its projects.
   const isWhole = (suite: Suite) =>
     !isCutting || (!runnerOf(suite).canBeCut && (isProject || policy.isCurrent));
   const whole = atTop.filter(isWhole);
   const below = policy.isCurrent
-    ? suitesBelow(places, [...whole, ...rest], policy.choiceOf(top), members)
+    ? suitesBelow(unownedFolders(workspace, members), [...whole, ...rest], policy.choiceOf(top), members)
     : [];
   assigned.set(top.name, [...whole, ...rest, ...below]);
   if (isProject) assigned.set(WORKSPACE_PROJECT, []);

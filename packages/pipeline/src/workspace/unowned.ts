@@ -1,4 +1,4 @@
-import { ancestorsOf, isUnder, unique, type Folder, type Project } from '@codedecay/core';
+import { ancestorsOf, ownerFinder, unique, type Folder, type Project } from '@codedecay/core';
 
 /** At the top of a workspace, what no test reads: docs, CI, editors' and task runners' settings, and ours. */
 const INERT_FOLDERS =
@@ -24,32 +24,49 @@ const isInertName = (name: string) =>
     one.endsWith('*') ? name.startsWith(one.slice(0, -1)) : name === one,
   );
 
-/** Whether a file that no project owns is one that any test may read. */
-export function mayBeRead(file: string): boolean {
+/** What a project at the top of the workspace keeps to itself. */
+const TOP_PROJECT = /^(src|app|pages|public|tests?)\//;
+
+/** Tells the files that no project owns and that any project's tests may read. */
+export function sharedFileMatcher(projects: Project[]): (file: string) => boolean {
+  const ownerOf = ownerFinder(projects);
+  return (file) => {
+    const owner = ownerOf(file);
+    return (!owner || (owner.root === '.' && !TOP_PROJECT.test(file))) && mayBeRead(file);
+  };
+}
+
+function mayBeRead(file: string): boolean {
   const [first = '', ...rest] = file.split('/');
   if (DOCS.some((ending) => file.endsWith(`.${ending}`))) return false;
   return rest.length > 0 ? !INERT_FOLDERS.includes(first) : !isInertName(first);
 }
 
+/** The folders that lie above projects and in none, from the top down. */
+export function foldersBetween(members: Project[]): string[] {
+  const ownerOf = ownerFinder(members);
+  return unique(['.', ...members.flatMap(({ root }) => ancestorsOf(root))]).filter(
+    (folder) => !ownerOf(folder),
+  );
+}
+
 /** The topmost folders that hold no project and belong to none. */
 export function unownedFolders(workspace: Folder, members: Project[]): Folder[] {
-  const roots = members.map(({ root }) => root);
-  const between = new Set(
-    ['.', ...roots.flatMap(ancestorsOf)].filter((folder) => !roots.some((root) => isUnder(root, folder))),
-  );
-  return unique(
-    [...between].flatMap((parent) =>
+  const between = foldersBetween(members);
+  const taken = new Set([...between, ...members.map(({ root }) => root)]);
+  return between
+    .flatMap((parent) =>
       workspace
         .at(parent)
-        .subfolders()
+        .find(/./)
         .map((name) => workspace.at(parent).relative(name)),
-    ),
-  )
-    .filter((folder) => !between.has(folder) && !roots.includes(folder))
+    )
     .filter(
-      (folder) =>
-        mayBeRead(`${folder}/file`) &&
-        !/(^|\/)(\.[^/]*|node_modules|dist|build|coverage|tmp|target|venv)$/.test(folder),
+      (path) =>
+        !taken.has(path) &&
+        mayBeRead(`${path}/file`) &&
+        !path.endsWith('node_modules') &&
+        !workspace.isFile(path),
     )
     .map((folder) => workspace.at(folder));
 }

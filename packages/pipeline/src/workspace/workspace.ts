@@ -7,7 +7,7 @@ import {
   type LoadedConfig,
   type Project,
 } from '@codedecay/core';
-import { configSchema } from '../config';
+import { configSchema } from './config';
 import { discoverProjects } from './discover';
 
 export interface Workspace extends LoadedConfig {

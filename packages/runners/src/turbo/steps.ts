@@ -1,63 +1,60 @@
 // What the package scripts do when Turborepo runs them: `codedecay task plan`, `collect` and `gate`.
 import { dirname } from 'node:path';
+import { findAncestor, isFailure, relativeInside, UsageError, WORKSPACE_PROJECT } from '@codedecay/core';
+import type { Check, Folder, Report } from '@codedecay/core';
 import {
-  findAncestor,
-  isFailure,
-  relativeInside,
-  UsageError,
-  WORKSPACE_PROJECT,
-  type Folder,
-  type Report,
-} from '@codedecay/core';
-import {
-  collectAll,
   isAgent,
   isBroken,
   LOCK_TOKEN,
-  lockCheckout,
   openFolder,
-  openJudge,
   openWorkspace,
-  readPlan,
-  startRun,
+  Run,
+  type Host,
   type Progress,
-  type RunPlan,
 } from '@codedecay/pipeline';
 import { servicesOf } from '../direct';
 import { rerunCommand } from '../execute';
-import { findTurboFile, turboProjects } from './config';
+import { findTurboFile, turboProjects, whyTooOld } from './config';
 import { turboRunner } from './runner';
-import { assertInSync } from './sync';
-import { turboFiles } from './tasks';
+import { scriptOf, turboFiles } from './scripts';
+import { clearKeys, findMismatch } from './sync';
 
 export interface StepResult {
   success: boolean;
   /** What to show. Absent when `codedecay execute` started Turborepo, and shows the whole run itself. */
-  report?: Report;
+  reports?: Report[];
 }
 
 export async function planStep(cwd: string, log: (message: string) => void): Promise<StepResult> {
   if (process.env[LOCK_TOKEN]) return { success: true };
   const folder = workspaceAbove(cwd);
-  const workspace = openWorkspace(folder, turboProjects(folder));
-  const turbo = turboProcess();
+  const { lockId, pid } = turboProcess();
   const [base, head] = [
     process.env['TURBO_SCM_BASE'] || undefined,
     process.env['TURBO_SCM_HEAD'] || undefined,
   ];
-  const runner = turboRunner({ folder, output: log });
-
+  const rerun = (check?: Check) => rerunCommand(folder, { base }, check);
   // No task knows when the run ends, so the lock names the `turbo` process and ends with it.
-  await lockCheckout(workspace.root, turbo.lockId, { pid: turbo.pid, log });
-  await startRun(workspace, {
-    lockId: turbo.lockId,
-    base,
-    head,
+  const run = await Run.start(folder, { lockId, base, head, rerun }, { pid, log }, () =>
+    openHost(folder, log),
+  );
+  if (run.error) throw run.error;
+  return { success: true };
+}
+
+function openHost(folder: Folder, log: (message: string) => void): Host {
+  const tooOld = whyTooOld(folder);
+  if (tooOld) throw new UsageError(`${tooOld} Upgrade turbo, or use "codedecay execute".`);
+  const workspace = openWorkspace(folder, turboProjects(folder));
+  const runner = turboRunner({ folder, output: log });
+  return {
+    workspace,
     filesOf: turboFiles,
     servicesOf: (check) => servicesOf(check, workspace.projects, runner),
-    rerun: (check) => rerunCommand(folder, { base }, check),
     select(checks) {
-      assertInSync(workspace, checks);
+      const mismatch = findMismatch(workspace, checks);
+      if (mismatch) throw new UsageError(`${mismatch} Run "codedecay init" to update them.`);
+      clearKeys(workspace);
       // A task cannot see which packages Turborepo chose, so each gate judges its own.
       return {
         projects: [],
@@ -65,51 +62,36 @@ export async function planStep(cwd: string, log: (message: string) => void): Pro
         narrowed: true,
       };
     },
-  });
-  return { success: true };
+  };
 }
 
-export async function collectStep(cwd: string, name: string, progress: Progress): Promise<StepResult> {
-  const { folder, plan, root } = currentRun(cwd);
-  const check = plan.checks.find(
-    (candidate) =>
-      candidate.root === root && candidate.evidenceFolder.endsWith(`/${name}`) && candidate.keyDigest,
-  );
-  if (!check)
-    throw new UsageError(
-      `This run has no ${name} check in ${root}. Run "codedecay init" to update the tasks.`,
-    );
-
-  let success = false;
-  await collectAll(folder, plan, [check], {
-    onStart: progress.onStart,
-    async onEnd(_, evidence) {
-      success = !isBroken(evidence);
-      await progress.onEnd?.(check, evidence);
-    },
-  });
-  if (success || process.env[LOCK_TOKEN]) return { success };
-  return { success, report: (await openJudge(folder.workspaceRoot, plan)).check(check).report };
+/** Collects the run's checks that share one script of this package. There may be none. */
+export async function collectStep(cwd: string, script: string, progress: Progress): Promise<StepResult> {
+  const { folder, run, root } = currentRun(cwd);
+  const checks = run.selected.filter((check) => check.root === root && scriptOf(folder, check) === script);
+  await run.collect(checks, progress);
+  const broken = checks.filter((check) => isBroken(run.evidenceOf(check)));
+  const reports = process.env[LOCK_TOKEN] ? [] : broken.map((check) => run.judgeCheck(check).report);
+  return { success: broken.length === 0, reports };
 }
 
 export async function gateStep(cwd: string): Promise<StepResult> {
-  const { folder, plan, root } = currentRun(cwd);
-  const names = [
-    ...plan.projects.filter((project) => project.root === root).map(({ name }) => name),
+  const { run, root } = currentRun(cwd);
+  const { report } = run.judgeProjects([
+    ...run.plan.projects.filter((project) => project.root === root).map(({ name }) => name),
     ...(root === '.' ? [WORKSPACE_PROJECT] : []),
-  ];
-  const { report } = (await openJudge(folder.workspaceRoot, plan)).projects(names);
-  return { success: !isFailure(report.summary.status), report };
+  ]);
+  return { success: !isFailure(report.summary.status), reports: [report] };
 }
 
-function currentRun(cwd: string): { folder: Folder; plan: RunPlan; root: string } {
+function currentRun(cwd: string): { folder: Folder; run: Run; root: string } {
   const folder = workspaceAbove(cwd);
-  const plan = readPlan(folder.workspaceRoot, process.env[LOCK_TOKEN] ?? turboProcess().lockId);
-  if (!plan)
+  const run = Run.join(folder, process.env[LOCK_TOKEN] ?? turboProcess().lockId);
+  if (!run || run.plan.error)
     throw new UsageError(
       "CodeDecay's plan task failed or was left out of this run, so there is no evidence to trust.",
     );
-  return { folder, plan, root: relativeInside(folder.workspaceRoot, openFolder(cwd).workspaceRoot) ?? '.' };
+  return { folder, run, root: relativeInside(folder.workspaceRoot, openFolder(cwd).workspaceRoot) ?? '.' };
 }
 
 function turboProcess(): { pid: number; lockId: string } {

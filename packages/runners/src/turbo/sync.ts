@@ -1,9 +1,11 @@
-import { posix } from 'node:path';
-import { listSome, unique, UsageError, type Check } from '@codedecay/core';
+import { readdirSync, rmSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { listSome, LOCAL_FOLDER, unique, type Check } from '@codedecay/core';
 import { setInJson, type Editor, type Workspace } from '@codedecay/pipeline';
 import { parse } from 'jsonc-parser';
-import { assertTurboVersion, findTurboFile } from './config';
-import { TASK_PREFIX, turboSetup } from './tasks';
+import { findTurboFile } from './config';
+import { TASK_PREFIX } from './scripts';
+import { turboScripts, turboTasks } from './tasks';
 
 interface Difference {
   file: string;
@@ -16,46 +18,56 @@ export function isOurTask(name: string): boolean {
   return name.slice(name.indexOf('#') + 1).startsWith(TASK_PREFIX);
 }
 
-/** Brings our tasks and scripts up to date, and touches nothing else in those files. */
+/** Brings our tasks up to date, adds the scripts that a package lacks, and touches nothing else in those files. */
 export function syncTurbo(workspace: Workspace, checks: Check[], editor: Editor): void {
-  for (const { file, path, wanted } of differences(workspace, checks, editor.read)) {
+  for (const { file, path, wanted } of differences(workspace, checks, editor.read, { withSpares: true })) {
     editor.write(file, setInJson(editor.read(file) ?? '{}', path, wanted));
   }
 }
 
 /** Turborepo passes over a missing script in silence, which would be a smaller run that looks whole. */
-export function assertInSync(workspace: Workspace, checks: Check[]): void {
-  const found = differences(workspace, checks, (file) => workspace.folder.read(file));
-  if (found.length === 0) return;
+export function findMismatch(workspace: Workspace, checks: Check[]): string | undefined {
+  const found = differences(workspace, checks, (file) => workspace.folder.read(file), { withSpares: false });
+  if (found.length === 0) return undefined;
   const names = listSome(found.map(({ file, path }) => `${path[1]} in ${file}`));
-  throw new UsageError(
-    `Turborepo's tasks no longer match the CodeDecay config or the list of packages: ${names}. Run "codedecay init" to update them.`,
-  );
+  return `Turborepo's tasks no longer match the CodeDecay config or the list of packages: ${names}.`;
 }
 
-function differences(workspace: Workspace, checks: Check[], read: Editor['read']): Difference[] {
-  assertTurboVersion(workspace.folder);
-  const { tasks, scripts } = turboSetup(workspace, checks);
+/** A task's hash must show which of its checks are in the run, so no key may be left from another. */
+export function clearKeys({ folder, projects }: Workspace): void {
+  for (const root of unique(['.', ...projects.map((project) => project.root)])) {
+    const local = folder.path(posix.join(root, LOCAL_FOLDER));
+    const names = folder.has(`${root}/${LOCAL_FOLDER}`) ? readdirSync(local) : [];
+    for (const name of names.filter((one) => one.endsWith('.key'))) rmSync(join(local, name));
+  }
+}
+
+function differences(
+  workspace: Workspace,
+  checks: Check[],
+  read: Editor['read'],
+  options: { withSpares: boolean },
+): Difference[] {
   const compare = (
     file: string,
     section: string,
     wanted: Record<string, unknown>,
-    isOurs: (name: string, value: unknown) => boolean,
+    isOurs?: (name: string) => boolean,
   ) => {
     const present: Record<string, unknown> = parse(read(file) ?? '')?.[section] ?? {};
-    return unique([
-      ...Object.keys(wanted),
-      ...Object.keys(present).filter((name) => isOurs(name, present[name])),
-    ])
+    return unique([...Object.keys(wanted), ...Object.keys(present).filter((name) => isOurs?.(name))])
       .filter((name) => canonical(present[name]) !== canonical(wanted[name]))
       .map((name): Difference => ({ file, path: [section, name], wanted: wanted[name] }));
   };
   return [
-    ...compare(findTurboFile(workspace.folder) ?? 'turbo.json', 'tasks', tasks, isOurTask),
-    ...Object.entries(scripts).flatMap(([root, wanted]) =>
-      compare(posix.join(root, 'package.json'), 'scripts', wanted, (_, command) =>
-        String(command).startsWith('codedecay task '),
-      ),
+    ...compare(
+      findTurboFile(workspace.folder) ?? 'turbo.json',
+      'tasks',
+      turboTasks(workspace, checks),
+      isOurTask,
+    ),
+    ...Object.entries(turboScripts(workspace, checks, options)).flatMap(([root, wanted]) =>
+      compare(posix.join(root, 'package.json'), 'scripts', wanted),
     ),
   ];
 }

@@ -1,108 +1,108 @@
 import { posix } from 'node:path';
-import { CONFIG_FILES, groupBy, LOCAL_FOLDER, unique, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
-import { isAgent, measuresLines, tasksOf, type CheckFiles, type Workspace } from '@codedecay/pipeline';
+import { CONFIG_FILES, groupBy, unique, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
+import { isAgent, measuresLines, tasksOf, type Workspace } from '@codedecay/pipeline';
 import { findTurboFile, packageNameOf } from './config';
+import { scriptOf, sharedScriptsOf, TASK_PREFIX, taskIdOf, turboFiles } from './scripts';
 
-export const TASK_PREFIX = 'codedecay-';
 const [PLAN, GATE, TRANSIT] = ['//#codedecay-plan', 'codedecay-execute', 'codedecay-transit'];
 /** Checks see the whole environment, as they do in every other host. Only `env` enters the cache key. */
 const WHOLE_ENVIRONMENT = { passThroughEnv: ['*'] };
 
-/** The tasks and scripts that Turborepo needs for the workspace's checks. */
-export interface TurboSetup {
-  tasks: Record<string, object>;
-  /** By the package's root. */
-  scripts: Record<string, Record<string, string>>;
-}
-
-/** Each package keeps its own files: Turborepo would store a shared folder whole, others' evidence included. */
-export function turboFiles(check: Pick<Check, 'root' | 'kind' | 'project'>): CheckFiles {
-  const [local, name] = [posix.join(check.root, LOCAL_FOLDER), scriptKind(check)];
-  return { keyFile: `${local}/${name}.key`, evidenceFolder: `${local}/checks/${name}` };
-}
-
-export function taskIdOf(workspace: Pick<Workspace, 'folder'>, check: Check): string {
-  const name = packageNameOf(workspace.folder, { root: check.root, name: check.project });
-  return `${name}#${TASK_PREFIX}${scriptKind(check)}`;
-}
-
-/** The root package may be a project itself, beside the workspace's own checks. */
-function scriptKind({ root, kind, project }: Pick<Check, 'root' | 'kind' | 'project'>): string {
-  return root === '.' && project !== WORKSPACE_PROJECT ? `root-${kind}` : kind;
-}
-
-export function turboSetup(workspace: Workspace, planned: Check[]): TurboSetup {
+/** The tasks that Turborepo needs for the workspace's checks. */
+export function turboTasks(workspace: Workspace, planned: Check[]): Record<string, object> {
+  const { folder } = workspace;
   const checks = planned.filter((check) => !isAgent(check));
-  const [atRoot, inPackages] = [
-    checks.filter(({ root }) => root === '.'),
-    checks.filter(({ root }) => root !== '.'),
-  ];
-  const tasks: TurboSetup['tasks'] = {
+  const groups = [...groupBy(checks, (check) => taskIdOf(folder, check))].map(([id, same]) => ({
+    id,
+    name: id.slice(id.indexOf('#') + 1),
+    checks: same,
+    task: collectTask(workspace, same),
+  }));
+  const isAtRoot = ({ id }: { id: string }) => id.startsWith('//#');
+  const [atRoot, inPackages] = [groups.filter(isAtRoot), groups.filter((group) => !isAtRoot(group))];
+  const tasks: Record<string, object> = {
     // Its hash enters every check's, so the config must not be among its inputs.
-    [PLAN]: { cache: false, inputs: [findTurboFile(workspace.folder)], ...WHOLE_ENVIRONMENT },
+    [PLAN]: { cache: false, inputs: [findTurboFile(folder)], ...WHOLE_ENVIRONMENT },
     // It has no script, and brings the files of a package's dependencies into the hash.
     [TRANSIT]: { dependsOn: [`^${TRANSIT}`] },
   };
 
-  for (const [kind, same] of groupBy(inPackages, (check) => check.kind)) {
+  for (const [name, same] of groupBy(inPackages, (group) => group.name)) {
     // The most common definition is the task's own; only the packages that differ get an entry.
-    const [common = [], ...others] = [
-      ...groupBy(same, (check) => JSON.stringify(checkTask(workspace, check))).values(),
-    ].sort((a, b) => b.length - a.length);
-    for (const check of common.slice(0, 1)) tasks[`${TASK_PREFIX}${kind}`] = checkTask(workspace, check);
-    for (const check of others.flat()) tasks[taskIdOf(workspace, check)] = checkTask(workspace, check);
+    const [common = [], ...others] = [...groupBy(same, ({ task }) => JSON.stringify(task)).values()].sort(
+      (a, b) => b.length - a.length,
+    );
+    for (const { task } of common.slice(0, 1)) tasks[name] = task;
+    for (const { id, task } of others.flat()) tasks[id] = task;
   }
-  for (const check of atRoot) tasks[taskIdOf(workspace, check)] = checkTask(workspace, check);
+  for (const { id, task } of atRoot) tasks[id] = task;
+  // A check that shares a script can still be asked for by its own name.
+  for (const { name, checks: sharing } of inPackages) {
+    for (const { kind } of sharing) tasks[`${TASK_PREFIX}${kind}`] ??= { dependsOn: [name] };
+  }
 
   const gate = (dependsOn: string[]) => ({
     cache: false,
     dependsOn: [PLAN, ...unique(dependsOn)],
     ...WHOLE_ENVIRONMENT,
   });
-  const shared = atRoot.filter((check) => check.project === WORKSPACE_PROJECT && measuresLines(check));
-  tasks[GATE] = gate([
-    ...inPackages.map(({ kind }) => `${TASK_PREFIX}${kind}`),
-    ...shared.map((check) => taskIdOf(workspace, check)),
-  ]);
-  tasks[`//#${GATE}`] = gate(atRoot.map((check) => taskIdOf(workspace, check)));
-
-  const byRoot = groupBy(checks, ({ root }) => root);
-  const scripts = unique(['.', ...workspace.projects.map(({ root }) => root)]).map((root) => {
-    const collects = (byRoot.get(root) ?? []).map((check) => [
-      `${TASK_PREFIX}${scriptKind(check)}`,
-      `codedecay task collect ${scriptKind(check)}`,
-    ]);
-    return [
-      root,
-      {
-        ...(root === '.' && { 'codedecay-plan': 'codedecay task plan' }),
-        ...Object.fromEntries(collects),
-        [GATE]: 'codedecay task gate',
-      },
-    ];
-  });
-  return { tasks, scripts: Object.fromEntries(scripts) };
+  const shared = atRoot.filter((group) =>
+    group.checks.some((check) => check.project === WORKSPACE_PROJECT && measuresLines(check)),
+  );
+  tasks[GATE] = gate([...inPackages.map(({ name }) => name), ...shared.map(({ id }) => id)]);
+  tasks[`//#${GATE}`] = gate(atRoot.map(({ id }) => id));
+  return tasks;
 }
 
-function checkTask(workspace: Workspace, check: Check): object {
-  const { keyFile, evidenceFolder } = turboFiles(check);
-  const fromPackage = (path: string) => posix.relative(check.root, path);
-  const isRoot = check.root === '.';
+/** The scripts that those tasks need, by the package's root. Spares are those that no check uses yet. */
+export function turboScripts(
+  { folder, projects }: Workspace,
+  planned: Check[],
+  { withSpares }: { withSpares: boolean },
+): Record<string, Record<string, string>> {
+  const checks = groupBy(
+    planned.filter((check) => !isAgent(check)),
+    ({ root }) => root,
+  );
+  const places = groupBy([{ name: WORKSPACE_PROJECT, root: '.' }, ...projects], ({ root }) => root);
+  return Object.fromEntries(
+    [...places].map(([root, owners]) => {
+      const spares = withSpares ? owners.flatMap(({ name }) => sharedScriptsOf({ root, project: name })) : [];
+      const names = [...spares, ...(checks.get(root) ?? []).map((check) => scriptOf(folder, check))];
+      const scripts = {
+        ...(root === '.' && { 'codedecay-plan': 'codedecay task plan' }),
+        ...Object.fromEntries(
+          names.map((name) => [`${TASK_PREFIX}${name}`, `codedecay task collect ${name}`]),
+        ),
+        [GATE]: 'codedecay task gate',
+      };
+      return [root, scripts];
+    }),
+  );
+}
+
+/** The task of the checks that share one script of one package. */
+function collectTask(workspace: Workspace, checks: Check[]): object {
+  const root = checks[0]?.root ?? '.';
+  const fromPackage = (path: string) => posix.relative(root, path);
+  const env = unique(checks.flatMap((check) => check.env));
   return {
-    cache: check.cache,
+    cache: checks.every(({ cache }) => cache),
     dependsOn: unique([
       PLAN,
-      ...(isRoot ? [] : [TRANSIT]),
-      ...prerequisitesOf(workspace, check.dependsOn, check.project),
+      ...(root === '.' ? [] : [TRANSIT]),
+      ...checks.flatMap(({ dependsOn, project }) => prerequisitesOf(workspace, dependsOn, project)),
     ]),
-    // The key holds the digest of the root files that the check reads. `jit` hashes it after the plan has written it.
+    // A key holds the digest of the root files that its check reads. `jit` hashes it after the plan has written it.
     inputs: [
       '$TURBO_DEFAULT$',
-      ...(isRoot ? CONFIG_FILES.map((file) => `!${file}`) : []),
-      { mode: 'jit', globs: [fromPackage(keyFile)] },
+      ...(root === '.' ? CONFIG_FILES.map((file) => `!${file}`) : []),
+      { mode: 'jit', globs: checks.map((check) => fromPackage(turboFiles(check).keyFile)) },
     ],
-    outputs: [`${evidenceFolder}/**`, ...check.outputs].map(fromPackage),
-    ...(check.env.length > 0 && { env: check.env }),
+    outputs: checks
+      .flatMap((check) => [`${turboFiles(check).evidenceFolder}/**`, ...check.outputs])
+      .map(fromPackage),
+    ...(env.length > 0 && { env }),
     ...WHOLE_ENVIRONMENT,
   };
 }

@@ -1,0 +1,69 @@
+import { excludeMatcher, fileKindOf, groupBy, ownerFinder, roleOf, WORKSPACE_PROJECT } from '@codedecay/core';
+import type { FileChange, FileKind, FileRole, GateSettings, Project, ReportScope } from '@codedecay/core';
+
+/** What git says of a run's checkout. It is read once, and travels in the run's plan. */
+export interface Change extends Omit<ReportScope, 'kind'> {
+  /** The merge base's commit. */
+  base?: string;
+  files: (FileChange & { modifiedMs: number })[];
+}
+
+export interface ChangedFile extends FileChange {
+  project: string;
+  /** What `gate.exclude` matches is `excluded`. */
+  kind: FileKind | 'excluded';
+  modifiedMs: number;
+}
+
+export type ReadText = (file: string) => string | undefined;
+
+/** What a run is judged on: the change, sorted into projects and kinds, and the text of the files. */
+export interface Scope extends ReportScope, Omit<Change, 'files'> {
+  files: ChangedFile[];
+  /** The changed files that a project's checks keep. The workspace's checks keep them all. */
+  filesOf(project: string): ChangedFile[];
+  projectOf(file: string): string;
+  kindOf(file: string): ChangedFile['kind'];
+  roleOf(file: string): Omit<FileRole, 'file'>;
+  textOf: ReadText;
+}
+
+export function createScope(
+  change: Change,
+  projects: Project[],
+  gate: GateSettings,
+  textOf: ReadText,
+): Scope {
+  const ownerOf = ownerFinder(projects);
+  const isExcluded = excludeMatcher(gate.exclude);
+  const rootOf = (file: string) => ownerOf(file)?.root ?? '.';
+  const projectOf = (file: string) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
+  const kindOf = (file: string) => (isExcluded(file) ? 'excluded' : fileKindOf(file, rootOf(file)));
+  const files = change.files.map((own): ChangedFile => ({
+    ...own,
+    project: projectOf(own.file),
+    kind: kindOf(own.file),
+  }));
+  const byProject = groupBy(files, ({ project }) => project);
+
+  return {
+    ...change,
+    kind: change.base && gate.scope === 'changed' ? 'changed' : 'all',
+    files,
+    filesOf: (project) => (project === WORKSPACE_PROJECT ? files : (byProject.get(project) ?? [])),
+    projectOf,
+    kindOf,
+    roleOf(file) {
+      const named = roleOf(file, rootOf(file));
+      return named.role === 'source' && isExcluded(file)
+        ? { role: 'excluded', reason: 'It is in gate.exclude.' }
+        : named;
+    },
+    textOf,
+  };
+}
+
+/** Every path that the change touches, the old names of renamed files included. */
+export function touchedPaths(files: ChangedFile[]): string[] {
+  return files.flatMap(({ file, previous }) => (previous ? [file, previous] : [file]));
+}

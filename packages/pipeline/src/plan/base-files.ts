@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { fileKindOf, git, isUnder, languageOf, owns, referencedFiles } from '@codedecay/core';
+import type { BaseFile, Check, Folder } from '@codedecay/core';
+import { parse } from 'jsonc-parser';
+import type { ChangedFile } from '../change/scope';
+import { mayWeaken, type History } from '../change/test-edits';
+
+/** A config that the change deletes or replaces is no suite's any more. */
+const FORMER_CONFIG = /(^|\/)((jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)|\.mocharc\.\w+)$/;
+
+/**
+ * The files to put back so that the project has the merge base's tests, or nothing where the change
+ * cannot have weakened them.
+ */
+export function baseFilesOf(check: Check, scope: History, workspace: Folder): BaseFile[] | undefined {
+  const { base } = scope;
+  if (!base || scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return undefined;
+  const manifest = posix.join(check.root, 'package.json');
+  const isTest = (file: string) => fileKindOf(file, owns(check, file) ? check.root : '.') === 'test';
+  const configs = check.suites.flatMap(({ configFile }) =>
+    configFile && configFile !== manifest ? [configFile] : [],
+  );
+  const named = referencedFiles(workspace, configs);
+  const isConfig = (file: string) =>
+    file === manifest ||
+    (FORMER_CONFIG.test(file) && scope.kindOf(file) !== 'source') ||
+    (named.includes(file) && scope.kindOf(file) === 'other' && languageOf(file) !== undefined);
+  const isRead = (file: string) => owns(check, file) || check.inputs.some((input) => isUnder(input, file));
+
+  const edits = scope.files.filter((change) =>
+    change.file === manifest
+      ? changesTestSetup(change, check, scope)
+      : [change.file, change.previous].some(
+          (file) => file && isRead(file) && (isTest(file) || isConfig(file)),
+        ),
+  );
+  if (
+    !edits.some((change) => mayWeaken(change, scope) || (change.status === 'added' && isConfig(change.file)))
+  )
+    return undefined;
+
+  const blobOf = (file: string) => git(workspace.workspaceRoot, ['rev-parse', `${base}:./${file}`]).trim();
+  return edits
+    .flatMap(({ file, status, previous }) =>
+      previous
+        ? [{ file }, { file: previous, blob: blobOf(previous) }]
+        : [{ file, blob: status === 'added' ? undefined : blobOf(file) }],
+    )
+    .filter(({ file }) => isRead(file) && scope.kindOf(file) !== 'source')
+    .map((baseFile) => ({ ...baseFile, isConfig: isConfig(baseFile.file) }));
+}
+
+/** A manifest holds a suite's script, and may hold its runner's settings under the runner's name. */
+function changesTestSetup({ file, status }: ChangedFile, { suites }: Check, scope: History): boolean {
+  const setupIn = (text = '') => {
+    const manifest = parse(text) ?? {};
+    const scripts = ['test', ...suites.map(({ name }) => name)].map((name) => manifest.scripts?.[name]);
+    return JSON.stringify([scripts, suites.map(({ runner }) => manifest[runner])]);
+  };
+  return status === 'modified' && setupIn(scope.textAtBase(file)) !== setupIn(scope.textOf(file));
+}

@@ -1,0 +1,74 @@
+import { CONFIG_FILES, groupBy, listSome, parseConfig, severityRank, UsageError } from '@codedecay/core';
+import type { Check, Config, Thresholds } from '@codedecay/core';
+import type { History } from '../../change/test-edits';
+import { configSchema } from '../../workspace/config';
+import type { Workspace } from '../../workspace/workspace';
+import { planChecks } from '../checks';
+import { REPLAY } from '../replay';
+import type { Notice } from '../run-plan';
+
+export function loosenedConfig(workspace: Workspace, checks: Check[], scope: History): Notice[] {
+  const change = scope.files.find(
+    ({ file, previous = file, status }) =>
+      status !== 'added' && CONFIG_FILES.some((name) => name === previous),
+  );
+  if (!change) return [];
+  try {
+    const oldFile = change.previous ?? change.file;
+    const old = parseConfig(scope.textAtBase(oldFile), oldFile, configSchema());
+    const now = new Map(checks.map((check) => [check.id, check]));
+    // Turning commands on or off changes every default command, and is judged by itself.
+    const perCheck = planChecks({ ...workspace, config: { ...old.config, safety: workspace.config.safety } })
+      .filter(({ kind }) => kind !== REPLAY && kind !== 'agent-process')
+      .flatMap((was) => loosenedCheck(was, now.get(was.id)).map((how) => ({ how, project: was.project })));
+    const grouped = [...groupBy(perCheck, ({ how }) => how)].map(
+      ([how, same]) => `${how} (${listSome(same.map(({ project }) => project))})`,
+    );
+    return [...loosenedSettings(old.config, workspace.config), ...grouped].map((how) => ({
+      rule: 'loosened-config',
+      file: change.file,
+      message: `This change loosens the CodeDecay config: ${how}.`,
+    }));
+  } catch (error) {
+    // A config that did not load had no force to loosen.
+    if (error instanceof UsageError) return [];
+    throw error;
+  }
+}
+
+function loosenedSettings(was: Config, is: Config): string[] {
+  const lostRank = ({ gate }: Config) => ['off', 'warn', 'fail'].indexOf(gate.lost);
+  const excluded = is.gate.exclude.filter((glob) => !was.gate.exclude.includes(glob));
+  return [
+    was.safety.allowCommands && !is.safety.allowCommands && 'commands are turned off',
+    excluded.length > 0 && `gate.exclude gains ${excluded.join(', ')}`,
+    was.gate.scope === 'all' && is.gate.scope !== 'all' && 'gate.scope goes from all to changed',
+    was.gate.unmeasured === 'fail' &&
+      is.gate.unmeasured !== 'fail' &&
+      'gate.unmeasured goes from fail to warn',
+    was.gate.credit === 'own' && is.gate.credit === 'any' && 'gate.credit goes from own to any',
+    lostRank(is) < lostRank(was) && `gate.lost goes from ${was.gate.lost} to ${is.gate.lost}`,
+    is.lock.minCoverage < was.lock.minCoverage &&
+      `lock.minCoverage falls from ${was.lock.minCoverage} to ${is.lock.minCoverage}`,
+    (is.lock.minScore ?? 0) < (was.lock.minScore ?? 0) &&
+      `lock.minScore falls from ${was.lock.minScore} to ${is.lock.minScore ?? 'none'}`,
+  ].filter((how) => typeof how === 'string');
+}
+
+function loosenedCheck({ kind, thresholds: was, command }: Check, check?: Check): string[] {
+  if (!check) return [`${kind} is turned off`];
+  const is = check.thresholds;
+  const percent = ({ failOn, minPercent = 0 }: Thresholds) => (failOn === 'uncovered' ? 100 : minPercent);
+  const score = ({ minScore = 100 }: Thresholds) => minScore;
+  const severity = ({ failOnSeverity = 'high' }: Thresholds) => failOnSeverity;
+  return [
+    percent(is) < percent(was) &&
+      `the coverage that is required falls from ${percent(was)}% to ${percent(is)}%`,
+    score(is) < score(was) &&
+      `the mutation score that is required falls from ${score(was)}% to ${score(is)}%`,
+    severityRank(severity(is)) > severityRank(severity(was)) &&
+      `${kind} fails from ${severity(is)} severity instead of ${severity(was)}`,
+    is.advisory && !was.advisory && `${kind} becomes advisory`,
+    check.command !== command && `${kind} runs another command`,
+  ].filter((how) => typeof how === 'string');
+}

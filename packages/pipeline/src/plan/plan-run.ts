@@ -1,0 +1,158 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  createValueMasker,
+  formatJson,
+  messageOf,
+  readTextIfPresent,
+  UsageError,
+  WORKSPACE_PROJECT,
+  writeAtomically,
+} from '@codedecay/core';
+import type { Check, CheckKey, Focus, Shard } from '@codedecay/core';
+import { baseReader, checkoutReader, readChange, type ScopeRequest } from '../change/read';
+import { createScope, type Change, type Scope } from '../change/scope';
+import { takeSnapshots } from '../change/snapshots';
+import { configSchema } from '../workspace/config';
+import { ignoreLocalFolder } from '../workspace/local-folder';
+import type { Workspace } from '../workspace/workspace';
+import { planChecks } from './checks';
+import { createKeyMaker, digestOf } from './keys';
+import { noticesOf } from './notices';
+import { creditorFinder } from './owners';
+import { assertPrerequisitesExist } from './prerequisites';
+import {
+  centralFiles,
+  newRunId,
+  type CheckFiles,
+  type PlannedCheck,
+  type RunPlan,
+  type Selection,
+  type Service,
+} from './run-plan';
+
+/** What is known of a run before anything is read, and so can be reported even if nothing can be. */
+export interface RunRequest extends ScopeRequest {
+  lockId: string;
+  shard?: Shard;
+  /** The command that runs one check again or, without one, the whole run. */
+  rerun(check?: Check, needsOtherProjects?: boolean): string;
+}
+
+/** How the host's checks are run. */
+export interface Placement {
+  select(checks: Check[], scope: Scope): Selection;
+  /** Both are asked after `select`. */
+  filesOf?(check: Check): CheckFiles | undefined;
+  servicesOf?(check: Check): Service[];
+}
+
+/** Checks that are given rather than planned, with the lines that the focused ones look at. */
+export interface Given {
+  checks: Check[];
+  focus?: Focus;
+}
+
+/** The plan step: reads the change, writes each check's key and clears its evidence. */
+export async function planRun(
+  workspace: Workspace,
+  request: RunRequest,
+  host: Placement,
+  given?: Given,
+): Promise<RunPlan> {
+  const { root, config, projects } = workspace;
+  const blank = emptyPlan(request);
+  if (projects.some(({ name }) => name === WORKSPACE_PROJECT)) {
+    throw new UsageError(
+      `A project is named "${WORKSPACE_PROJECT}", which is the name of the workspace's own checks. Rename it.`,
+    );
+  }
+  const checks = given?.checks ?? planChecks(workspace);
+  const change = await readChange(root, request);
+  const scope = {
+    ...createScope(change, projects, config.gate, checkoutReader(root)),
+    textAtBase: baseReader(root, change),
+  };
+  const snapshots = takeSnapshots(scope);
+  const selection = host.select(checks, scope);
+  const selected = new Set(selection.checks);
+  assertPrerequisitesExist(workspace, given ? [] : checks.filter(({ id }) => selected.has(id)));
+  const [keyOf, creditorsOf] = [createKeyMaker(workspace, scope), creditorFinder(checks)];
+
+  const planned: PlannedCheck[] = [];
+  for (const check of checks) {
+    const files = host.filesOf?.(check) ?? centralFiles(check);
+    const key = selected.has(check.id)
+      ? { ...(await keyOf(check)), ...(given && { focus: given.focus }) }
+      : undefined;
+    if (key) writeKey(root, files, key);
+    planned.push({
+      ...check,
+      ...files,
+      keyDigest: key ? digestOf(key) : '',
+      toolVersion: key?.versions[check.kind] ?? Object.values(check.versions)[0],
+      rerun: request.rerun(
+        check,
+        creditorsOf(check.project).some(({ project }) => project !== WORKSPACE_PROJECT),
+      ),
+      services: host.servicesOf?.(check),
+    });
+  }
+  return {
+    ...blank,
+    config: { gate: config.gate, report: config.report },
+    configFile: workspace.file,
+    change: withoutSecrets(change),
+    notices: given ? [] : noticesOf(workspace, checks, scope),
+    projects: projects.map((project) => ({ ...project, targets: {} })),
+    checks: planned,
+    selection,
+    snapshots,
+  };
+}
+
+/** The plan of a run that could not start, so that its report says why instead of repeating the last one. */
+export function failedPlan(request: RunRequest, error: unknown): RunPlan {
+  const plan = emptyPlan(request);
+  // The user's own `keepRuns` may be what could not be read, so this run removes no earlier one.
+  const report = { ...plan.config.report, keepRuns: Number.MAX_SAFE_INTEGER };
+  return { ...plan, config: { ...plan.config, report }, error: messageOf(error) };
+}
+
+function emptyPlan({ lockId, base, shard, rerun }: RunRequest): RunPlan {
+  const { gate, report } = configSchema().parse({});
+  return {
+    runId: newRunId(),
+    lockId,
+    startedMs: Date.now(),
+    base,
+    shard,
+    config: { gate, report },
+    change: { files: [] },
+    notices: [],
+    projects: [],
+    checks: [],
+    selection: { projects: [], checks: [], narrowed: false },
+    snapshots: [],
+    rerun: rerun(),
+  };
+}
+
+function writeKey(root: string, { keyFile, evidenceFolder }: CheckFiles, key: CheckKey): void {
+  if (key.check.root !== '.' && keyFile.startsWith(`${key.check.root}/`))
+    ignoreLocalFolder(join(root, key.check.root));
+  const [path, text] = [join(root, keyFile), formatJson(key)];
+  if (readTextIfPresent(path) !== text) writeAtomically(path, text);
+  // From here on, evidence that exists was made or restored by this run.
+  rmSync(join(root, evidenceFolder), { recursive: true, force: true });
+}
+
+/** The plan is stored, and a change may remove a line that held a secret. */
+function withoutSecrets(change: Change): Change {
+  const mask = createValueMasker();
+  const files = change.files.map((file) => ({
+    ...file,
+    hunks: file.hunks.map((hunk) => ({ ...hunk, removed: hunk.removed.map(mask) })),
+  }));
+  return { ...change, files };
+}

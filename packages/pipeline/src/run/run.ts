@@ -1,0 +1,178 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { createMasker, createValueMasker, LOCAL_FOLDER, WORKSPACE_PROJECT } from '@codedecay/core';
+import type { Check, Evidence, Focus, Folder } from '@codedecay/core';
+import { toReported, type Reported } from '@codedecay/report';
+import { checkoutReader } from '../change/read';
+import { createScope, type Scope } from '../change/scope';
+import { editedSince } from '../change/snapshots';
+import { collectAll, type CollectAllOptions } from '../collect/collect-all';
+import { readEvidence } from '../collect/evidence-file';
+import { judge, type Case } from '../judge/judge';
+import { isAgent, measuresLines } from '../plan/create-check';
+import { failedPlan, planRun, type Placement, type RunRequest } from '../plan/plan-run';
+import { readPlan, writePlan, type PlannedCheck, type RunPlan, type Service } from '../plan/run-plan';
+import { ignoreLocalFolder } from '../workspace/local-folder';
+import type { Workspace } from '../workspace/workspace';
+import { archiveRun } from './archive';
+import { lockCheckout, unlockCheckout, type LockOptions } from './checkout-lock';
+import { packShard } from './shards';
+
+/** What a host adds to a run: its workspace, which checks are in, and where their files lie. */
+export interface Host extends Placement {
+  workspace: Workspace;
+}
+
+export interface AsideOptions {
+  focus?: Focus;
+  services?: Service[];
+  signal?: AbortSignal;
+  rerun?: string;
+}
+
+/**
+ * One run, from the checkout's lock to the archive. A task runner spreads it over processes: one starts
+ * it, and the others join it through its plan.
+ */
+export class Run {
+  private readonly results: Case['results'] = new Map();
+  private readonly scope: Scope;
+
+  private constructor(
+    private readonly folder: Folder,
+    readonly plan: RunPlan,
+    /** Why it could not be planned. It then has no checks, and its verdict says why. */
+    readonly error?: unknown,
+  ) {
+    this.scope = createScope(
+      plan.change,
+      plan.projects,
+      plan.config.gate,
+      checkoutReader(folder.workspaceRoot),
+    );
+  }
+
+  /** Locks the checkout, unless `locking` is absent, and plans. The host is opened under the lock. */
+  static async start(
+    folder: Folder,
+    request: RunRequest,
+    locking: LockOptions | undefined,
+    openHost: () => Host | Promise<Host>,
+  ): Promise<Run> {
+    if (locking) await lockCheckout(folder.workspaceRoot, request.lockId, locking);
+    let run: Run;
+    try {
+      const host = await openHost();
+      run = new Run(folder, await planRun(host.workspace, request, host));
+    } catch (error) {
+      run = new Run(folder, failedPlan(request, error), error);
+    }
+    try {
+      writePlan(folder.workspaceRoot, run.plan);
+    } catch (error) {
+      run.release();
+      throw error;
+    }
+    return run;
+  }
+
+  /** The run that holds the lock under this id. Files that an earlier run left are not taken for it. */
+  static join(folder: Folder, lockId?: string): Run | undefined {
+    const plan = readPlan(folder.workspaceRoot, lockId);
+    return plan && new Run(folder, plan);
+  }
+
+  /** Collects one check beside any other run: with everything in scope, no cache, no lock and no files left. */
+  static async aside(workspace: Workspace, check: Check, options: AsideOptions = {}): Promise<Run> {
+    const { focus, services = [], signal, rerun = check.command } = options;
+    const place = `${LOCAL_FOLDER}/checks/aside-${randomUUID()}`;
+    const placement: Placement = {
+      select: () => ({ projects: [], checks: [check.id], narrowed: true }),
+      filesOf: () => ({ keyFile: `${place}/key`, evidenceFolder: `${place}/evidence` }),
+      servicesOf: () => services,
+    };
+    ignoreLocalFolder(workspace.root);
+    try {
+      const request = { lockId: randomUUID(), rerun: () => rerun };
+      const run = new Run(
+        workspace.folder,
+        await planRun(workspace, request, placement, { checks: [check], focus }),
+      );
+      await run.collect(run.selected, { signal });
+      return run;
+    } finally {
+      rmSync(workspace.folder.path(place), { recursive: true, force: true });
+    }
+  }
+
+  get selected(): PlannedCheck[] {
+    const ids = new Set(this.plan.selection.checks);
+    return this.plan.checks.filter(({ id }) => ids.has(id));
+  }
+
+  /** Runs checks in this process, and writes their evidence. */
+  collect(checks: PlannedCheck[], options: CollectAllOptions = {}): Promise<void> {
+    return collectAll(this.folder, this.plan, checks, {
+      ...options,
+      onEnd: (check, evidence) => {
+        this.results.set(check.id, evidence);
+        return options.onEnd?.(check, evidence);
+      },
+    });
+  }
+
+  /** Of a check that this process has collected. */
+  evidenceOf({ id }: Check): Evidence {
+    const result = this.results.get(id);
+    if (typeof result !== 'object') throw new Error(`${id} was not collected`);
+    return result;
+  }
+
+  judgeAll(): Reported {
+    return this.judge(this.selected);
+  }
+
+  /** Some projects' gates: their own checks, and the workspace's coverage and mutation on their files. */
+  judgeProjects(names: string[]): Reported {
+    const isGated = (check: PlannedCheck) =>
+      !isAgent(check) &&
+      (names.includes(check.project) || (check.project === WORKSPACE_PROJECT && measuresLines(check)));
+    return this.judge(this.plan.checks.filter(isGated), names);
+  }
+
+  judgeCheck(check: PlannedCheck): Reported {
+    return this.judge([check], [check.project]);
+  }
+
+  /** Judges the whole, and archives it. */
+  finish(): Reported {
+    const reported = this.judgeAll();
+    const extras = this.plan.shard ? packShard(this.caseOf(this.selected)) : {};
+    archiveRun(this.folder.workspaceRoot, reported, this.plan.config.report, { extras });
+    return reported;
+  }
+
+  release(): void {
+    unlockCheckout(this.folder.workspaceRoot, this.plan.lockId);
+  }
+
+  private judge(checks: PlannedCheck[], only?: string[]): Reported {
+    return toReported(judge(this.caseOf(checks, only)), this.folder.workspaceRoot);
+  }
+
+  /** Does all the reading that the judge needs. Each evidence file is read once. */
+  private caseOf(checks: PlannedCheck[], only?: string[]): Case {
+    const { plan, scope, results } = this;
+    for (const { id, evidenceFolder } of checks) {
+      if (typeof results.get(id) !== 'object')
+        results.set(id, readEvidence(join(this.folder.workspaceRoot, evidenceFolder)));
+    }
+    const edited = editedSince(
+      plan.snapshots.filter(({ project }) => only?.includes(project) ?? true),
+      scope.textOf,
+    );
+    const masks = { source: createValueMasker(), command: createMasker() };
+    return { plan, scope, checks, results, only, edited, masks, now: new Date() };
+  }
+}
