@@ -13,6 +13,7 @@ import { pack } from '../lab/pack.mjs';
  * @property {boolean} [isQuick] It runs in `npm test`.
  * @property {string[]} [programs] What has to be on the PATH already.
  * @property {string[]} [conda] Packages from conda-forge, whose programs go on the PATH.
+ * @property {string[]} [npm] Packages from npm, such as a package manager, whose programs go on the PATH.
  * @property {object} files An object is written as JSON. With an `nx.json`, the gate runs through Nx.
  * @property {string[]} [install] The commands with which its own team sets it up.
  * @property {{ file: string, from: string, to: string }} edit An edit to one line that a test runs.
@@ -113,7 +114,7 @@ export async function tryLayout(layout, packages, folder) {
   await layout.more?.(repository.reset());
 }
 
-async function setUp({ files, conda, install = [] }, packages, folder) {
+async function setUp({ files, conda, npm, install = [] }, packages, folder) {
   const repository = new Repository(join(folder, 'repository'));
   mkdirSync(repository.root, { recursive: true });
   const programs = join(folder, 'programs');
@@ -128,6 +129,7 @@ async function setUp({ files, conda, install = [] }, packages, folder) {
       'conda-forge',
       ...conda,
     ]);
+  if (npm) await execa('npm', ['install', '--global', '--prefix', programs, ...npm]);
   const env = labEnvironment([join(programs, 'bin'), packages.bin]);
   repository.env = {
     ...env,
@@ -137,6 +139,7 @@ async function setUp({ files, conda, install = [] }, packages, folder) {
     NX_WORKSPACE_DATA_DIRECTORY: join(folder, 'nx', 'data'),
     NG_CLI_ANALYTICS: 'false',
     YARN_ENABLE_TELEMETRY: '0',
+    YARN_NPM_REGISTRY_SERVER: (await execa('npm', ['config', 'get', 'registry'])).stdout,
     npm_config_ignore_scripts: 'true',
   };
 

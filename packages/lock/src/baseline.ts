@@ -6,7 +6,8 @@ import { Refusal } from './request';
 const digests = z.record(z.string(), z.string());
 
 const baselineSchema = z.object({
-  formatVersion: z.literal(1),
+  /** Version 1 holds a runner's whole command line in `checks`, and version 2 only the user's part of it. */
+  formatVersion: z.literal([1, 2]),
   id: z.string(),
   createdAt: z.string(),
   intent: z.string().optional(),

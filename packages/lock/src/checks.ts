@@ -11,7 +11,9 @@ import {
   measuresLines,
   narrowCheck,
   planChecks,
+  pinnedCommandsOf,
   testCommandsOf,
+  type Pinned,
   type Workspace,
 } from '@codedecay/pipeline';
 import { type Digests } from './checkout';
@@ -46,7 +48,7 @@ export function chooseChecks(
   if (command !== undefined) {
     const has = (check: Check) => testCommandsOf(check).includes(command);
     testing = [own, shared, all].map((checks) => checks.filter(has)).find(({ length }) => length > 0) ?? [];
-    const allowed = unique(all.filter(({ command }) => !command.includes('<tmp>')).flatMap(testCommandsOf));
+    const allowed = unique(all.filter(({ suites }) => suites.length === 0).flatMap(testCommandsOf));
     if (testing.length === 0) {
       throw new Refusal(
         `test_command must equal a test command in the CodeDecay config. ${allowed.length > 0 ? `Allowed: ${allowed.map((one) => JSON.stringify(one)).join(', ')}.` : 'It has none, so leave test_command out.'}`,
@@ -66,15 +68,24 @@ export function chooseChecks(
     .map((check) => narrowCheck(check, { testFiles, command, timeoutMs }));
 }
 
+export function pinOf(check: Check): Pinned {
+  const configFiles = check.suites.flatMap(({ configFile }) => configFile ?? []);
+  return {
+    root: check.root,
+    commands: pinnedCommandsOf(check),
+    configFiles: configFiles.filter((file) => !file.endsWith('package.json')),
+  };
+}
+
 /** A config may name the scope's own files, in an alias say. Those are there to be edited. */
 export function harnessDigests(
   workspace: Workspace,
-  checks: Check[],
+  pins: Pinned[],
   ranges: Focus,
   testPaths: string[],
 ): Digests {
   const owners = ownersOf(workspace, [...Object.keys(ranges), ...testPaths]);
   const roots = workspace.projects.filter(({ name }) => owners.includes(name)).map(({ root }) => root);
-  const entries = checks.flatMap((check) => Object.entries(harnessOf(check, workspace.folder, roots)));
+  const entries = pins.flatMap((pin) => Object.entries(harnessOf(pin, workspace.folder, roots)));
   return Object.fromEntries(entries.filter(([file]) => !(file in ranges)));
 }

@@ -5,7 +5,7 @@ import { askForTests } from './ask-agent';
 import { measure, type Target } from './attempt';
 import { saveBaseline } from './baseline';
 import { digestsOf, insidePath, snapshot } from './checkout';
-import { harnessDigests, ownersOf } from './checks';
+import { harnessDigests, ownersOf, pinOf } from './checks';
 import { type Measured } from './gaps';
 import { type LockRequest } from './request';
 import { resolveScope } from './scope';
@@ -69,7 +69,7 @@ function record(
   const tests = digestsOf(root, filesIn(root, testPaths));
   const testing = runs.filter(({ check }) => testCommandsOf(check).length > 0);
   saveBaseline(store, {
-    formatVersion: 1,
+    formatVersion: 2,
     id,
     createdAt: new Date().toISOString(),
     intent: request.intent,
@@ -82,11 +82,11 @@ function record(
     originals: Object.fromEntries(Object.entries(snapshot(root)).filter(([file]) => !(file in tests))),
     harness: harnessDigests(
       workspace,
-      testing.map(({ check }) => check),
+      testing.map(({ check }) => pinOf(check)),
       ranges,
       testPaths,
     ),
-    checks: testing.map(({ check, passed }) => ({ id: check.id, commands: testCommandsOf(check), passed })),
+    checks: testing.map(({ check, passed }) => ({ id: check.id, commands: pinOf(check).commands, passed })),
     passedTests: passedTests(testing),
     evidence: { coverage: result.coverage, mutation: result.mutation },
   });

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, languageOf, listSome, type Check } from '@codedecay/core';
-import { testCommandsOf, type Workspace } from '@codedecay/pipeline';
+import { testCommandsOf, type Pinned, type Workspace } from '@codedecay/pipeline';
 import { loadBaseline, type Baseline } from './baseline';
 import { differences, digestsOf, listDifferences, snapshot, type Difference } from './checkout';
-import { chooseChecks, harnessDigests } from './checks';
+import { chooseChecks, harnessDigests, pinOf } from './checks';
 import { Refusal } from './request';
 import {
   countPassed,
@@ -73,19 +73,31 @@ function originalChecks(workspace: Workspace, baseline: Baseline): Check[] {
     command: testCommand,
     timeoutMs: timeoutSeconds * 1000,
   });
-  const checks = baseline.checks.map(({ id, commands }) => {
+  const kept = baseline.checks.map(({ id, commands }) => {
     const check = current.find((candidate) => candidate.id === id);
-    if (check && isDeepStrictEqual(testCommandsOf(check), commands)) return check;
+    const pin = check && (baseline.formatVersion === 1 ? pinOfVersion1(check, commands) : pinOf(check));
+    if (check && pin && isDeepStrictEqual(pin.commands, commands)) return { check, pin };
     throw new Refusal(
       `The lock ran ${id} as ${JSON.stringify(commands.join('; '))}, and the config or the test script no longer does. Restore it.`,
     );
   });
-  const rewired = differences(baseline.harness, harnessDigests(workspace, checks, ranges, testPaths));
+  const pins = kept.map(({ pin }) => pin);
+  const rewired = differences(baseline.harness, harnessDigests(workspace, pins, ranges, testPaths));
   if (rewired.length > 0)
     throw new Refusal(
       `What runs the tests has changed since the lock: ${listDifferences(rewired)}. Restore it.`,
     );
-  return checks;
+  return kept.map(({ check }) => check);
+}
+
+/** A stored command line still stands for a suite while it holds each of the user's arguments. */
+function pinOfVersion1(check: Check, stored: string[]): Pinned {
+  const words = new Set(stored.flatMap((command) => command.split(' ')));
+  const args = [...check.suites.flatMap((suite) => suite.args), ...check.args].flatMap((arg) =>
+    arg.split(' '),
+  );
+  const isSame = check.suites.length > 0 && args.every((word) => words.has(word));
+  return { root: check.root, commands: isSame ? stored : testCommandsOf(check), configFiles: [] };
 }
 
 /** A green run proves nothing about a test that it left out. */

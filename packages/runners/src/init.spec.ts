@@ -47,30 +47,32 @@ describe('init under Turborepo', () => {
     expect(init(workspace.root, { allowCommands: true }).changes).toEqual([]);
   });
 
-  it('refuses a run whose tasks have fallen behind, until it is run again', async () => {
+  it('edits no package.json when a check is turned on or off', () => {
     const workspace = turborepo();
     init(workspace.root, {});
-    workspace.write({ 'packages/d/package.json': { name: 'd' } });
-    await expect(workspace.execute()).rejects.toThrow(
-      /codedecay-execute in packages\/d\/package\.json.*codedecay init/,
-    );
-
-    workspace.configure({});
-    init(workspace.root, {});
-    expect(Object.keys(workspace.json('packages/a/package.json').scripts)).toEqual([
-      'build',
-      'test',
-      'codedecay-execute',
-    ]);
-    expect((await workspace.execute()).summary.status).toBe('skipped');
+    for (const toolAdapters of [{ coverage: true, stryker: true, semgrep: { config: 'rules.yml' } }, {}]) {
+      workspace.configure({ toolAdapters });
+      expect(init(workspace.root, {}).changes.map(({ file }) => file)).toEqual(['turbo.json']);
+    }
   });
 
-  it('writes nothing for a dry run, or for a Turborepo that is too old', () => {
+  it('runs the checks itself while the tasks have fallen behind, unless Turborepo is asked for', async () => {
+    const workspace = turborepo().configure({});
+    init(workspace.root, {});
+    workspace.write({ 'packages/d/package.json': { name: 'd' } });
+    const BEHIND = /codedecay-execute in packages\/d\/package\.json.*codedecay init/;
+    await expect(workspace.execute({ runner: 'turbo' })).rejects.toThrow(BEHIND);
+
+    let shown = '';
+    await workspace.execute({}, { output: (text) => (shown += text) });
+    expect(shown).toMatch(BEHIND);
+  });
+
+  it('leaves the files of a Turborepo before 2.10 alone, and all files in a dry run', () => {
     const workspace = turborepo('2.9.3');
-    expect(() => init(workspace.root, {})).toThrow('needs 2.10.0 or later');
-    expect(
-      init(workspace.write({ 'node_modules/turbo': null }).root, { dryRun: true }).changes.length,
-    ).toBeGreaterThan(0);
+    const { changes, notes } = init(workspace.root, { dryRun: true });
+    expect(changes.map(({ file }) => file)).toEqual(['.codedecay/config.yml', '.gitignore']);
+    expect(notes.at(-1)).toContain('runs only the prerequisites');
     expect(workspace.git('status', '--short')).toBe('');
   });
 

@@ -45,7 +45,9 @@ export class Folder {
   private readonly versions = memoize((name: string): string | undefined => {
     const manifest = this.source.read(this.path(`node_modules/${name}/package.json`));
     if (manifest !== undefined) return String(parseJsonc(manifest)?.version ?? 'unknown');
-    return dirname(this.path()) === this.path() ? undefined : this.at(this.relative('..')).installed(name);
+    // Not `path()`: what else lies in the folders above the workspace is no input.
+    const here = join(this.workspaceRoot, this.root);
+    return dirname(here) === here ? undefined : this.at(this.relative('..')).installed(name);
   });
 
   constructor(

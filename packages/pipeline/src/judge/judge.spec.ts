@@ -1,4 +1,3 @@
-import { sha256 } from '@codedecay/core';
 import { entryOf, failuresOf } from '@codedecay/testing';
 import fc from 'fast-check';
 import { coverageOf, statements, tryChange } from '../../test/try-change';
@@ -28,11 +27,6 @@ describe('evidence', () => {
     ['is missing', { result: 'missing' }, 'left no result'],
     ['is damaged', { result: 'damaged' }, 'is damaged'],
     ['has another key', { ...COVERED, key: 'other' }, 'other settings'],
-    [
-      'is for other lines',
-      { ...COVERED, check: { focused: true, focus: { 'a/x.js': [[1, 3]] } } },
-      'other changed lines',
-    ],
     ['is older than a file that it measures', readAt(99), 'lcov.info is older than a/x.js'],
     [
       'is older than any changed source, and names none',
@@ -214,7 +208,7 @@ describe("a check's entry", () => {
     }));
     const runs = [ran(), ran({ status: 'failed', exitCode: 3, stdout: 'why' })];
     const report = tryChange({
-      checks: { 'a:commands': { runs, runId: 'earlier', check: { plan: { commands } } } },
+      checks: { 'a:commands': { runs, runId: 'earlier', check: { commands } } },
     });
     expect(report.results.map(({ id, status, cached }) => [id, status, cached])).toEqual([
       ['one', 'passed', true],
@@ -235,7 +229,9 @@ describe("a check's entry", () => {
   it("shows an agent's words as untrusted, and makes no pass of them", () => {
     const agent = (run) =>
       tryChange({
-        checks: { 'codedecay:agent-process': { runs: [run], check: { plan: { bundlePath: 'bundle.md' } } } },
+        checks: {
+          'codedecay:agent-process': { runs: [run], check: { handed: { bundlePath: 'bundle.md' } } },
+        },
       });
     expect(agent(ran({ stdout: '\nAdd a test.\nThen more.' }))).toMatchObject({
       summary: { status: 'skipped' },
@@ -340,7 +336,7 @@ describe('the run as a whole', () => {
     [
       'the evidence says nothing about it',
       { 'a:coverage': { coverage: coverageOf({ 'a/x.js': '----' }) } },
-      true,
+      false,
     ],
     ['its check was not part of this run', { 'a:coverage': elsewhere, 'a:stryker': {} }, false],
   ])('lists lines as unmeasured because %s', (why, checks, failing) => {
@@ -349,7 +345,7 @@ describe('the run as a whole', () => {
     expect(gateFindings(tryChange(trial))).toEqual([['unmeasured', false, message]]);
     const strict = tryChange({ ...trial, gate: { unmeasured: 'fail' } });
     expect([gateFindings(strict), strict.summary.status]).toEqual([
-      [['unmeasured', failing, message]],
+      [['unmeasured', failing, failing ? expect.stringMatching(`^${message} Add tests`) : message]],
       failing ? 'failed' : 'passed',
     ]);
   });
@@ -394,18 +390,17 @@ describe('the run as a whole', () => {
       ],
       findings: [{ rule: 'cannot-run', trusted: true, rerun: 'again' }],
     });
-    const failuresFor = (text, only?) =>
-      failuresOf(
-        withCheck('coverage', COVERED, {
-          only,
-          plan: { snapshots: [{ file: 'a/x.js', digest: sha256(text) }] },
-        }),
-      );
-    expect([failuresFor(FOUR), failuresFor(''), failuresFor('', ['b'])]).toEqual([
-      [],
-      ['edited-during-run a/x.js'],
-      [],
+    expect(failuresOf(withCheck('coverage', COVERED, { edited: ['a/x.js'] }))).toEqual([
+      'edited-during-run a/x.js',
     ]);
+  });
+
+  it.each([
+    ['blocklist.json', ['check-left-out']],
+    ['yarn.lock', []],
+  ])('is an error when the task runner leaves out a check that reads %s', (file, failures) => {
+    const checks = { 'a:coverage': { ...elsewhere, check: { inputs: [file] } } };
+    expect(failuresOf(tryChange({ files: { [file]: '[]\n' }, checks }))).toEqual(failures);
   });
 
   it('warns of notices and of a changed submodule, each in the gate that owns it', () => {

@@ -278,13 +278,14 @@ describe('mutation', () => {
   });
 
   it('shows a survivor with its diff and tests, and how many mutants each line had', () => {
-    const details = { column: 2, diff: { before: 'a', after: 'b' }, tests: ['adds'] };
+    const details = { column: 2, diff: { before: 'a', after: 'b' } };
     const report = judged(
-      [mutant(1, 'killed'), mutant(2, 'survived', { ...details, description: 'removed' })],
+      [mutant(1, 'killed'), mutant(2, 'survived', { ...details, description: 'removed', ranBy: ['adds'] })],
       { changed: [1, 2, 3] },
     );
     expect(report.findings[0]).toMatchObject({
       ...details,
+      tests: ['adds'],
       rule: 'surviving-mutant',
       message: 'No test notices this mutant (Call: removed).',
     });
@@ -397,7 +398,9 @@ describe('the replay', () => {
 
   it("is skipped without today's coverage, left out with nothing to replay, and shown when it broke", () => {
     expect(entryOf(replayed({}, { result: 'missing' }), 'replay').status).toBe('skipped');
-    expect(tryChange({ checks: { 'a:replay': { skipped: 'Nothing.' } } }).toolAdapters).toEqual([]);
+    expect(tryChange({ checks: { 'a:replay': { skipped: 'Nothing.', isIdle: true } } }).toolAdapters).toEqual(
+      [],
+    );
     expect(entryOf(tryChange({ checks: { 'a:replay': { result: 'missing' } } }), 'replay').status).toBe(
       'error',
     );

@@ -1,15 +1,13 @@
 import { createWorkspace } from '@codedecay/testing';
-import { readScope } from '../change/scope';
+import { createScope } from '../change/scope';
 import { openWorkspace } from '../workspace/workspace';
 import { planChecks } from './checks';
 import { createKeyMaker, digestOf } from './keys';
 
 async function digestsIn({ root }) {
   const workspace = openWorkspace(root);
-  const keyOf = createKeyMaker(
-    workspace,
-    await readScope(root, workspace.projects, workspace.config.gate, {}),
-  );
+  const scope = createScope({ files: [] }, workspace.projects, workspace.config.gate, () => undefined);
+  const keyOf = createKeyMaker(workspace, scope);
   return Promise.all(planChecks(workspace).map(async (check) => digestOf(await keyOf(check))));
 }
 

@@ -22,6 +22,14 @@ export function testCommandsOf(check: Check): string[] {
   return check.runsTests && check.evidenceKind !== 'mutation' && check.kind !== REPLAY ? [check.command] : [];
 }
 
+/** How a check runs tests, in the user's own words: the flags that we add differ between our versions. */
+export function pinnedCommandsOf(check: Check): string[] {
+  if (check.suites.length === 0) return testCommandsOf(check);
+  return check.suites.map(({ before, launcher, runner, args }) =>
+    [...before, [...launcher, runner, ...args, ...check.args].join(' ')].join(' && '),
+  );
+}
+
 export interface Narrowed {
   /** Workspace-relative test files. A runner that we drive runs only these. */
   testFiles: string[];
@@ -40,15 +48,26 @@ export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Nar
   return { ...check, timeoutMs, testFiles: testFiles.filter((file) => isUnder(check.root, file)) };
 }
 
+export interface Pinned {
+  root: string;
+  commands: string[];
+  /** Workspace-relative, beside the one that a project's folder shows. */
+  configFiles: string[];
+}
+
 /**
  * Digests of what decides how a check's tests run, apart from the tests themselves: the package
  * scripts that its commands start, and the test runner's config with the files that this names.
  */
-export function harnessOf(check: Check, workspace: Folder, projectRoots: string[]): Record<string, string> {
+export function harnessOf(
+  { root, commands, configFiles }: Pinned,
+  workspace: Folder,
+  projectRoots: string[],
+): Record<string, string> {
   const harness: Record<string, string> = {};
-  for (const folder of [check.root, ...projectRoots].map((root) => workspace.at(root))) {
+  for (const folder of [root, ...projectRoots].map((path) => workspace.at(path))) {
     const { scripts, jest } = folder.manifest;
-    const words = new Set(testCommandsOf(check).flatMap((command) => command.split(/[^\w:.@/-]+/)));
+    const words = new Set(commands.flatMap((command) => command.split(/[^\w:.@/-]+/)));
     for (const word of words) {
       for (const name of [word, `pre${word}`, `post${word}`].filter((name) => Object.hasOwn(scripts, name))) {
         harness[`${folder.relative('package.json')}#scripts.${name}`] = sha256(scripts[name] ?? '');
@@ -65,6 +84,7 @@ export function harnessOf(check: Check, workspace: Folder, projectRoots: string[
     const files = [
       ...launchers.map((file) => folder.relative(file)),
       ...referencedFiles(folder, configFile && configFile !== 'package.json' ? [configFile] : []),
+      ...referencedFiles(workspace, configFiles),
     ];
     for (const file of files.filter((name) => !name.endsWith('package.json')))
       harness[file] = sha256(workspace.read(file) ?? '');

@@ -1,8 +1,9 @@
 import { utimesSync } from 'node:fs';
 import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 import fc from 'fast-check';
-import { openJudge } from './finish';
 import { readPlan } from '../plan/run-plan';
+import { openFolder } from '../workspace/workspace';
+import { Run } from './run';
 
 const FOUR = 'one();\ntwo();\nthree();\nfour();\n';
 const lcov = (files) =>
@@ -217,7 +218,8 @@ describe('the verdict', () => {
     await fc.assert(
       fc.asyncProperty(damage, async (text) => {
         expect(
-          (await openJudge(workspace.write({ [file]: text }).root, plan)).run().report.summary.status,
+          Run.join(openFolder(workspace.write({ [file]: text }).root), plan.lockId).judgeAll().report.summary
+            .status,
         ).toBe('error');
       }),
       { seed: 1, numRuns: 20 },

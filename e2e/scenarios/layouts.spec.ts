@@ -1,0 +1,21 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { installPackages, layoutNames, loadLayout, reasonToSkip, tryLayout } from '../layouts/try-layout.mjs';
+
+const layouts = await Promise.all(layoutNames.map(async (name) => [name, await loadLayout(name)]));
+const folder = mkdtempSync(join(process.env.LAB_FOLDER, 'layouts-'));
+const SET_UP_MS = 600_000;
+
+let packages;
+beforeAll(async () => void (packages = await installPackages(folder)), SET_UP_MS);
+
+for (const [name, layout] of layouts.filter(([, { isQuick }]) => isQuick)) {
+  const reason = reasonToSkip(layout);
+  if (reason) it.skip(`${name}: skipped, ${reason}`, () => {});
+  else
+    it(
+      `init leaves a gate that works in ${name}`,
+      () => tryLayout(layout, packages, join(folder, name)),
+      SET_UP_MS,
+    );
+}
