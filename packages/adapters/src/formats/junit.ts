@@ -17,6 +17,7 @@ export interface JunitCase {
   /** As the report gives it. */
   file?: string;
   line?: number;
+  durationMs?: number;
   status: 'passed' | 'flaky' | 'failed' | 'error' | 'skipped';
   problems: JunitProblem[];
 }
@@ -48,12 +49,14 @@ export async function readJunit(path: string): Promise<JunitCase[]> {
 
 function toCase({ attributes, parent }: XmlElement, outcomes: XmlElement[] = []): JunitCase {
   const line = Number(attributes['line']);
+  const seconds = Number(attributes['time']);
   return {
     name: attributes['name']?.trim() || 'unnamed',
     classname: attributes['classname']?.trim() || undefined,
     suite: parent?.name === 'testsuite' ? parent.attributes['name'] : undefined,
     file: attributes['file'] ?? parent?.attributes['file'],
     line: Number.isInteger(line) && line > 0 ? line : undefined,
+    durationMs: seconds >= 0 ? Math.round(seconds * 1000) : undefined,
     status: statusOf(outcomes, attributes['status']),
     problems: outcomes.flatMap(({ name: kind, attributes: { message = '' }, text }) =>
       kind === 'failure' || kind === 'error' ? [{ kind, message, text: text.trim() }] : [],
