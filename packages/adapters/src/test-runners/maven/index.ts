@@ -57,6 +57,8 @@ export const maven: TestRunner = {
       // Otherwise one failing test keeps those of all later modules from running.
       '-Dmaven.test.failure.ignore=true',
       '-Dmaven.build.cache.enabled=false',
+      // Kotlin's compiler would start a daemon.
+      '-Dkotlin.compiler.daemon=false',
       ...moduleArguments(run),
       ...selection(run),
       DESCRIBE_GOAL,
