@@ -1,5 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { CheckFailure, type Coverage, type Suite, type TestResult } from '@codedecay/core';
+import {
+  CheckFailure,
+  fileNameFor,
+  LOCAL_FOLDER,
+  releaseLock,
+  waitForLock,
+  type Coverage,
+  type Suite,
+  type TestResult,
+} from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { runnerOf } from '../test-runners/registry';
 import type { SuiteRun } from '../test-runners/test-runner';
@@ -34,8 +44,26 @@ export async function runSuite(
   suite: Suite,
   options: SuiteOptions = {},
 ): Promise<SuiteResult> {
-  const runner = runnerOf(suite);
   requireSuite(context, suite, options.coverage ?? false);
+  const build = runnerOf(suite).sharedBuild?.(suite, context.folder.at(suite.cwd));
+  if (!build) return runAndRead(context, suite, options);
+
+  const lock = build.workspace.path(`${LOCAL_FOLDER}/builds/${fileNameFor(build.root)}.json`);
+  const id = randomUUID();
+  await waitForLock(lock, id, { signal: context.signal });
+  try {
+    return await runAndRead(context, suite, options);
+  } finally {
+    releaseLock(lock, id);
+  }
+}
+
+async function runAndRead(
+  context: CollectContext<unknown>,
+  suite: Suite,
+  options: SuiteOptions,
+): Promise<SuiteResult> {
+  const runner = runnerOf(suite);
   const run = shapeOf(context, suite, options);
   const env = runner.prepare?.(run, context);
   const result = await context.run(commandOf(run), {

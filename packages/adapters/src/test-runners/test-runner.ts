@@ -33,6 +33,8 @@ export interface TestRunner {
   /** Workspace-relative files or globs that it reads, beside its config and the project. */
   inputs?(suite: Suite, folder: Folder): string[];
 
+  /** The top of a build whose output folders other suites write to as well. Such runs take turns. */
+  sharedBuild?(suite: Suite, folder: Folder): Folder;
   /** Whether it can run chosen test files. By default it can. */
   canSelect?(suite: Suite): boolean;
   /** Writes into `run.out` what the command needs, and returns more variables for it. */
