@@ -45,7 +45,7 @@ export async function tryShop(repository) {
   if (hasKotlin) repository.edit(ROUND, 'cents / 5 * 5', 'cents - cents % 5');
   const quiet = await repository
     .edit('tax/src/main/java/shop/Legacy.java', '16', '19')
-    .edit('tax/src/main/java/shop/Rates.java', 'int rate();', 'int rate();\n\n  int ZERO = 0;')
+    .edit('tax/src/main/java/shop/Rates.java', 'int rate();', 'int rate();\n\n  int rate(String country);')
     .gate();
   assert.equal(quiet.exitCode, 0, quiet.output);
   assert.ok(!quiet.report.change.files.some(({ uncovered = [] }) => uncovered.length > 0), quiet.output);

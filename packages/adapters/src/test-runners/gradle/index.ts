@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import {
   CheckFailure,
   readJsonIfValid,
@@ -17,6 +17,7 @@ import {
   findWrapper,
   foldersAround,
   JACOCO_VERSION,
+  projectOf,
   versionsFrom,
 } from '../jvm/build-tool';
 import { readCoverage } from '../jvm/coverage';
@@ -62,12 +63,9 @@ export const gradle: TestRunner = {
   versionCommand: (suite, folder) =>
     versionsFrom(`${programOf(suite, folder)} --version`, '^(Gradle|(Launcher )?JVM:) +[^ ]+'),
 
-  inputs({ configFile }, folder) {
-    const project = configFile ? folder.at(posix.dirname(configFile)) : folder;
-    const top = foldersAround(project).find((around) => around.find(/^settings\.gradle(\.kts)?$/)[0]);
-    // The task runner's graph does not know which of the build's projects need which.
-    return BUILD_INPUTS.map((glob) => (top ?? project).relative(glob));
-  },
+  // The task runner's graph does not know which of the build's projects need which.
+  inputs: (suite, folder) => BUILD_INPUTS.map((glob) => topOfBuild(suite, folder).relative(glob)),
+  sharedBuild: topOfBuild,
 
   prepare({ out, coverage, only, folder }) {
     placeInside(import.meta.dirname, INIT_SCRIPT, out);
@@ -127,6 +125,11 @@ export const gradle: TestRunner = {
     return { tests, ...(await readCoverage(run, modules, sources)) };
   },
 };
+
+function topOfBuild(suite: Suite, folder: Folder): Folder {
+  const project = projectOf(suite, folder);
+  return foldersAround(project).find((around) => around.find(/^settings\.gradle(\.kts)?$/)[0]) ?? project;
+}
 
 function programOf({ options }: Suite, folder: Folder): string {
   return String(options?.['program'] ?? shellCommand([findWrapper(folder, 'gradlew', '.bat') ?? 'gradle']));

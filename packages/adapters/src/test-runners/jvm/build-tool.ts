@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ancestorsOf, isOnPath, type Folder } from '@codedecay/core';
+import { ancestorsOf, isOnPath, type Folder, type Suite } from '@codedecay/core';
 import type { InstallProblem } from '../test-runner';
 
 /** The build tool fetches it from the build's own repositories, as it does any plugin. */
@@ -8,6 +8,11 @@ export const JACOCO_VERSION = '0.8.15';
 /** A folder and those above it, where the rest of its build or the wrapper may lie. */
 export function foldersAround(folder: Folder): Folder[] {
   return ancestorsOf(folder.relative('_')).map((root) => folder.at(root));
+}
+
+/** The folder of the build file that a suite names, which `-f` or `-p` may put elsewhere than it runs. */
+export function projectOf({ configFile }: Suite, folder: Folder): Folder {
+  return configFile ? folder.at(posix.dirname(configFile)) : folder;
 }
 
 /** The path from one folder to a file in another. */

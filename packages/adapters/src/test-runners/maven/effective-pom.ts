@@ -7,8 +7,6 @@ import type { JvmModule } from '../jvm/module';
 
 export interface MavenModule extends JvmModule {
   classes: string;
-  /** Its POM starts JaCoCo's agent whatever `jacoco.skip` says. */
-  forcesAgent: boolean;
 }
 
 interface Element {
@@ -56,7 +54,6 @@ function toModule(project: Element, startMs: number): MavenModule {
     excludedClasses: globSync('**/*.class', { cwd: classes })
       .filter((file) => !isKept(file))
       .map((file) => join(classes, file)),
-    forcesAgent: textsAt(agent, 'skip').some((skip) => skip !== 'true'),
   };
 }
 

@@ -9,7 +9,7 @@ import {
   type TestResult,
 } from '@codedecay/core';
 import { readReport } from '../../formats/report-file';
-import { findMissingProgram, pathFrom, versionsFrom } from '../jvm/build-tool';
+import { findMissingProgram, pathFrom, projectOf, versionsFrom } from '../jvm/build-tool';
 import { readCoverage } from '../jvm/coverage';
 import { classesIn, JvmSources } from '../jvm/sources';
 import { outputOf, readCompileErrors, readTests } from '../jvm/test-results';
@@ -25,6 +25,8 @@ const EFFECTIVE_POM = 'effective-pom.xml';
 const INTEGRATION_TEST = /(IT|ITCase)$|(^|\.)IT[A-Z][^.]*$/;
 const CRASH =
   /^\[ERROR\].*(The forked VM terminated|There was a timeout|There was an error in the forked process).*/m;
+/** Surefire prints the command of a JVM that died. */
+const TWO_AGENTS = /-javaagent:[^=]*jacoco.*-javaagent:[^=]*jacoco/;
 
 export const maven: TestRunner = {
   name: 'maven',
@@ -39,9 +41,11 @@ export const maven: TestRunner = {
     versionsFrom(`${programOf(suite, folder)} --batch-mode --version`, '(Apache Maven|Java version:) [^ ,]+'),
 
   inputs(suite, folder) {
-    const project = folder.at(posix.dirname(suite.configFile ?? folder.relative('pom.xml')));
+    const project = projectOf(suite, folder);
     return [...mavenInputs(project), ...reactorInputs(reactorOf(project))];
   },
+
+  sharedBuild: (suite, folder) => reactorOf(projectOf(suite, folder)),
 
   prepare({ folder: { workspace } }, { ownFiles }) {
     // Maven does not always remove the class of a deleted test, which would go on covering its lines.
@@ -78,10 +82,10 @@ export const maven: TestRunner = {
     for (const module of modules) tests.push(...(await readTests(module, sources, context.resolve)));
 
     const crashes = readCrash(result);
-    if (run.coverage && crashes.length > 0 && modules.some(({ forcesAgent }) => forcesAgent)) {
+    if (crashes.length > 0 && TWO_AGENTS.test(outputOf(result))) {
       throw new CheckFailure(
         'missing-config',
-        "The POM gives jacoco-maven-plugin a <skip> of its own, so its agent starts beside CodeDecay's, and a JVM takes only one. Make that setting ${jacoco.skip}, or give coverage a command and reportPaths.",
+        "The POM starts JaCoCo's agent although jacoco.skip is set, and a JVM takes only one. Set the <skip> of jacoco-maven-plugin to ${jacoco.skip}, or give coverage a command and reportPaths.",
       );
     }
     if (result.exitCode !== 0 || crashes.length > 0) {
