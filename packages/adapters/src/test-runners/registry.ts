@@ -1,10 +1,12 @@
+import { gradle } from './gradle';
 import { jest } from './jest';
+import { maven } from './maven';
 import { nodeTest } from './node-test';
 import type { TestRunner } from './test-runner';
 import { vitest } from './vitest';
 
 /** Every test runner. Where two would take a command or a folder, the earlier one does. */
-export const testRunners: TestRunner[] = [vitest, jest, nodeTest];
+export const testRunners: TestRunner[] = [vitest, jest, nodeTest, maven, gradle];
 
 export function runnerOf({ runner }: { runner: string }): TestRunner {
   const found = testRunners.find(({ name }) => name === runner);
