@@ -160,6 +160,8 @@ export interface CollectContext<Plan> {
   check: CheckSpec<Plan>;
   plan: Plan;
   folder: Folder;
+  /** The top of the user's own workspace, also where `folder` lies in a mirror of it. */
+  checkout?: Folder;
   /** A new, empty folder outside the workspace, removed afterwards. Tools write their reports here. */
   scratch: string;
   /** The changed lines of code, for a `focused` check. Absent when everything is in scope. */

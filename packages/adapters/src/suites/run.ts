@@ -102,7 +102,7 @@ function requireSuite(context: CollectContext<unknown>, suite: Suite, coverage: 
 }
 
 function shapeOf(
-  { check, folder, scratch }: CollectContext<unknown>,
+  { check, folder, checkout, scratch }: CollectContext<unknown>,
   suite: Suite,
   options: SuiteOptions,
 ): SuiteRun {
@@ -110,6 +110,7 @@ function shapeOf(
   return {
     suite,
     folder: folder.at(suite.cwd),
+    checkout,
     out: scratch,
     coverage: options.coverage ? (check.credits ? 'wide' : 'own') : false,
     args: options.args ?? [],

@@ -69,6 +69,8 @@ export interface SuiteRun {
   suite: Suite;
   /** The suite's `cwd`: in the workspace, or in a mirror of it. */
   folder: Folder;
+  /** The top of the user's own workspace. It holds what a mirror lacks, such as a virtualenv. */
+  checkout?: Folder;
   /** An empty folder for this run's reports. */
   out: string;
   /** With `wide`, it also measures what the tests load of the rest of the workspace. */

@@ -97,6 +97,7 @@ export function createContext(
     check,
     plan: check.plan,
     folder,
+    checkout: workspace,
     scratch,
     focus,
     baseFiles,
