@@ -97,7 +97,7 @@ function requireSuite(context: CollectContext<unknown>, suite: Suite, coverage: 
       `CodeDecay cannot tell how ${suite.source} runs the tests: ${suite.problem}. Write this in its config: ${entry}`,
     );
   }
-  const problem = findInstallProblem(suite, context.folder, coverage);
+  const problem = findInstallProblem(suite, context.checkout ?? context.folder, coverage);
   if (problem) throw new CheckFailure('missing-tool', `${problem.reason} Run: ${problem.install}`);
 }
 
