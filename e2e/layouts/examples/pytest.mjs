@@ -38,7 +38,11 @@ exclude_also = ["raise NotImplementedError"]
   async more(repository) {
     const waived = await repository
       .edit('src/shop/generated.py', 'return 1', 'return 2')
-      .edit('src/shop/tax.py', '    return net / 5', '    if net < 0:\n        raise NotImplementedError\n    return net / 5')
+      .edit(
+        'src/shop/tax.py',
+        '    return net / 5',
+        '    if net < 0:\n        raise NotImplementedError\n    return net / 5',
+      )
       .gate();
     assert.equal(waived.exitCode, 0, waived.output);
     assert.equal((await repository.must('git ls-files --others --exclude-standard')).output, '');

@@ -5,11 +5,13 @@ import type { Invocation } from '../test-runner';
 const names = (list: string) => new Set(list.split(/\s+/));
 
 /** Ours replace them, or they would write files, or run something other than the tests. */
-const DROPPED = names(`json v cover covermode coverprofile coverpkg failfast bench benchtime benchmem fuzz fuzztime
+const DROPPED =
+  names(`json v cover covermode coverprofile coverpkg failfast bench benchtime benchmem fuzz fuzztime
   fuzzminimizetime cpuprofile memprofile blockprofile mutexprofile trace outputdir o`);
 /** They decide which files are compiled. */
 const BUILD = names('tags race msan asan mod modfile overlay compiler');
-const TAKE_VALUE = names(`C covermode coverprofile coverpkg bench benchtime fuzz fuzztime fuzzminimizetime cpuprofile
+const TAKE_VALUE =
+  names(`C covermode coverprofile coverpkg bench benchtime fuzz fuzztime fuzzminimizetime cpuprofile
   memprofile memprofilerate blockprofile blockprofilerate mutexprofile mutexprofilefraction trace outputdir o
   tags mod modfile overlay compiler count cpu list parallel run skip shuffle timeout vet exec p asmflags buildmode
   gccgoflags gcflags installsuffix ldflags pgo pkgdir toolexec`);
@@ -20,7 +22,8 @@ export function readGoCommand([program, ...words]: Word[], folder: Folder): Invo
     if (values.includes('--raw-command') || values[0] === 'tool') return undefined;
     const own = values.includes('--') ? words.slice(values.indexOf('--') + 1) : [literalWord('./...')];
     const at = values.findIndex((value) => /^--packages\b/.test(value));
-    const listed = at < 0 ? [] : (values[at]?.split('=')[1] ?? values[at + 1] ?? '').split(' ').map(literalWord);
+    const listed =
+      at < 0 ? [] : (values[at]?.split('=')[1] ?? values[at + 1] ?? '').split(' ').map(literalWord);
     return readTestArguments([...listed, ...(at < 0 || values.includes('--') ? own : [])], folder);
   }
   const test = values[0] === '-C' ? 2 : Number(values[0]?.startsWith('-C=') ?? false);

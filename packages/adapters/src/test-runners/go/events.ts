@@ -36,8 +36,11 @@ interface PackageRun {
 export async function readGoEvents(path: string, stderr: string): Promise<GoResult[] | undefined> {
   const runs = new Map<string, PackageRun>();
   const builds = new Map<string, string>();
-  const runOf = (name: string) =>
-    runs.get(name) ?? runs.set(name, { output: new Map(), results: [], parents: new Map() }).get(name)!;
+  const runOf = (name: string): PackageRun => {
+    const run = runs.get(name) ?? { output: new Map(), results: [], parents: new Map() };
+    runs.set(name, run);
+    return run;
+  };
 
   await forEachLine(path, (line) => {
     const unbuilt = /^FAIL\s+(\S+) \[(build|setup) failed\]/.exec(line)?.[1];
@@ -53,8 +56,10 @@ export async function readGoEvents(path: string, stderr: string): Promise<GoResu
     if (action === 'run') run.output.set(name, '');
     // A test's goroutine may print after the test has ended.
     else if (action === 'output') append(run.output, run.output.has(name) ? name : '', text);
-    else if (status && name) endTest(run, { importPath, name, status, durationMs: Math.round((event.Elapsed ?? 0) * 1000) });
-    else if (status) endPackage(run, importPath, status === 'failed', builds.get(event.FailedBuild ?? '') ?? stderr);
+    else if (status && name)
+      endTest(run, { importPath, name, status, durationMs: Math.round((event.Elapsed ?? 0) * 1000) });
+    else if (status)
+      endPackage(run, importPath, status === 'failed', builds.get(event.FailedBuild ?? '') ?? stderr);
   });
 
   const open = [...runs].find(([, { hasEnded }]) => !hasEnded);
@@ -73,7 +78,10 @@ function endTest({ output, results, parents }: PackageRun, result: GoResult): vo
     parents.set(parent, hasFailed || parents.get(parent) === true);
   }
   // Go prints a subtest's panic under its parent.
-  const silent = hasFailed && parents.get(name) && results.findLast((one) => one.status === 'failed' && one.name.startsWith(`${name}/`));
+  const silent =
+    hasFailed &&
+    parents.get(name) &&
+    results.findLast((one) => one.status === 'failed' && one.name.startsWith(`${name}/`));
   if (silent) silent.message ||= messageOf(text);
   if (parents.has(name) && (!hasFailed || parents.get(name))) return;
   results.push(hasFailed ? { ...result, message: messageOf(text) } : result);
@@ -88,7 +96,12 @@ function endPackage(run: PackageRun, importPath: string, hasFailed: boolean, com
     endTest(run, { importPath, name, status: 'failed' });
   }
   if (hasFailed && !run.results.some(({ status }) => status === 'failed'))
-    run.results.push({ importPath, name: importPath, status: 'broken', message: own || messageOf(complaint) });
+    run.results.push({
+      importPath,
+      name: importPath,
+      status: 'broken',
+      message: own || messageOf(complaint),
+    });
 }
 
 function append(texts: Map<string, string>, name: string, text: string): void {

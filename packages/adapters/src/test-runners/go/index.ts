@@ -1,6 +1,15 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { isOnPath, isUnder, memoize, readText, shellCommand, unique, type PathResolver, type TestResult } from '@codedecay/core';
+import {
+  isOnPath,
+  isUnder,
+  memoize,
+  readText,
+  shellCommand,
+  unique,
+  type PathResolver,
+  type TestResult,
+} from '@codedecay/core';
 import type { CollectContext, FoundReport } from '../../adapter';
 import { readReport } from '../../formats/report-file';
 import type { RunnerResults, SuiteRun, TestRunner } from '../test-runner';
@@ -64,7 +73,8 @@ function testCommand(run: SuiteRun, step: Step, at: number, steps: Step[]): stri
   const directory = posix.relative(`/${folder.root}`, `/${step.folder.root}`);
   // Without `-coverpkg`, a package gets no credit for what the tests of another package run.
   const named = [suite.options?.['measured'] ?? []].flat().join(',');
-  const measured = coverage === 'wide' ? patternOf(folder.workspace, step.folder) : named || patternOf(folder, step.folder);
+  const measured =
+    coverage === 'wide' ? patternOf(folder.workspace, step.folder) : named || patternOf(folder, step.folder);
   const ours = [
     ...['go', ...(directory ? ['-C', directory] : []), 'test', '-json', '-count=1'],
     ...(coverage ? [`-coverpkg=${measured}`, `-coverprofile=${out}/cover-${at}.out`] : []),
@@ -113,8 +123,12 @@ async function scopeOf(
     new Set(listed.flatMap(({ sources }) => sources.map((path) => context.resolve(path))));
   const compiled = filesOf(packages);
   const patterns = [suite.options?.['measured'] ?? []].flat().map((pattern) => shellCommand([pattern]));
-  const wanted = patterns.length > 0 ? filesOf(await listPackages({ folder, packages: patterns }, run, context)) : compiled;
-  const isLeftOut = (file: string) => /(^|\/)vendor\//.test(file) || (compiled.has(file) && !wanted.has(file));
+  const wanted =
+    patterns.length > 0
+      ? filesOf(await listPackages({ folder, packages: patterns }, run, context))
+      : compiled;
+  const isLeftOut = (file: string) =>
+    /(^|\/)vendor\//.test(file) || (compiled.has(file) && !wanted.has(file));
 
   // A record without lines: no test on this platform could run such a file, so it is unmeasured, not uncovered.
   const own = context.sourceFiles().filter((file) => file.endsWith('.go'));
@@ -123,11 +137,17 @@ async function scopeOf(
   const wasListed = (file: string) => isUnder(folder.root, file) && modules.has(moduleOf(file));
   const uncompiled = own.filter((file) => !compiled.has(file) && wasListed(file) && !isLeftOut(file));
   const absolutePath = join(out, 'not-compiled.lcov');
-  writeFileSync(absolutePath, uncompiled.map((file) => `SF:${folder.workspace.path(file)}\nend_of_record\n`).join(''));
+  writeFileSync(
+    absolutePath,
+    uncompiled.map((file) => `SF:${folder.workspace.path(file)}\nend_of_record\n`).join(''),
+  );
 
   const excluded = new Set(own.filter(isLeftOut).map((file) => folder.workspace.path(file)));
   return {
-    reports: [...reports, ...(reports.length > 0 && uncompiled.length > 0 ? [{ absolutePath, named: true }] : [])],
+    reports: [
+      ...reports,
+      ...(reports.length > 0 && uncompiled.length > 0 ? [{ absolutePath, named: true }] : []),
+    ],
     isExcluded: (path) => excluded.has(path),
     hasIncludeList: patterns.length > 0,
   };

@@ -22,9 +22,7 @@ export function stepsOf(suite: Suite, folder: Folder): Step[] {
   const named = suite.options?.['packages'];
   if (named) return [{ folder, packages: [named].flat() }];
   const work = nearest(folder, 'go.work');
-  const modules = work
-    ? ownMembers(work, folder)
-    : [folder, ...modulesBelow(folder, DEEPEST_MODULE)];
+  const modules = work ? ownMembers(work, folder) : [folder, ...modulesBelow(folder, DEEPEST_MODULE)];
   // The modules of a `go.work` build together, and so get credit for each other's tests.
   return work && modules.length > 0
     ? [{ folder, packages: modules.map((module) => shellCommand([patternOf(module, folder)])) }]
@@ -40,7 +38,10 @@ export function patternOf(module: Folder, from: Folder): string {
 /** Task runners know nothing of Go's imports, so all that the tests could import of the workspace is an input. */
 export function goInputs(_suite: Suite, folder: Folder): string[] {
   const [module, work] = [nearest(folder, 'go.mod'), nearest(folder, 'go.work')];
-  const roots = [...(module ? [module.root, ...pathsIn(module, 'go.mod')] : []), ...(work ? pathsIn(work, 'go.work') : [])];
+  const roots = [
+    ...(module ? [module.root, ...pathsIn(module, 'go.mod')] : []),
+    ...(work ? pathsIn(work, 'go.work') : []),
+  ];
   return unique([
     ...(work?.find(/^go\.work(\.sum)?$/).map((file) => work.relative(file)) ?? []),
     ...roots
@@ -86,5 +87,7 @@ function pathsIn(folder: Folder, file: string, { withReplaced = true } = {}): st
 }
 
 export function nearest(folder: Folder, file: string): Folder | undefined {
-  return [folder.root, ...ancestorsOf(folder.root)].map((root) => folder.at(root)).find((one) => one.has(file));
+  return [folder.root, ...ancestorsOf(folder.root)]
+    .map((root) => folder.at(root))
+    .find((one) => one.has(file));
 }

@@ -20,9 +20,14 @@ export async function listPackages(
   context: CollectContext<unknown>,
 ): Promise<GoPackage[]> {
   const stdoutFile = join(out, 'packages.txt');
-  const tags = args.filter((arg, at) => /^--?(tags|race)\b/.test(arg) || /^--?tags$/.test(args[at - 1] ?? ''));
+  const tags = args.filter(
+    (arg, at) => /^--?(tags|race)\b/.test(arg) || /^--?tags$/.test(args[at - 1] ?? ''),
+  );
   const list = shellCommand(['go', 'list', '-e', '-find', '-f', FORMAT]);
-  const flags = [...[suite.options?.['build'] ?? []].flat(), ...(tags.length > 0 ? [shellCommand(tags)] : [])];
+  const flags = [
+    ...[suite.options?.['build'] ?? []].flat(),
+    ...(tags.length > 0 ? [shellCommand(tags)] : []),
+  ];
   const { exitCode, stderr } = await context.run([...suite.launcher, list, ...flags, ...packages].join(' '), {
     cwd: folder.path(),
     env: suite.env,
@@ -35,7 +40,8 @@ export async function listPackages(
     );
   }
   return splitLines(readText(stdoutFile)).flatMap((line) => {
-    const [, importPath, sources = '', tests = '', directory = ''] = /^(.*?)\|(.*?)\|(.*?)\|(.+)$/.exec(line) ?? [];
+    const [, importPath, sources = '', tests = '', directory = ''] =
+      /^(.*?)\|(.*?)\|(.*?)\|(.+)$/.exec(line) ?? [];
     const paths = (list: string) => list.split('/').flatMap((name) => (name ? join(directory, name) : []));
     return importPath ? { importPath, sources: paths(sources), testFiles: paths(tests) } : [];
   });

@@ -23,7 +23,9 @@ export function readPytestCommand(words: Word[], folder: Folder): Invocation | u
   for (let at = run + 1; at < words.length; at++) {
     const own = readFlags(words.slice(1, at), { dropped: {}, kept: { value: MANAGER_VALUES } });
     // In `uv run --with pytest pytest`, the first is a flag's value.
-    if (readFlags(words.slice(1, at + 1), { dropped: {}, kept: { value: MANAGER_VALUES } }).operands.length < 2)
+    if (
+      readFlags(words.slice(1, at + 1), { dropped: {}, kept: { value: MANAGER_VALUES } }).operands.length < 2
+    )
       continue;
     const valuesOf = (...names: string[]) => own.valuesOf(...names).map(({ value }) => value);
     const place = folder.at(pathIn(folder, valuesOf('directory', 'C')[0] ?? '.'));

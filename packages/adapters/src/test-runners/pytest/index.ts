@@ -7,7 +7,15 @@ import { placeInside } from '../../inside';
 import { readAnswer, writeRequest } from '../request';
 import type { SuiteRun, TestRunner } from '../test-runner';
 import { readPytestCommand } from './arguments';
-import { environmentOf, interpreterOf, optionOf, pathFrom, programsOf, SYSTEM_PYTHON, TOOLS } from './environment';
+import {
+  environmentOf,
+  interpreterOf,
+  optionOf,
+  pathFrom,
+  programsOf,
+  SYSTEM_PYTHON,
+  TOOLS,
+} from './environment';
 import type { Environment } from './environment';
 import { findPytestProblem, problemOf } from './install';
 import { findPytestConfig, pytestInputs, toxVariables } from './project-files';
@@ -104,7 +112,11 @@ function pythonOf({ kind, venv, manager }: Environment, from: Folder): string {
   return shellCommand(['poetry', ...(root === '.' ? [] : ['-C', root]), 'run', 'python']);
 }
 
-function writePytestRequest(run: SuiteRun, context: CollectContext<unknown>, { kind, project }: Environment): void {
+function writePytestRequest(
+  run: SuiteRun,
+  context: CollectContext<unknown>,
+  { kind, project }: Environment,
+): void {
   const { suite, folder, out, coverage } = run;
   // A `src` that is itself a package is imported from the folder above it.
   const importRoots = [context.folder, folder.at(project.root), folder].map((one) =>

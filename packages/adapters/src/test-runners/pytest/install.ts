@@ -1,6 +1,13 @@
 import { isOnPath, shellCommand, unique, type Folder, type Suite } from '@codedecay/core';
 import type { InstallProblem } from '../test-runner';
-import { environmentOf, interpreterOf, optionOf, privateVirtualenv, SYSTEM_PYTHON, TOOLS } from './environment';
+import {
+  environmentOf,
+  interpreterOf,
+  optionOf,
+  privateVirtualenv,
+  SYSTEM_PYTHON,
+  TOOLS,
+} from './environment';
 import type { Environment } from './environment';
 import { declaredIn, packageOf, pipRequirements } from './project-files';
 
@@ -36,7 +43,9 @@ function isThere(name: string, { kind, venv, project, manager }: Environment): b
     venv.relative('Lib/site-packages'),
     ...(kind === 'active' ? [TOOLS] : []),
   ];
-  const isInstalled = folders.some((root) => project.at(root).find(new RegExp(`^${name}-.*-info$`, 'i')).length > 0);
+  const isInstalled = folders.some(
+    (root) => project.at(root).find(new RegExp(`^${name}-.*-info$`, 'i')).length > 0,
+  );
   // Ours gets coverage.py last, so that an install which broke off does not pass for a whole one.
   if (kind === 'private') return isInstalled || name !== 'coverage';
   return isInstalled || (seesSystem(venv) && isOnPath(name));
@@ -64,7 +73,9 @@ function installSteps(missing: string[], suite: Suite, environment: Environment)
 function uvSteps(missing: string[], suite: Suite, project: Folder): string[][] {
   const asked = { extras: optionOf(suite, 'extras'), groups: optionOf(suite, 'groups') };
   const { extras, groups, requirements } = declaredIn(project, asked);
-  const declared = requirements.map(packageOf).flatMap((name) => (name === 'pytest_cov' ? [name, 'pytest', 'coverage'] : name));
+  const declared = requirements
+    .map(packageOf)
+    .flatMap((name) => (name === 'pytest_cov' ? [name, 'pytest', 'coverage'] : name));
   const added = missing.filter((name) => !declared.includes(packageOf(name)));
   const flags = ['--no-python-downloads', ...(project.root === '.' ? [] : ['--project', project.root])];
   const sets = [...extras.map((name) => `--extra=${name}`), ...groups.map((name) => `--group=${name}`)];

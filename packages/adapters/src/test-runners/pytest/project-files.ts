@@ -10,7 +10,8 @@ const SECTIONS = {
   'setup.cfg': /^\[tool:pytest\]/m,
 };
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[\w.-]*requirements[\w.-]*\.txt)$/;
-const SETTINGS = /^(\.?pytest\.(ini|toml)|conftest\.py|\.coveragerc(\.toml)?|(uv|poetry)\.lock|\.python-version)$/;
+const SETTINGS =
+  /^(\.?pytest\.(ini|toml)|conftest\.py|\.coveragerc(\.toml)?|(uv|poetry)\.lock|\.python-version)$/;
 const TEST_FILE = /^test_.*\.py$|_test\.py$/;
 const FOR_TESTS = /^(tests?|testing|dev)$/;
 
@@ -20,7 +21,10 @@ const strings = z
   .transform((list) => list.filter((entry) => typeof entry === 'string'));
 const sets = z.record(z.string(), strings).catch({});
 const pyprojectSchema = z.object({
-  project: z.object({ name: z.string().optional(), dependencies: strings, 'optional-dependencies': sets }).optional().catch(undefined),
+  project: z
+    .object({ name: z.string().optional(), dependencies: strings, 'optional-dependencies': sets })
+    .optional()
+    .catch(undefined),
   'dependency-groups': sets,
   tool: z
     .object({ uv: z.object({ workspace: z.object({ members: strings }) }) })
@@ -60,7 +64,8 @@ export function toxVariables(folder: Folder): Record<string, string> {
 function toxSetting(folder: Folder, key: string): string[] {
   const [, section = ''] = /^\[testenv\]([^]*?)(?=^\[|(?![^]))/m.exec(textOf(folder, 'tox.ini')) ?? [];
   if (!/\bpy\.?test\b/.test(section)) return [];
-  const [, value = ''] = new RegExp(String.raw`^${key}\s*=([^]*?)(?=^[^\s#;]|(?![^]))`, 'm').exec(section) ?? [];
+  const [, value = ''] =
+    new RegExp(String.raw`^${key}\s*=([^]*?)(?=^[^\s#;]|(?![^]))`, 'm').exec(section) ?? [];
   return splitLines(value)
     .map((line) => line.replace(/(^|\s)#.*/, '').trim())
     .filter((line) => line && !/[{}]|^;|^[\w!,.-]+\s*:/.test(line));

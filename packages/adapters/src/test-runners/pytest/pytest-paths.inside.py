@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from importlib.machinery import SourceFileLoader
 
 OUT = os.path.dirname(os.path.abspath(__file__))
 
@@ -38,6 +39,24 @@ def arrange():
     first = next((at for at, entry in enumerate(sys.path) if is_installed(entry)), len(sys.path))
     sys.path[first:first] = request["importRoots"]
     sys.path.extend(request["toolFolders"])
+    if sys.prefix != sys.base_prefix:
+        keep_bytecode_of_virtualenv()
+
+
+def keep_bytecode_of_virtualenv():
+    """The workspace gets no `__pycache__`. But uv installs no bytecode, and each run would compile every package."""
+    get_code = SourceFileLoader.get_code
+
+    def get_and_keep_code(loader, name):
+        if not (is_under(sys.prefix, loader.path) and is_installed(loader.path)):
+            return get_code(loader, name)
+        before, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+        try:
+            return get_code(loader, name)
+        finally:
+            sys.dont_write_bytecode = before
+
+    SourceFileLoader.get_code = get_and_keep_code
 
 
 def in_mirror(path):
