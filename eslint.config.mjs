@@ -87,8 +87,9 @@ export default defineConfig(
     files: ['packages/adapters/src/*/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: importRules('adapters', {
-      regex: '^\\.\\./(?!formats/|suites$|adapter$|inside$|reports$|test-runners/)',
-      message: "A tool's folder imports no other tool. Shared code lives in formats/ or suites/.",
+      regex: '^\\.\\./(?!formats/|suites$|adapter$|inside$|install$|reports$|scanner$|test-runners/)',
+      message:
+        "A tool's folder imports no other tool. Shared code lives in formats/, suites/ or src/ itself.",
     }),
   },
 );
