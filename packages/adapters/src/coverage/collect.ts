@@ -1,6 +1,7 @@
-import { CheckFailure, COMMANDS_OFF, listSome, type Failure } from '@codedecay/core';
-import { exitFailure, type CollectContext, type Collected } from '../adapter';
-import { readCoverageReports } from '../formats/coverage-reports';
+import { CheckFailure, COMMANDS_OFF, listSome, languageOf, unique } from '@codedecay/core';
+import type { CollectContext, Collected, FoundReport } from '../adapter';
+import { readCoverageReports, type CoverageReading } from '../formats/coverage-reports';
+import { collectFromReports } from '../reports';
 import { fromSuites } from './from-suites';
 import type { CoveragePlan, ReportsPlan } from './plan';
 
@@ -8,40 +9,50 @@ export function collectCoverage(context: CollectContext<CoveragePlan>): Promise<
   return context.plan.mode === 'reports' ? fromReports(context, context.plan) : fromSuites(context);
 }
 
-async function fromReports(context: CollectContext<CoveragePlan>, plan: ReportsPlan): Promise<Collected> {
-  const { command, fromTarget, patterns, areGuessed } = plan;
-  let failure: Failure | undefined;
-  const writtenBy = command ? async () => (failure = exitFailure(await context.run(command))) : undefined;
+function fromReports(context: CollectContext<CoveragePlan>, plan: ReportsPlan): Promise<Collected> {
+  const { command, patterns, areGuessed } = plan;
+  return collectFromReports(context, { command, patterns, optional: areGuessed }, async (found, failure) => {
+    const reading = await readWithCredit(found, context);
+    if (Object.keys(reading.coverage.files).length === 0) throw noData(reading, plan, context.allowCommands);
+    return { ...reading, failure };
+  });
+}
 
-  try {
-    const found = await context.findReports(patterns, { writtenBy, optional: areGuessed });
-    const reading = await readCoverageReports(found, context);
-    if (Object.keys(reading.coverage.files).length > 0) return { ...reading, failure };
+async function readWithCredit(
+  found: FoundReport[],
+  context: CollectContext<CoveragePlan>,
+): Promise<CoverageReading> {
+  const keeps = (file: string) => context.owns(file) || context.credits(file);
+  const reading = await readCoverageReports(found, { ...context, owns: keeps });
+  const measured = Object.entries(reading.coverage.files);
+  const own = measured.filter(([file]) => context.owns(file));
+  const credited = measured.filter(([file]) => !context.owns(file));
+  const coverage = {
+    ...reading.coverage,
+    files: Object.fromEntries(own),
+    languages: unique(own.flatMap(([file]) => languageOf(file) ?? [])),
+    ...(credited.length > 0 && { credited: Object.fromEntries(credited) }),
+  };
+  return { ...reading, coverage };
+}
 
-    const names = listSome(reading.reports.map(({ path }) => path ?? 'a report'));
-    const isAskedFor = command || !areGuessed || (fromTarget && context.allowCommands);
-    if (names && isAskedFor)
-      throw new CheckFailure(
-        'no-evidence',
-        `There is no data on this project's files in ${names}. Check that the tests ran.`,
-      );
-    if (isAskedFor) throw new CheckFailure('no-evidence', noReport(plan));
-    if (!context.allowCommands)
-      throw new CheckFailure(
-        'command-denied',
-        `${COMMANDS_OFF} No coverage report was there to read.`,
-        'skipped',
-      );
-    throw new CheckFailure(
-      'missing-config',
-      'No suite was found, and no report to read. Set runners: all, or command and reportPaths.',
-      'skipped',
+function noData({ reports }: CoverageReading, plan: ReportsPlan, allowCommands: boolean): CheckFailure {
+  if (plan.command || !plan.areGuessed || (plan.fromTarget && allowCommands)) {
+    const names = listSome(reports.map(({ path }) => path ?? 'a report'));
+    return new CheckFailure(
+      'no-evidence',
+      names
+        ? `There is no data on this project's files in ${names}. Check that the tests ran.`
+        : noReport(plan),
     );
-  } catch (error) {
-    // A failed command explains its missing report, and is the thing to mend.
-    if (failure && error instanceof CheckFailure) return { failure, warnings: [error.message] };
-    throw error;
   }
+  return allowCommands
+    ? new CheckFailure(
+        'missing-config',
+        'No suite was found, and no report to read. Set runners: all, or command and reportPaths.',
+        'skipped',
+      )
+    : new CheckFailure('command-denied', `${COMMANDS_OFF} No coverage report was there to read.`, 'skipped');
 }
 
 function noReport({ fromTarget, lacksOutputs, patterns }: ReportsPlan): string {

@@ -66,8 +66,9 @@ it.each([
   [{ offline: false }, 'It uses the network: package names'],
   [{ args: ['--download-offline-databases'] }, 'It uses the network to download'],
   [{ command: 'osv-scanner --offline-vulnerabilities .' }, 'It may use the network'],
-])('says whether %j uses the network', (settings, text) => {
-  expect(osv.plan({ settings }).plan.network).toContain(text);
+])('says whether %j uses the network', async (settings, text) => {
+  const workspace = workspaceWith(recorded('findings'), 1).configure({ toolAdapters: { osv: settings } });
+  expect(entryOf(await workspace.execute(), 'osv').summary).toContain(text);
 });
 
 it('is recommended where there are dependencies, even with a config of its own', () => {

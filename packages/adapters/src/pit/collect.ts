@@ -1,5 +1,6 @@
 import { CheckFailure, languageOf, listSome, type CommandResult, type Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected, type FoundReport } from '../adapter';
+import { runForReports } from '../reports';
 import { hasTests } from './maven';
 import type { PitPlan } from './plan';
 import { readPitReports } from './reports';
@@ -46,10 +47,7 @@ async function runOwn(
   { command, pattern }: PitPlan & { mode: 'reports' },
 ): Promise<{ result?: CommandResult; found: FoundReport[] }> {
   if (!command) return { found: await context.findReports([pattern]) };
-  let result: CommandResult | undefined;
-  const writtenBy = async () => (result = await context.run(command));
-  const found = await context.findReports([pattern], { writtenBy, optional: true });
-  return { result, found };
+  return runForReports(context, [pattern], () => context.run(command));
 }
 
 /**

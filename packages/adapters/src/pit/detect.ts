@@ -1,6 +1,15 @@
 import { isOnPath, type Folder } from '@codedecay/core';
 import type { Detection } from '../adapter';
+import { withInstallHint } from '../install';
 import { ADD_PLUGIN, declaredPlugin, mavenProgram } from './maven';
+
+export const INSTALL_MAVEN = {
+  brew: 'brew install maven',
+  'apt-get': 'apt-get install maven',
+  dnf: 'dnf install maven',
+  scoop: 'scoop install maven',
+  manual: 'https://maven.apache.org/install.html',
+};
 
 export function detectPit(folder: Folder): Detection | undefined {
   if (!folder.has('pom.xml') || !folder.has('src')) return undefined;
@@ -20,9 +29,12 @@ export function detectPit(folder: Folder): Detection | undefined {
   } satisfies Partial<Detection>;
   return mavenProgram(folder) !== 'mvn' || isOnPath('mvn')
     ? { ...found, state: 'ready', reason: "Its Maven build declares PIT's plugin." }
-    : {
-        ...found,
-        state: 'needs-setup',
-        reason: "Its build declares PIT's plugin, but mvn is not on the PATH.",
-      };
+    : withInstallHint<Detection>(
+        {
+          ...found,
+          state: 'needs-setup',
+          reason: "Its build declares PIT's plugin, but mvn is not on the PATH.",
+        },
+        INSTALL_MAVEN,
+      );
 }

@@ -10,6 +10,8 @@ import {
 } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
 import type { CollectContext, FoundReport } from '../adapter';
+import { installAdvice } from '../install';
+import { INSTALL_MAVEN } from './detect';
 import { ADD_PLUGIN, declaredPlugin } from './maven';
 import { ANY_REPORT, mavenCommand, type PitPlan } from './plan';
 import { classGlobsOf } from './target-classes';
@@ -30,10 +32,7 @@ export async function runMaven(
     );
   }
   if (plan.program === 'mvn' && !isOnPath('mvn')) {
-    throw new CheckFailure(
-      'missing-tool',
-      'Maven is not on the PATH. Run: apt-get install maven, or brew install maven',
-    );
+    throw new CheckFailure('missing-tool', `Maven is not on the PATH. ${installAdvice(INSTALL_MAVEN)}`);
   }
 
   const classes = Object.keys(focus ?? {})

@@ -17,6 +17,7 @@ import {
   readSchemathesisOutput,
   type SchemathesisRun,
 } from '../formats/schemathesis-failures';
+import { installAdvice } from '../install';
 import { INSTALL, isInstalled } from './detect';
 import { toFindings } from './findings';
 import { commandOf, isUrl, type DefaultPlan, type OwnPlan, type SchemathesisPlan } from './plan';
@@ -36,7 +37,7 @@ export async function collectSchemathesis(context: Context): Promise<Collected> 
 async function runDefault(context: Context, plan: DefaultPlan): Promise<Collected> {
   const { folder, scratch } = context;
   if (!isInstalled(folder)) {
-    throw new CheckFailure('missing-tool', `Schemathesis is not installed. Run: ${INSTALL.pipx}`);
+    throw new CheckFailure('missing-tool', `Schemathesis is not installed. ${installAdvice(INSTALL)}`);
   }
   if (!isUrl(plan.schema) && !existsSync(resolve(folder.workspaceRoot, plan.schema))) {
     throw new CheckFailure(

@@ -2,8 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { binFolders, isOnPath, type Folder } from '@codedecay/core';
 import type { Detection, Signal } from '../adapter';
+import { withInstallHint } from '../install';
 
-export const INSTALL = { pipx: 'pipx install schemathesis', pip: 'pip install schemathesis' };
+export const INSTALL = {
+  pipx: 'pipx install schemathesis',
+  uv: 'uv tool install schemathesis',
+  pip: 'pip install schemathesis',
+  manual: 'https://schemathesis.readthedocs.io/',
+};
 export const CONFIG = 'schemathesis.toml';
 
 const SCHEMA_FOLDERS = ['docs', 'schema', 'api', 'src'];
@@ -39,6 +45,16 @@ export function isInstalled(folder: Folder): boolean {
 }
 
 export function detectSchemathesis(folder: Folder): Detection | undefined {
+  const found = detectUse(folder);
+  if (!found || isInstalled(folder)) return found;
+  const reason = `${found.reason} Not installed: st.`;
+  return withInstallHint<Detection>(
+    found.state === 'ready' ? { ...found, state: 'needs-setup', reason } : found,
+    INSTALL,
+  );
+}
+
+function detectUse(folder: Folder): Detection | undefined {
   const schemas = findSchemas(folder);
   const hasConfig = folder.has(CONFIG);
   const frameworks = Object.entries(FRAMEWORKS).filter(([name]) => folder.dependencies.includes(name));
@@ -53,17 +69,16 @@ export function detectSchemathesis(folder: Folder): Detection | undefined {
   ];
   if (signals.length === 0) return undefined;
 
-  const install = isInstalled(folder) ? undefined : INSTALL.pipx;
   const [schema] = schemas;
   if (!schema) {
     const clue = hasConfig ? `has ${CONFIG}` : `uses ${frameworks.map(([, name]) => name).join(', ')}`;
     const reason = `It ${clue}, but no OpenAPI or GraphQL schema was found. Name one with the "schema" key.`;
-    return { state: hasConfig ? 'needs-setup' : 'recommended', priority: 'medium', reason, install, signals };
+    return { state: hasConfig ? 'needs-setup' : 'recommended', priority: 'medium', reason, signals };
   }
 
   const server = ['serve', 'start', 'dev'].find((name) => name in folder.manifest.scripts);
   const settings = { schema, baseUrl: defaultBaseUrl(schema), ...(server && { dependsOn: [server] }) };
-  const found = { priority: 'high', install, settings, signals } as const;
+  const found = { priority: 'high', settings, signals } as const;
   // A schema alone is never `ready`: `init` would then send generated writes to a port that we only guess.
   if (!hasConfig) {
     return {
@@ -72,7 +87,5 @@ export function detectSchemathesis(folder: Folder): Detection | undefined {
       reason: `It has ${schema}. Set baseUrl to where a test instance of the API runs.`,
     };
   }
-  return install
-    ? { ...found, state: 'needs-setup', reason: `It has ${schema} and ${CONFIG}. Not installed: st.` }
-    : { ...found, state: 'ready', reason: `It has ${schema} and ${CONFIG}.` };
+  return { ...found, state: 'ready', reason: `It has ${schema} and ${CONFIG}.` };
 }

@@ -95,7 +95,7 @@ describe('the default command', () => {
     async () => {
       expect(await entryIn(items('', 'passed.xml').write({ node_modules: null }))).toMatchObject({
         status: 'error',
-        summary: expect.stringContaining('pipx install schemathesis'),
+        summary: expect.stringMatching(/not installed\. .*(install |https:..)schemathesis/),
       });
     },
   );

@@ -86,8 +86,9 @@ it.each([
   [{ checks: ['License', 'Fuzzing'] }, 'It may use the network, for Fuzzing.'],
   [{ args: ['--checks=Vulnerabilities'] }, 'It may use the network, for Vulnerabilities.'],
   [{ command: 'scorecard --local . --format json' }, 'It may use the network:'],
-])('says whether %j uses the network', (settings, text) => {
-  expect(scorecard.plan({ settings }).plan.network).toContain(text);
+])('says whether %j uses the network', async (settings, text) => {
+  const workspace = workspaceWith(recorded('findings')).configure({ toolAdapters: { scorecard: settings } });
+  expect(entryOf(await workspace.execute(), 'scorecard').summary).toContain(text);
 });
 
 it('is recommended where there is CI', () => {

@@ -1,11 +1,11 @@
 import { isAbsolute, posix, relative, resolve } from 'node:path';
 import { ancestorsOf, shellCommand, toPosix, unique, type Folder } from '@codedecay/core';
-import type { PlanContext, ToolPlan } from '../adapter';
-import { planScanner, type ScannerPlan } from '../formats/scanner-run';
-import { findRules, isRemote, RULE_PLACES } from './rules';
+import type { PlanContext } from '../adapter';
+import { rulesOfCommand } from './own-command';
+import { findRules, RULE_PLACES } from './rules';
 import type { settings } from './settings';
 
-export interface SemgrepPlan extends ScannerPlan {
+export interface SemgrepDetails {
   /** The default command's rules, relative to the workspace. */
   rules: string[];
 }
@@ -20,19 +20,15 @@ const FLAGS = [
   '--verbose',
 ];
 
-export function planSemgrep({ folder, settings: own }: PlanContext<typeof settings>): ToolPlan<SemgrepPlan> {
+export function planSemgrep({ folder, settings: own }: PlanContext<typeof settings>) {
   const rules = own.command ? [] : own.config ? [own.config].flat() : findRules(folder);
   const configs = rules.length > 0 ? rules.map((path) => asArgument(folder, path)) : ['<local-config>'];
-  const scanner = planScanner(own, defaultCommand(configs, own.args));
-
-  const named = configsIn(own.command ?? '');
-  const local = named.filter((config) => !isRemote(config) && !config.includes('$'));
-  const places = [...rules, ...RULE_PLACES, ...local.map((path) => inWorkspace(folder, path))];
+  const named = rulesOfCommand(own.command ?? '', folder);
+  const places = [...rules, ...RULE_PLACES, ...named.paths];
   return {
-    command: scanner.command,
-    plan: { ...scanner, rules },
-    // Rules from the network, or from a variable, change while no file does.
-    cache: local.length === named.length && !/\bsemgrep\s+ci\b/.test(own.command ?? ''),
+    command: defaultCommand(configs, own.args),
+    details: { rules } satisfies SemgrepDetails,
+    cache: named.areAllKnown,
     inputs: unique([...places.flatMap(withContents), ...ignoreFiles(folder)]),
     versionCommand: 'semgrep --version --disable-version-check',
   };
@@ -53,15 +49,6 @@ function asArgument(folder: Folder, path: string): string {
   if (isAbsolute(path)) return path;
   const route = toPosix(relative(folder.path(), resolve(folder.workspaceRoot, path)));
   return route.startsWith('.') ? route : `./${route}`;
-}
-
-function configsIn(command: string): string[] {
-  const values = command.matchAll(/--config[= ]+(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g);
-  return [...values].map((match) => match.slice(1).join(''));
-}
-
-function inWorkspace(folder: Folder, path: string): string {
-  return isAbsolute(path) ? path : folder.relative(path);
 }
 
 function withContents(path: string): string[] {

@@ -187,13 +187,42 @@ describe('rules', () => {
     expect(planFor({}, { config: 'packages/app/p/rules' }).command).toContain('--config ./p/rules ');
   });
 
-  it("caches a user's command by its local rules, and not with remote ones", () => {
-    expect(planFor({}, { command: 'semgrep --config="../../rules/a.yml" --json' })).toMatchObject({
+  it.each([
+    'semgrep --config="../../rules/a.yml" --json',
+    'semgrep scan -f ../../rules/a.yml --json',
+    'uvx semgrep@1.189.0 scan -c../../rules/a.yml --json',
+    "sh -c 'semgrep scan -c ../../rules/a.yml --json'",
+    './scan.sh -f json --config ../../rules/a.yml',
+  ])('caches %s by its rules', (command) => {
+    expect(planFor({ 'rules/a.yml': RULES }, { command })).toMatchObject({
       cache: true,
       inputs: expect.arrayContaining(['rules/a.yml']),
     });
-    expect(planFor({}, { command: 'semgrep --config p/default --json' }).cache).toBe(false);
-    expect(planFor({}, { command: 'semgrep ci --json' }).cache).toBe(false);
+  });
+
+  it.each([
+    'semgrep --config p/default --json',
+    'semgrep scan -f own.yml -c p/ci --json',
+    'semgrep scan --config secrets --json',
+    'semgrep scan --json',
+    'semgrep ci --config own.yml --json',
+    'semgrep scan --config "$RULES" --json',
+    'semgrep scan --config /etc --json',
+    'cd src && semgrep scan --config ../own.yml --json',
+  ])('does not cache %s, whose rules no key holds', (command) => {
+    const files = { 'packages/app/own.yml': RULES, 'packages/app/secrets/a.yml': RULES };
+    expect(planFor(files, { command }).cache).toBe(false);
+  });
+
+  it('says how to allow the metrics that "auto" needs', async () => {
+    const said = '[00.16][ERROR]: Cannot create auto config when metrics are off.';
+    const workspace = workspaceWith('', { command: 'semgrep scan --config auto --json' }).write({
+      'node_modules/.bin/semgrep': `#!/bin/sh\necho '${said}' >&2; exit 2`,
+    });
+    expect(entryOf(await workspace.execute(), 'semgrep')).toMatchObject({
+      status: 'error',
+      summary: expect.stringContaining('Add --metrics=on to the command'),
+    });
   });
 
   it('fits every project where the root has rules, and is only recommended without any', () => {

@@ -1,4 +1,4 @@
-import { failOnSeverity, text, texts } from '@codedecay/core';
+import { text, texts } from '@codedecay/core';
 import * as z from 'zod';
 import { isRemote } from './rules';
 
@@ -19,6 +19,4 @@ export const settings = {
       'expected no --config; list rules under config',
     )
     .describe('Added to the default command, one argument each.'),
-  reportPath: text.describe('The JSON report that your command writes. Without it, its output is read.'),
-  failOnSeverity,
 };

@@ -1,15 +1,7 @@
-import {
-  CheckFailure,
-  isKilled,
-  isTried,
-  languageOf,
-  plural,
-  readText,
-  splitLines,
-  type Failure,
-} from '@codedecay/core';
-import { exitFailure, type CollectContext, type Collected } from '../adapter';
+import { CheckFailure, isKilled, isTried, languageOf, plural, readText, splitLines } from '@codedecay/core';
+import type { CollectContext, Collected } from '../adapter';
 import type { MutationReport } from '../formats/mutation-json';
+import { collectFromReports } from '../reports';
 import { runStryker } from './mutate';
 import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
 import { widen } from './ranges';
@@ -48,31 +40,28 @@ function targetsOf({ focus, folder, sourceFiles }: Context): Targets {
   );
 }
 
-async function fromCommand(context: Context, { command, reportPath }: CommandPlan): Promise<Collected> {
-  let failure: Failure | undefined;
-  const writtenBy = async () => (failure = exitFailure(await context.run(command)));
-  try {
-    const [found, ...others] = await context.findReports([reportPath], { writtenBy });
-    if (!found || others.length > 0) {
-      throw new CheckFailure(
-        'missing-config',
-        `${reportPath} is more than one file. Set reportPath to the JSON report.`,
-      );
-    }
-    const { report, observed } = await readMutants(found, context);
-    if (!observed.failure && !observed.mutants.some(isTried)) {
-      throw new CheckFailure(
-        'no-evidence',
-        `${reportPath} shows no mutant that was tried in this project. Check the "mutate" list of Stryker's config.`,
-      );
-    }
-    // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
-    return { ...observed, failure: observed.failure ?? (missesOwnThreshold(report) ? undefined : failure) };
-  } catch (error) {
-    // A failed command explains its missing report, and is the thing to mend.
-    if (failure && error instanceof CheckFailure) return { failure, warnings: [error.message] };
-    throw error;
-  }
+function fromCommand(context: Context, { command, reportPath }: CommandPlan): Promise<Collected> {
+  return collectFromReports(
+    context,
+    { command, patterns: [reportPath] },
+    async ([found, ...others], exit) => {
+      if (!found || others.length > 0) {
+        throw new CheckFailure(
+          'missing-config',
+          `${reportPath} is more than one file. Set reportPath to the JSON report.`,
+        );
+      }
+      const { report, observed } = await readMutants(found, context);
+      if (!observed.failure && !observed.mutants.some(isTried)) {
+        throw new CheckFailure(
+          'no-evidence',
+          `${reportPath} shows no mutant that was tried in this project. Check the "mutate" list of Stryker's config.`,
+        );
+      }
+      // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
+      return { ...observed, failure: observed.failure ?? (missesOwnThreshold(report) ? undefined : exit) };
+    },
+  );
 }
 
 function missesOwnThreshold({ mutants, breakScore = 0 }: MutationReport): boolean {

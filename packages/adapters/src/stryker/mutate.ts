@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CheckFailure, isKilled, isTried, lazy, listSome, readJsonIfValid, unique } from '@codedecay/core';
+import { CheckFailure, isKilled, isTried, listSome, readJsonIfValid, unique } from '@codedecay/core';
 import type { CommandResult, Mutant } from '@codedecay/core';
 import { exitFailure, type CollectContext } from '../adapter';
+import { runForReports } from '../reports';
 import { explainMissingReport, foundNoTests } from './missing-report';
 import { strykerCommand, type DrivenPlan, type StrykerPlan } from './plan';
-import { readMutants, type Mutated, type ReportLocation } from './report';
+import { readMutants, type Mutated } from './report';
 import { findInstallProblem } from './setup';
 import { EXCLUDED_FILE, writeWrapper, type Targets } from './wrapper';
 
@@ -80,16 +81,18 @@ async function runOnce(
   const reportFile = reportPath ? resolve(folder.workspaceRoot, reportPath) : join(out, 'mutation.json');
   writeWrapper(folder, setup, { out, targets, reportFile, cores, allTests });
 
-  const { result, found } = await runForReport(context, reportFile, reportPath, () =>
+  const { result, found } = await runForReports(context, reportPath ? [reportPath] : [], () =>
     context.run(strykerCommand(out, args), { cwd: folder.path(), env: setup.tests?.env }),
   );
   const excluded = readJsonIfValid<string[]>(join(out, EXCLUDED_FILE)) ?? [];
   const leftOut = `The "mutate" list of ${setup.configFile} leaves out ${listSome(excluded)}.`;
   if (excluded.length === Object.keys(targets).length)
     return { result, mutated: { mutants: [], skipped: leftOut } };
-  if (!found) return { result };
+  // The scratch folder starts empty, so a report there is this run's.
+  const [location] = !reportPath && existsSync(reportFile) ? [{ absolutePath: reportFile }] : found;
+  if (!location) return { result };
 
-  const { report, observed } = await readMutants(found, context);
+  const { report, observed } = await readMutants(location, context);
   const { mutants, warnings = [] } = observed;
   // Where the tests reach no mutant at all, Stryker takes coverage to be off and calls them survivors.
   const isUnreached = report.reachesNothing && mutants.some(isTried) && !mutants.some(isKilled);
@@ -100,20 +103,6 @@ async function runOnce(
     failure: observed.failure ?? exitFailure(result, 'error'),
   };
   return { result, mutated };
-}
-
-/** The scratch folder starts empty, but the user's own `reportPath` may hold an earlier run's report. */
-async function runForReport(
-  context: Context,
-  absolutePath: string,
-  reportPath: string | undefined,
-  run: () => Promise<CommandResult>,
-): Promise<{ result: CommandResult; found?: ReportLocation }> {
-  if (!reportPath)
-    return { result: await run(), found: existsSync(absolutePath) ? { absolutePath } : undefined };
-  const started = lazy(run);
-  const [found] = await context.findReports([reportPath], { writtenBy: started, optional: true });
-  return { result: await started(), found };
 }
 
 /** A file that Stryker does not find would otherwise look like one with nothing to mutate. */

@@ -1,17 +1,7 @@
-import { failOnSeverity, shellCommand, text, textList } from '@codedecay/core';
-import type { PlanContext, ToolPlan } from '../adapter';
-import { planScanner, type ScannerPlan } from '../formats/scanner-run';
-
-export const settings = {
-  checks: textList.describe("Scorecard's checks to run, by name. By default, those that read only files."),
-  reportPath: text.describe('The JSON report that your command writes. Without it, its output is read.'),
-  failOnSeverity,
-};
-
-export interface ScorecardPlan extends ScannerPlan {
-  /** The sentence that says whether it uses the network. */
-  network: string;
-}
+import { constants, copyFileSync, lstatSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { listFiles, shellCommand } from '@codedecay/core';
+import type { ScannerContext, ScannerPlan } from '../scanner';
 
 /** `--local` is not offline: Fuzzing, Pinned-Dependencies and Vulnerabilities still call other hosts. */
 const DEFAULT_CHECKS = [
@@ -26,23 +16,25 @@ const DEFAULT_CHECKS = [
 /** Packaging is no default, since it is inconclusive wherever nothing is published. */
 const OFFLINE_CHECKS = [...DEFAULT_CHECKS, 'Packaging'];
 
-export function planScorecard({ settings: own }: PlanContext<typeof settings>): ToolPlan<ScorecardPlan> {
-  const scanner = planScanner(own, defaultCommand(own.checks, own.args));
-  return {
-    command: scanner.command,
-    plan: { ...scanner, network: networkUse(scanner.command) },
-    cache: false,
-    // The rest of its output holds Go's version, which would be taken for its own.
-    versionCommand: "scorecard version | sed -n 's/^GitVersion: *//p'",
-  };
-}
-
 export function defaultCommand(checks = DEFAULT_CHECKS, args: string[] = []): string {
   const flags = ['--local', '.', '--format', 'json', '--show-details', '--checks', checks.join(',')];
   return shellCommand(['scorecard', ...flags, ...args]);
 }
 
-function networkUse(command: string): string {
+/** Scorecard ignores `.gitignore`: in the checkout itself it would score `node_modules` and every build. */
+export function copyListedFiles({ folder, scratch, requireCommands }: ScannerContext): string {
+  requireCommands();
+  const copy = join(scratch, 'files');
+  mkdirSync(copy);
+  for (const file of listFiles(folder.path())) {
+    if (!lstatSync(folder.path(file), { throwIfNoEntry: false })?.isFile()) continue;
+    mkdirSync(dirname(join(copy, file)), { recursive: true });
+    copyFileSync(folder.path(file), join(copy, file), constants.COPYFILE_FICLONE);
+  }
+  return copy;
+}
+
+export function networkUse({ command }: ScannerPlan): string {
   const checks = [...command.matchAll(/--checks[= ]+['"]?([\w,-]+)/g)].flatMap(([, names = '']) =>
     names.split(','),
   );

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { FormatError, isOnPath } from '@codedecay/core';
 import { createWorkspace, entryOf } from '@codedecay/testing';
 import fc from 'fast-check';
-import { readOsv } from './osv';
-import { readScorecard } from './scorecard';
-import { readSemgrep } from './semgrep';
+import { readOsv } from './formats/osv';
+import { readScorecard } from './formats/scorecard';
+import { readSemgrep } from './formats/semgrep';
 
 const scanners = [
-  { kind: 'semgrep', program: 'semgrep', read: readSemgrep, install: 'pipx install semgrep' },
-  { kind: 'osv', program: 'osv-scanner', read: readOsv, install: 'brew install osv-scanner' },
-  { kind: 'scorecard', program: 'scorecard', read: readScorecard, install: 'brew install scorecard' },
+  { kind: 'semgrep', program: 'semgrep', read: readSemgrep },
+  { kind: 'osv', program: 'osv-scanner', read: readOsv },
+  { kind: 'scorecard', program: 'scorecard', read: readScorecard },
 ];
 const cleanReports = {
   semgrep: { results: [], errors: [], paths: { scanned: ['index.js'] } },
@@ -18,7 +18,7 @@ const cleanReports = {
   scorecard: { checks: [{ name: 'License', score: 10 }] },
 };
 
-describe.each(scanners)('$kind', ({ kind, program, read, install }) => {
+describe.each(scanners)('$kind', ({ kind, program, read }) => {
   const clean = JSON.stringify(cleanReports[kind]);
 
   /** Runs the check with a shell script in place of the program. */
@@ -59,7 +59,9 @@ describe.each(scanners)('$kind', ({ kind, program, read, install }) => {
   (isOnPath(program) ? it.skip : it)('says how to install it (skipped where it is installed)', async () => {
     const entry = await runWith(undefined);
     expect(outcomeOf(entry)).toBe('error missing-tool');
-    expect(entry.summary).toContain(install);
+    expect(entry.summary).toMatch(
+      new RegExp(`${program} is not installed. (Run:|To install it, see) .*${program}`),
+    );
   });
 
   it('is skipped while commands are off', async () => {
@@ -78,7 +80,7 @@ describe.each(scanners)('$kind', ({ kind, program, read, install }) => {
 
   describe('the reader', () => {
     const recorded = readFileSync(
-      join(import.meta.dirname, 'fixtures', kind, 'findings.json'),
+      join(import.meta.dirname, 'formats/fixtures', kind, 'findings.json'),
       'utf8',
     ).trim();
     const folder = createWorkspace();

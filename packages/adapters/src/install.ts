@@ -1,0 +1,35 @@
+import { isOnPath } from '@codedecay/core';
+
+/** The commands that install a program, by their installer and the best first. `manual` is a page to read. */
+export type Installers = { manual: string } & Record<string, string>;
+
+/** Installers that can be on the PATH of a system on which their command would fail. */
+const FITS: Record<string, () => boolean> = {
+  'apt-get': () => process.platform === 'linux',
+  // Debian, Fedora and Homebrew refuse pip outside a virtual environment.
+  pip: () => process.platform === 'win32' || Boolean(process.env['VIRTUAL_ENV']),
+};
+
+/** The command that works on this machine, if one does. */
+export function installerFor(installers: Installers): string | undefined {
+  return Object.entries(installers).find(
+    ([name]) => name !== 'manual' && (FITS[name]?.() ?? true) && isOnPath(name),
+  )?.[1];
+}
+
+/** The sentence that says how to get a program onto this machine. */
+export function installAdvice(installers: Installers): string {
+  const command = installerFor(installers);
+  return command ? `Run: ${command}` : `To install it, see ${installers.manual}`;
+}
+
+/** For the detection of a missing program. Doctor prints `install` as a command, so a page goes in `reason`. */
+export function withInstallHint<Found extends { reason: string }>(
+  found: Found,
+  installers: Installers,
+): Found & { install?: string } {
+  const install = installerFor(installers);
+  return install
+    ? { ...found, install }
+    : { ...found, reason: `${found.reason} ${installAdvice(installers)}` };
+}
