@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { CheckFailure, fileKindOf, globMatcher, groupBy, listSome, plural, unique } from '@codedecay/core';
@@ -11,10 +11,10 @@ import {
   type PactRecord,
 } from '../formats/pact-record';
 import { readReport } from '../formats/report-file';
+import { placeInside } from '../inside';
 import { runSuite } from '../suites';
 import { installAs, ownPackages, PACKAGE, SCRIPT } from './detect';
 import type { PactPlan } from './plan';
-import { RECORDER } from './recorder';
 import { pactFilesOf, toResults } from './results';
 
 type Context = CollectContext<PactPlan>;
@@ -37,8 +37,8 @@ export async function collectPact(context: Context): Promise<Collected> {
 
   const folder = join(scratch, 'records');
   mkdirSync(folder);
-  writeFileSync(join(scratch, 'recorder.cjs'), RECORDER);
-  const run = await runContractTests(context, environmentOf(context));
+  const recorder = placeInside(import.meta.dirname, 'pact-recorder.inside.cjs', scratch);
+  const run = await runContractTests(context, environmentOf(context, recorder));
   const records: PactRecord[] = [];
   for (const name of readdirSync(folder).sort())
     records.push(await readReport(join(folder, name), readPactRecord));
@@ -72,14 +72,12 @@ function requirePact(context: Context): void {
   context.requirePackages(needed, needed.map(installAs));
 }
 
-function environmentOf({ plan, check, scratch }: Context): NodeJS.ProcessEnv {
+function environmentOf({ plan, check }: Context, recorder: string): NodeJS.ProcessEnv {
   const options =
     (plan.mode === 'suite' && plan.suite.env['NODE_OPTIONS']) ||
     (check.testEnv['NODE_OPTIONS'] ?? process.env['NODE_OPTIONS']);
   return {
-    NODE_OPTIONS: [options, `--require ${JSON.stringify(join(scratch, 'recorder.cjs'))}`]
-      .filter(Boolean)
-      .join(' '),
+    NODE_OPTIONS: [options, `--require ${JSON.stringify(recorder)}`].filter(Boolean).join(' '),
     PACT_DO_NOT_TRACK: 'true',
     // A filter left in the shell would narrow the verification unseen, and the narrow pass would be cached.
     PACT_DESCRIPTION: undefined,

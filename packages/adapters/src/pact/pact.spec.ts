@@ -131,7 +131,7 @@ describe('a consumer', () => {
 });
 
 describe('no pass', () => {
-  const CUT = `const records = process.env.NODE_OPTIONS.match(/"(.*)recorder/)[1] + 'records/';
+  const CUT = `const records = process.env.NODE_OPTIONS.match(/"(.*)pact-recorder/)[1] + 'records/';
     for (const name of fs.readdirSync(records)) fs.truncateSync(records + name, 9);`;
 
   it.each([

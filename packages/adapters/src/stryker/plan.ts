@@ -20,7 +20,7 @@ export interface CommandPlan {
 
 export type StrykerPlan = DrivenPlan | CommandPlan;
 
-export const WRAPPER_FILE = 'stryker.config.mjs';
+export const WRAPPER_FILE = 'stryker-config.inside.mjs';
 
 export function strykerCommand(configFolder: string, args: string[]): string {
   return shellCommand(['stryker', 'run', `${configFolder}/${WRAPPER_FILE}`, ...args]);

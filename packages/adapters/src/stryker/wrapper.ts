@@ -1,10 +1,11 @@
 import { realpathSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { formatJson, toPosix, type Folder } from '@codedecay/core';
+import { placeInside } from '../inside';
 import { pluginOf } from './packages';
 import { WRAPPER_FILE } from './plan';
 import { formatMutationRange, type MutationRange } from './ranges';
-import { prepareSandbox } from './sandbox';
+import { prepareSandbox, type Sandbox } from './sandbox';
 import type { StrykerSetup } from './setup';
 
 /** Ranges by workspace-relative file. */
@@ -19,75 +20,33 @@ const NOT_COPIED = ['.nx', '.turbo', '.venv', '.stryker-tmp', '**/.codedecay/loc
 /** A timeout counts as a kill, and Stryker's 5 s is soon over on a machine that runs other tasks too. */
 const SLACK_MS = 20_000;
 
-/** Stryker loads this as its config, so that the user's own is only ever executed in Stryker's process. */
-const WRAPPER = String.raw`
-import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { delimiter, relative, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-
-const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
-const { configFile, plugin, preload, targets, allTests, excludedFile, defaults, forced } = readJson(new URL('run.json', import.meta.url));
-
-const own = !configFile ? {} : configFile.endsWith('.json') ? readJson(configFile) : (await import(pathToFileURL(configFile))).default;
-if (typeof own !== 'object' || !own) throw new Error(configFile + ' must export an object as its default.');
-
-// As in Stryker, and with its own matcher: the last pattern that matches a file decides.
-function isWanted({ file }) {
-  if (!own.mutate) return true;
-  const { minimatch } = createRequire(realpathSync(process.argv[1]))('minimatch');
-  const local = (path) => relative('.', path).replaceAll('\\', '/');
-  const rule = own.mutate.findLast((pattern) => minimatch(local(file), local(pattern.replace(/^!|:[\d:]+-[\d:]+$/g, ''))));
-  return rule !== undefined && !rule.startsWith('!');
-}
-const wanted = targets.filter(isWanted);
-writeFileSync(excludedFile, JSON.stringify(targets.filter((target) => !wanted.includes(target)).map(({ file }) => file)));
-if (wanted.length === 0) process.exit(0);
-
-// Under pnpm, Stryker's own folder may not see the plugins that the project installs.
-function located(name) {
-  try {
-    const manifest = createRequire(resolve('package.json')).resolve(name + '/package.json');
-    const entry = readJson(manifest).exports['.'];
-    return resolve(manifest, '..', entry.import ?? entry);
-  } catch {
-    return name;
-  }
+/** The part of Stryker's options that the wrapper reads. It passes the rest on as they are. */
+export interface StrykerOptions {
+  [option: string]: unknown;
+  mutate?: string[];
+  testRunner?: string;
+  testRunnerNodeArgs?: string[];
+  plugins?: string[];
+  appendPlugins?: string[];
+  checkers?: string[];
+  ignorePatterns?: string[];
+  tsconfigFile?: string;
+  thresholds?: object;
+  jest?: { configFile?: string; config?: object; enableFindRelatedTests?: boolean };
+  vitest?: { configFile?: string; related?: boolean };
 }
 
-// Stryker looks for Jest's default environment beside the project, where pnpm need not put it.
-function exposeJestEnvironment() {
-  try {
-    const chain = ['jest', '@jest/core', 'jest-config'];
-    const manifest = chain.reduce((from, name) => createRequire(from).resolve(name + '/package.json'), resolve('package.json'));
-    process.env.NODE_PATH = [process.env.NODE_PATH, resolve(manifest, '../..')].filter(Boolean).join(delimiter);
-  } catch {
-    // Stryker names what is missing.
-  }
+/** What the code that runs inside Stryker finds in `run.json` beside it. */
+export interface WrapperRun extends Sandbox {
+  configFile?: string;
+  plugin?: string;
+  allTests: boolean;
+  excludedFile: string;
+  targets: { file: string; patterns: string[] }[];
+  /** The user's own config wins over these. */
+  defaults: StrykerOptions & Required<Pick<StrykerOptions, 'ignorePatterns' | 'jest'>>;
+  forced: StrykerOptions;
 }
-
-const config = { ...defaults, ...own, ...forced };
-config.mutate = wanted.flatMap(({ patterns }) => patterns);
-config.ignorePatterns = [...defaults.ignorePatterns, ...(own.ignorePatterns ?? [])];
-config.thresholds = { ...own.thresholds, break: null };
-config.plugins = config.plugins?.map(located);
-config.appendPlugins = [...(own.appendPlugins ?? []), ...(plugin ? [plugin] : [])].map(located);
-if (config.testRunner !== 'command') config.testRunnerNodeArgs = ['--require', preload, ...(own.testRunnerNodeArgs ?? [])];
-if (config.testRunner === 'jest') {
-  exposeJestEnvironment();
-  config.jest = { ...defaults.jest, ...own.jest, config: { ...defaults.jest.config, ...own.jest?.config } };
-  if (allTests) config.jest.enableFindRelatedTests = false;
-} else if (!own.jest) delete config.jest;
-if (config.testRunner === 'vitest') {
-  config.vitest = { ...defaults.vitest, ...own.vitest, ...(allTests && { related: false }) };
-} else if (!own.vitest) delete config.vitest;
-
-// Stryker rewrites the tsconfig of this name for a sandbox two levels deeper than ours, so it must not
-// find it. Its type checker must, and only the checker reads a backslash as a slash.
-config.tsconfigFile = own.checkers?.length ? '.\\' + relative('.', own.tsconfigFile ?? 'tsconfig.json') : 'none';
-
-export default config;
-`;
 
 export interface WrapperOptions {
   /** An empty folder of this run's own. */
@@ -105,11 +64,11 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
   const { configFile, runner, tests, testsConfig } = setup;
   const runnerConfig = (name: string) => (tests?.runner === name ? testsConfig : undefined);
   const root = toPosix(realpathSync(folder.path()));
-  const { tempDirName, preload } = prepareSandbox(folder, out);
+  const sandbox = prepareSandbox(folder, out);
 
-  const run = {
+  const run: WrapperRun = {
+    ...sandbox,
     configFile,
-    preload,
     allTests,
     plugin: runner && folder.installed(pluginOf(runner)) ? pluginOf(runner) : undefined,
     excludedFile: join(out, EXCLUDED_FILE),
@@ -135,7 +94,7 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
       incremental: false,
       dryRunOnly: false,
       allowEmpty: false,
-      tempDirName,
+      tempDirName: dirname(sandbox.place),
       cleanTempDir: 'always',
       logLevel: 'info',
       fileLogLevel: 'off',
@@ -143,7 +102,7 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
     },
   };
   writeFileSync(join(out, 'run.json'), formatJson(run));
-  writeFileSync(join(out, WRAPPER_FILE), WRAPPER);
+  placeInside(import.meta.dirname, WRAPPER_FILE, out);
 }
 
 /** Stryker reads the whole absolute path as a glob, and turns a backslash into a slash, so brackets escape. */
