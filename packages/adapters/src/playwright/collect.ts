@@ -1,14 +1,15 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CheckFailure, execPrefix, firstLine, listSome, shellCommand } from '@codedecay/core';
+import { CheckFailure, firstLine, listSome } from '@codedecay/core';
 import type { CommandResult, Failure, Folder, TestResult } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { readPlaywrightJson, type PlaywrightRun, type PlaywrightTest } from '../formats/playwright-json';
 import { readReport } from '../formats/report-file';
+import { placeInside } from '../inside';
 import { hasRun } from '../suites';
+import { playwrightCommand } from './browsers';
 import { runnerPackage } from './detect';
 import { runsOf, type ConfigsPlan, type PlaywrightPlan } from './plan';
-import { REPORTER } from './reporter';
 
 type Context = CollectContext<PlaywrightPlan>;
 type Outcome = { tests: TestResult[]; failure?: Failure };
@@ -59,8 +60,7 @@ async function runConfigs(context: Context, plan: ConfigsPlan): Promise<Collecte
 
 async function runOwnCommand(context: Context, command: string): Promise<Collected> {
   const { scratch } = context;
-  const reporter = join(scratch, 'reporter.cjs');
-  writeFileSync(reporter, REPORTER);
+  const reporter = placeInside(import.meta.dirname, 'playwright-reporter.inside.cjs', scratch);
   const result = await context.run(command, { env: { PW_TEST_REPORTER: reporter } });
 
   const reports = readdirSync(scratch).filter((name) => name.startsWith('report-'));
@@ -127,13 +127,9 @@ function withArtifacts({ attachments, ...test }: PlaywrightTest, context: Contex
   return artifacts.length > 0 ? { ...test, artifacts } : test;
 }
 
-function missingBrowser(cause: string, { workspace }: Folder): Failure {
+function missingBrowser(cause: string, folder: Folder): Failure {
   const lacksLibraries = NO_LIBRARIES.test(cause);
-  const install = shellCommand([
-    ...execPrefix(workspace),
-    'playwright',
-    lacksLibraries ? 'install-deps' : 'install',
-  ]);
+  const install = playwrightCommand(folder, lacksLibraries ? 'install-deps' : 'install');
   const problem = lacksLibraries ? 'lacks system libraries' : `is not installed (${firstLine(cause)})`;
   return {
     status: 'error',

@@ -1,5 +1,6 @@
 import { installCommand, referencedFiles, type Folder } from '@codedecay/core';
 import type { Detection, Signal } from '../adapter';
+import { hasBrowser, playwrightCommand } from './browsers';
 
 export const PACKAGE = '@playwright/test';
 
@@ -61,10 +62,12 @@ export function detectPlaywright(folder: Folder): Detection | undefined {
 
   const [first] = configs;
   if (first) {
+    const missing = install ? PACKAGE : !hasBrowser(folder, configs) && 'its browsers';
     return {
       ...found,
-      state: install ? 'needs-setup' : 'ready',
-      reason: `It has ${configs.join(', ')}.${install ? ` Not installed: ${PACKAGE}.` : ''}`,
+      state: missing ? 'needs-setup' : 'ready',
+      reason: `It has ${configs.join(', ')}.${missing ? ` Not installed: ${missing}.` : ''}`,
+      install: missing ? (install ?? playwrightCommand(folder, 'install')) : undefined,
       settings: configs.length > 1 ? { config: configs } : undefined,
       signals: [...signals, { kind: 'test-runner', value: 'playwright', source: first }],
     };

@@ -9,7 +9,7 @@ export const playwright = defineAdapter({
   name: 'Playwright',
   evidenceKind: 'browser-flow',
   capabilities: ['browser-flow', 'test-execution'],
-  timeoutMs: 120_000,
+  timeoutMs: 1_200_000,
   tool: {
     id: 'playwright',
     purpose: 'Tests what a user does in a real browser.',

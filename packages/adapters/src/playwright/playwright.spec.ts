@@ -189,6 +189,39 @@ describe("a user's own command", () => {
 describe('detection', () => {
   const folderOf = (files, root = '.') => new Folder(createWorkspace(files).root).at(root);
   const detect = (files, root?) => playwright.detect!(folderOf(files, root));
+  const { env } = process;
+  const withBrowsers = (...names) => {
+    const { root } = createWorkspace(
+      Object.fromEntries(names.map((name) => [`${name}/INSTALLATION_COMPLETE`, ''])),
+    );
+    process.env = { ...env, PLAYWRIGHT_BROWSERS_PATH: root };
+  };
+  beforeEach(() => withBrowsers('chromium-1200'));
+  afterEach(() => (process.env = env));
+
+  it.each([
+    ['no browser', [], '', 'needs-setup'],
+    ["another release's browser", ['chromium-1100', 'ffmpeg-1200'], '', 'needs-setup'],
+    ['its own headless browser', ['chromium_headless_shell-1200'], '', 'ready'],
+    ['a channel', [], "use: { channel: 'chrome' }", 'ready'],
+    ['a channel that is a download', [], "use: { channel: 'chromium' }", 'needs-setup'],
+    ['a channel in a comment', [], "// use: { channel: 'chrome' }", 'needs-setup'],
+    ["a program in the config's base", [], "import base from './base';", 'ready'],
+  ])('with %s', (_, browsers, config, state) => {
+    withBrowsers(...browsers);
+    const found = detect({
+      ...INSTALLED,
+      'node_modules/playwright/package.json': {},
+      'node_modules/playwright-core/package.json': {},
+      'node_modules/playwright-core/browsers.json': { browsers: [{ name: 'chromium', revision: '1200' }] },
+      'base.ts': 'export default { use: { launchOptions: { executablePath } } };',
+      'playwright.config.ts': config,
+    });
+    expect([found.state, found.install]).toEqual([
+      state,
+      state === 'ready' ? undefined : 'npx playwright install',
+    ]);
+  });
 
   it('lists the configs, but not one that is only a base', () => {
     const config = "import base from './playwright.base.config';";
