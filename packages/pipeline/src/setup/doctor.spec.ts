@@ -63,6 +63,7 @@ describe('doctor', () => {
 
   it('finds several Playwright configs in a project, or one at the root only', () => {
     const tool = installed('@playwright/test');
+    process.env['PLAYWRIGHT_BROWSERS_PATH'] = createWorkspace({ 'chromium-1200/chrome': '' }).root;
     expect(
       examine({
         'apps/web/playwright.config.ts': '',
