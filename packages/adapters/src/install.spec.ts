@@ -24,7 +24,7 @@ it.each([
 it('names a page, and no command, where no installer fits', () => {
   const { install, reason } = detect('osv', ['pipx']);
   expect(install).toBeUndefined();
-  expect(reason).toMatch(/To install it, see https:\S+$/);
+  expect(reason).toContain('To install it, see google.github.io/osv-scanner/installation/');
 });
 
 it('offers pip only in a virtual environment', () => {

@@ -29,7 +29,8 @@ export function withInstallHint<Found extends { reason: string }>(
   installers: Installers,
 ): Found & { install?: string } {
   const install = installerFor(installers);
-  return install
-    ? { ...found, install }
-    : { ...found, reason: `${found.reason} ${installAdvice(installers)}` };
+  if (install) return { ...found, install };
+  // Markdown reports break up a full URL, so that it could not be copied.
+  const advice = installAdvice(installers).replace('https://', '');
+  return { ...found, reason: `${found.reason} ${advice}` };
 }

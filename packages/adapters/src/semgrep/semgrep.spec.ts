@@ -227,13 +227,13 @@ describe('rules', () => {
 
   it('fits every project where the root has rules, and is only recommended without any', () => {
     const withRules = folderWith({ '.semgrep.yml': RULES });
-    expect(semgrep.fits(withRules, {})).toBe(true);
+    expect(semgrep.fits(withRules, [], {})).toBe(true);
     expect(semgrep.detect(withRules).signals).toEqual([
       { kind: 'tool-config', value: 'semgrep', source: '../../.semgrep.yml' },
     ]);
 
     const without = folderWith({ 'package.json': {}, '.semgrep.yml': 'rules: []\n' });
-    expect(semgrep.fits(without, {})).toBe(false);
+    expect(semgrep.fits(without, [], {})).toBe(false);
     expect(semgrep.detect(without).state).toBe('recommended');
   });
 });

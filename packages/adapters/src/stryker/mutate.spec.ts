@@ -1,5 +1,6 @@
 import { createPathResolver, Folder, runCommand } from '@codedecay/core';
 import { createWorkspace, temporaryFolder } from '@codedecay/testing';
+import { findSuites } from '../suites';
 import { mutate } from './mutate';
 import { planStryker } from './plan';
 
@@ -25,7 +26,7 @@ describe('mutate', () => {
     };
     const span = { line: 2, column: 18, endLine: 2, endColumn: 23 };
 
-    const { plan } = planStryker({ folder, settings: {} });
+    const { plan } = planStryker({ folder, suites: findSuites(folder, {}), settings: {} });
     expect(await mutate(context, plan, { targets: { 'sum.js': [span] } })).toMatchObject([
       { ...span, file: 'sum.js', replacement: 'a / b', status: 'survived', tests: ['adds'] },
     ]);
