@@ -10,6 +10,7 @@ export async function runForReports(
   run: () => Promise<CommandResult>,
   { optional = true } = {},
 ): Promise<{ result: CommandResult; found: FoundReport[] }> {
+  if (patterns.length === 0) return { result: await run(), found: [] };
   const started = lazy(run);
   const found = await context.findReports(patterns, { writtenBy: started, optional });
   return { result: await started(), found };
