@@ -28,7 +28,7 @@ describe('mutate', () => {
 
     const { plan } = planStryker({ folder, suites: findSuites(folder, {}), settings: {} });
     expect(await mutate(context, plan, { targets: { 'sum.js': [span] } })).toMatchObject([
-      { ...span, file: 'sum.js', replacement: 'a / b', status: 'survived', tests: ['adds'] },
+      { ...span, file: 'sum.js', replacement: 'a / b', status: 'survived', ranBy: ['adds'] },
     ]);
   });
 });
