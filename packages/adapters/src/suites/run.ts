@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   CheckFailure,
   fileNameFor,
@@ -69,6 +70,7 @@ async function runAndRead(
   const result = await context.run(commandOf(run), {
     cwd: run.folder.path(),
     env: { ...suite.env, ...env, ...options.env },
+    stdoutFile: runner.stdoutFile && join(run.out, runner.stdoutFile),
   });
 
   const results = await runner.read(run, result, context);

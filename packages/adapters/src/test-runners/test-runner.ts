@@ -41,6 +41,8 @@ export interface TestRunner {
   prepare?(run: SuiteRun, context: CollectContext<unknown>): NodeJS.ProcessEnv | void;
   /** The test step, as shell text. It is also asked for to be shown, with a placeholder as `out`. */
   command(run: SuiteRun): string;
+  /** A file in `run.out` that gets all of its standard output, of which a result holds only a part. */
+  stdoutFile?: string;
   /** Returns nothing where the runner ended before it reported on any test. */
   read(
     run: SuiteRun,
