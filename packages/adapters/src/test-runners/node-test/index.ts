@@ -4,9 +4,8 @@ import { shellCommand, type PathResolver, type TestResult } from '@codedecay/cor
 import * as z from 'zod';
 import { readJsonReport, readReport } from '../../formats/report-file';
 import { placeInside } from '../../inside';
-import { c8Prefix, readC8 } from '../c8';
+import { c8Prefix, measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags, type FlagTable } from '../flags';
-import { scriptInputs } from '../script-inputs';
 import type { TestRunner } from '../test-runner';
 
 const REPORTER = 'node-test-reporter.inside.mjs';
@@ -14,11 +13,12 @@ const REPORTER = 'node-test-reporter.inside.mjs';
 const FLAGS: FlagTable = {
   dropped: {
     switch: 'watch experimentalTestCoverage testUpdateSnapshots',
-    value: 'testReporter testReporterDestination testShard',
+    value: 'testReporter testReporterDestination testShard testCoverage*',
   },
   kept: {
     value: `import require r loader experimentalLoader conditions C envFile testNamePattern testSkipPattern
-      testConcurrency testTimeout`,
+      testConcurrency testTimeout testIsolation experimentalTestIsolation testGlobalSetup envFileIfExists
+      disableWarning tsconfig`,
   },
 };
 
@@ -37,20 +37,26 @@ const results = z.array(
 export const nodeTest: TestRunner = {
   name: 'node-test',
   title: 'node --test',
-  languages: ['javascript'],
+  ...measuredByC8,
   isDefault: () => true,
 
   recognize([program, ...words]) {
-    if (!isProgram(program, 'node') || !words.some(({ value }) => value === '--test')) return undefined;
+    if (!isProgram(program, 'node', 'tsx') || !words.some(({ value }) => value === '--test'))
+      return undefined;
     const { flags, operands } = readFlags(words, FLAGS);
-    return { args: flags, options: { files: operands.map(({ text }) => text) } };
+    const files = operands.map(({ text }) => text);
+    return { args: flags, options: { files, ...(isProgram(program, 'tsx') && { program: 'tsx' }) } };
   },
 
-  packages: (_suite, _folder, coverage) => (coverage ? ['c8'] : []),
-  installAs: (name) => `${name}@12`,
-  inputs: scriptInputs,
+  packages: (suite, folder, coverage) => [
+    ...[suite.options?.['program'] ?? []].flat(),
+    ...measuredByC8.packages(suite, folder, coverage),
+  ],
 
-  prepare: ({ out }) => void placeInside(import.meta.dirname, REPORTER, out),
+  prepare(run, context) {
+    placeInside(import.meta.dirname, REPORTER, run.out);
+    return prepareC8(run, context);
+  },
 
   command(run) {
     const { suite, out, only, args } = run;
@@ -65,14 +71,16 @@ export const nodeTest: TestRunner = {
     const files = only
       ? [shellCommand(only.map((file) => posix.relative(suite.cwd, file)))]
       : [...[suite.options?.['files'] ?? []].flat(), shellCommand(args.filter((arg) => !isOption(arg)))];
-    const node = shellCommand(['node', ...reporters, ...args.filter(isOption)]);
+    const program = String(suite.options?.['program'] ?? 'node');
+    const node = shellCommand([program, ...reporters, ...args.filter(isOption)]);
     return [...c8Prefix(run), node, ...suite.args, ...files].join(' ').trim();
   },
 
-  async read(run, _result, { resolve }) {
+  async read(run, _result, context) {
     const path = join(run.out, 'tests.json');
     if (!existsSync(path)) return undefined;
-    return { tests: await readReport(path, () => readResults(path, resolve)), ...readC8(run) };
+    const tests = await readReport(path, () => readResults(path, context.resolve));
+    return { tests, ...readC8(run, context) };
   },
 };
 
