@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+
 /**
  * Node's own reporters give no file or line for a test.
  * @param {AsyncIterable<import('node:test/reporters').TestEvent>} events
@@ -9,7 +11,11 @@ export default async function* report(events) {
   /** @type {Record<string, string>} */
   const stderr = {};
   for await (const { type, data } of events) {
-    if (type === 'test:stderr') stderr[data.file] = ((stderr[data.file] ?? '') + data.message).slice(-8000);
+    if (type === 'test:stderr') {
+      // Node 24 names the file by a relative path in this event alone.
+      const file = resolve(data.file);
+      stderr[file] = ((stderr[file] ?? '') + data.message).slice(-8000);
+    }
     if (type === 'test:start') parents.splice(data.nesting, Infinity, data.name);
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     /** @type {{ error?: Error & { failureType?: string, cause?: { stack?: string } }, type?: string }} */
