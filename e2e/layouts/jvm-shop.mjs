@@ -15,7 +15,8 @@ export const shop = {
   files: {
     [TAX]: java('public class Tax', ['public static int vat(int net)', 'return net / 5;']),
     'tax/src/main/java/shop/Legacy.java': java('class Legacy', ['int rate()', 'return 16;']),
-    'tax/src/main/java/shop/Rates.java': 'package shop;\n\npublic interface Rates {\n  int ZERO = 0;\n\n  int rate();\n}\n',
+    'tax/src/main/java/shop/Rates.java':
+      'package shop;\n\npublic interface Rates {\n  int ZERO = 0;\n\n  int rate();\n}\n',
     [TILL]: java('class Till', ['static int total(int net)', 'return net + Tax.vat(net);']),
     [TILL_TEST]: java('class TillTest', [
       '@org.junit.jupiter.api.Test\n  void adds()',

@@ -1,7 +1,7 @@
 import { groupBy, type Folder, type Suite, type Target } from '@codedecay/core';
 import { runnerOf, testRunners } from '../test-runners/registry';
 import type { TestRunner } from '../test-runners/test-runner';
-import { namesUnitTests } from './names';
+import { namesUnitTests } from '../test-runners/names';
 import { runsSomething, suitesOfTarget, toSuite } from './read-target';
 
 /** What the config says about a project's suites: `coverage.targets` and `coverage.runners`. */

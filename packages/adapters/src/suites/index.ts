@@ -3,5 +3,5 @@ export { combineResults } from './combine';
 export { findSuites, type SuiteChoice } from './find';
 export { canSelect, findInstallProblem, keyOfSuites, shownCommand } from './needs';
 export { hasFailed, hasRun, runSuite, type SuiteOptions, type SuiteResult } from './run';
-export { namesUnitTests } from './names';
+export { namesUnitTests } from '../test-runners/names';
 export { trial } from './trial';

@@ -11,7 +11,7 @@ import { isProgram } from '../test-runners/flags';
 import { testRunners } from '../test-runners/registry';
 import type { Invocation, TestRunner } from '../test-runners/test-runner';
 import { isPackageManager, unwrap } from './launchers';
-import { namesBuild, namesOtherWork } from './names';
+import { namesBuild, namesOtherWork } from '../test-runners/names';
 import { readScriptCall } from './scripts';
 
 /** One command of a line that starts a test runner, with what the commands before it have set. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Folder, Suite, Target } from '@codedecay/core';
 import { testRunners } from '../test-runners/registry';
-import { namesOtherWork, namesUnitTests } from './names';
+import { namesOtherWork, namesUnitTests } from '../test-runners/names';
 import { readLine, readScript, type TestStep } from './read-command';
 
 type Targets = Record<string, Target>;

@@ -12,7 +12,19 @@ import type { TestRunner } from './test-runner';
 import { vitest } from './vitest';
 
 /** Every test runner. Where two would take a command or a folder, the earlier one does. */
-export const testRunners: TestRunner[] = [vitest, jest, nodeTest, mocha, bun, angular, pytest, go, maven, gradle, nodeCommand];
+export const testRunners: TestRunner[] = [
+  vitest,
+  jest,
+  nodeTest,
+  mocha,
+  bun,
+  angular,
+  pytest,
+  go,
+  maven,
+  gradle,
+  nodeCommand,
+];
 
 export function runnerOf({ runner }: { runner: string }): TestRunner {
   const found = testRunners.find(({ name }) => name === runner);

@@ -1,5 +1,5 @@
 import type { Folder, Word } from '@codedecay/core';
-import { namesUnitTests } from '../../suites/names';
+import { namesUnitTests } from '../names';
 import { readFlags, type FlagTable } from '../flags';
 import type { Invocation } from '../test-runner';
 
