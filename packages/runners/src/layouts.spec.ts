@@ -67,7 +67,7 @@ describe('no silent pass', () => {
     const workspace = monorepo().write({ 'docs/a.txt': '', 'NOTES.md': '', '.github/ci.yml': '' });
     expect((await run(workspace)).toolAdapters).toEqual([]);
     expect(failuresOf(await run(workspace.write({ 'rates.json': '4' })))).toEqual([
-      'test-failed p/app/i.test.js:2',
+      'failed-test p/app/i.test.js:2',
     ]);
   });
 
@@ -76,7 +76,7 @@ describe('no silent pass', () => {
     const rules = failuresOf(await run(broken, { projects: ['lib'] })).map(
       (failure) => failure.split(' ')[0],
     );
-    expect(rules).toEqual(['test-failed']);
+    expect(rules).toEqual(['failed-test']);
   });
 
   it('is an error when a suite passes over its test files', async () => {

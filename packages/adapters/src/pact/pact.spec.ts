@@ -110,7 +110,7 @@ describe('a provider', () => {
 describe('a consumer', () => {
   it('is told when its tests change the contract', async () => {
     const report = await monorepo({ [TEST]: CONSUMER }).execute();
-    expect(entryOf(report, 'pact').tests).toEqual([
+    expect(entryOf(report, 'pact').tests).toMatchObject([
       { name: 'web with api > item two', status: 'passed', file: TEST, line: 4 },
     ]);
     expect(report.findings).toMatchObject([

@@ -86,7 +86,14 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   const fitsNone = fitting.size === 0 && (!spreads || checks.length === 0);
   const hasSuitesOfItsOwn = fitting.size > 0 && adapter.evidenceKind === 'coverage' && top.suites.length > 0;
   const runsAtRoot = isOn && (fitsNone || hasSuitesOfItsOwn);
-  return runsAtRoot ? [createCheck(workspace, top, adapter, shared), ...checks] : checks;
+  if (!runsAtRoot) return checks;
+  return [createCheck(workspace, spreads ? top : asWhole(top, projects), adapter, shared), ...checks];
+}
+
+/** An entry that describes one run from the root means all the tests that start there. */
+function asWhole(top: Place, projects: Place[]): Place {
+  const { suites } = projects.find(({ project }) => project.root === '.') ?? top;
+  return { ...top, suites: suites.map(({ cut, ...suite }) => suite) };
 }
 
 function fits(adapter: Adapter, { folder }: Workspace, { project, suites }: Place, entry: Entry): boolean {
