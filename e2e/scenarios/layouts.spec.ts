@@ -2,7 +2,9 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPackages, layoutNames, loadLayout, reasonToSkip, tryLayout } from '../layouts/try-layout.mjs';
 
-const layouts = await Promise.all(layoutNames.map(async (name) => [name, await loadLayout(name)]));
+// One at a time: Jest cannot link modules side by side that share an import.
+const layouts = [];
+for (const name of layoutNames) layouts.push([name, await loadLayout(name)]);
 const folder = mkdtempSync(join(process.env.LAB_FOLDER, 'layouts-'));
 const SET_UP_MS = 600_000;
 
