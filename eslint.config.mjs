@@ -24,7 +24,7 @@ const layers = {
 /** The order of the folders inside a package. Each imports only those before it. */
 const flows = {
   core: ['files', 'config', 'model', 'source', 'git', 'policy', 'process', 'workspace'],
-  adapters: ['formats', 'test-runners', 'suites'],
+  adapters: ['formats', 'test-runners', 'suites', 'trials'],
   pipeline: ['workspace', 'change', 'plan', 'trial', 'collect', 'judge', 'run', 'agent', 'setup'],
 };
 
@@ -87,9 +87,9 @@ export default defineConfig(
     files: ['packages/adapters/src/*/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: importRules('adapters', {
-      regex: '^\\.\\./(?!formats/|suites$|adapter$|inside$|install$|reports$|scanner$|test-runners/)',
+      regex: '^\\.\\./(?!formats/|suites$|trials$|adapter$|inside$|install$|reports$|scanner$|test-runners/)',
       message:
-        "A tool's folder imports no other tool. Shared code lives in formats/, suites/ or src/ itself.",
+        "A tool's folder imports no other tool. Shared code lives in formats/, suites/, trials/ or src/ itself.",
     }),
   },
 );

@@ -41,6 +41,12 @@ export function angularLayout({ files, scripts, tools, types, programs }) {
     },
     install: ['npm install'],
     edit: { file: 'src/tax.ts', from: 'net / 5', to: 'net * 0.2' },
+    test: {
+      file: 'src/new.spec.ts',
+      text: (body) => `import { levy } from './tax';\nit('is new', () => { ${body} expect(1).toBe(1); });\n`,
+      call: 'levy(40)',
+      value: 2,
+    },
     // The bundler drops it.
     plant: {
       file: 'src/tax.ts',

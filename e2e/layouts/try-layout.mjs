@@ -18,6 +18,8 @@ import { pack } from '../lab/pack.mjs';
  * @property {string[]} [install] The commands with which its own team sets it up.
  * @property {{ file: string, from: string, to: string }} edit An edit to one line that a test runs.
  * @property {{ file: string, text: string, line: string }} plant Appended: a function that no test calls, and a line of it.
+ * @property {{ file: string, text(body: string): string, call: string, value: number }} [test] For JavaScript: a new
+ * test file around some statements, and a call of the planted function with its result.
  * @property {(repository: Repository) => Promise<void>} [more] Further steps, on the state after `init`.
  */
 
@@ -90,7 +92,10 @@ class Repository extends TestFolder {
   }
 }
 
-/** Throws unless an edit to a tested line counts as run, and a planted function fails the gate at its line. */
+/**
+ * Throws unless an edit to a tested line counts as run, and a planted function fails the gate at its line,
+ * is weak under a test that only calls it, and is proven under one that checks it.
+ */
 export async function tryLayout(layout, packages, folder) {
   const repository = await setUp(layout, packages, folder);
   const { edit, plant } = layout;
@@ -110,6 +115,15 @@ export async function tryLayout(layout, packages, folder) {
     planted.report.findings.some((finding) => finding.failing && isAtLine(finding)),
     planted.output,
   );
+
+  if (layout.test) {
+    const { file, text, call, value } = layout.test;
+    const tested = (body) => repository.write({ [file]: text(body) }).gate();
+    const loose = await tested(`${call};`);
+    assert.ok(classesOf(loose, plant.file).weak.includes(line) && loose.exitCode === 1, loose.output);
+    const strict = await tested(`if (${call} !== ${value}) throw new Error('It is wrong.');`);
+    assert.ok(classesOf(strict, plant.file).proven.includes(line) && strict.exitCode === 0, strict.output);
+  }
 
   await layout.more?.(repository.reset());
 }

@@ -33,6 +33,13 @@ export function turborepo({ turbo, manifest, files }) {
       ...files,
     },
     edit: { file: 'packages/tax/src/index.js', from: 'net / 10', to: 'net * 0.1' },
+    test: {
+      file: 'packages/tax/src/new.test.js',
+      text: (body) =>
+        `import { it } from 'vitest';\nimport { levy } from './index.js';\nit('is new', () => { ${body} });\n`,
+      call: 'levy(40)',
+      value: 2,
+    },
     plant: {
       file: 'packages/tax/src/index.js',
       text: 'export function levy(net) {\n  return net / 20;\n}\n',

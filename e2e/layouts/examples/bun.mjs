@@ -7,7 +7,7 @@ const spec = (imports, title, call, value) =>
 const scripts = { test: 'bun test' };
 
 export default {
-  programs: ['bun'],
+  npm: ['bun@1.3.1'],
   files: {
     'package.json': { private: true, workspaces: ['packages/*'], devDependencies: { ms: '2.1.3' } },
     'packages/tax/package.json': { name: 'tax', exports: './src/index.ts', scripts },
@@ -26,6 +26,13 @@ export default {
   install: ['bun install'],
   // Only the tests of `till` run this line.
   edit: { file: 'packages/tax/src/index.ts', from: 'net / 10', to: 'net * 0.1' },
+  test: {
+    file: 'packages/tax/src/new.test.ts',
+    text: (body) =>
+      `import { it } from 'bun:test';\nimport { levy } from '.';\nit('is new', () => { ${body} });\n`,
+    call: 'levy(40)',
+    value: 2,
+  },
   plant: {
     file: 'packages/tax/src/index.ts',
     text: 'export function levy(net: number) {\n  return net / 20;\n}\n\nexport const NAME = "tax";\n',

@@ -37,6 +37,12 @@ export default {
   install: ['npm install'],
   // Only the tests of `till` run this line, and they run it in the bundle.
   edit: { file: 'packages/tax/src/rates.ts', from: 'net / 10', to: 'net * 0.1' },
+  test: {
+    file: 'packages/tax/test/new.ts',
+    text: (body) => `import { levy } from '../src/rates';\nit('is new', () => { ${body} });\n`,
+    call: 'levy(40)',
+    value: 2,
+  },
   // The bundler drops this one.
   plant: {
     file: 'packages/tax/src/rates.ts',

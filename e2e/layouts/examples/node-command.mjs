@@ -18,6 +18,13 @@ export default {
   },
   install: ['npm install'],
   edit: { file: 'index.js', from: 'net / 5', to: 'net * 0.2' },
+  test: {
+    file: 'test/new.js',
+    text: (body) =>
+      `import test from 'ava';\nimport { levy } from '../index.js';\ntest('is new', (t) => { ${body} t.pass(); });\n`,
+    call: 'levy(40)',
+    value: 2,
+  },
   plant: { file: 'index.js', text: 'export function levy(net) {\n  return net / 20;\n}\n', line: 'net / 20' },
   more: (repository) =>
     triesFaults(repository, {

@@ -21,6 +21,13 @@ export default {
   install: ['npm install'],
   // Only the tests of `till` run this line.
   edit: { file: 'packages/tax/src/index.ts', from: 'net / 10', to: 'net * 0.1' },
+  test: {
+    file: 'packages/tax/src/new.test.ts',
+    text: (body) =>
+      `import { it } from 'node:test';\nimport { levy } from './index.js';\nit('is new', () => { ${body} });\n`,
+    call: 'levy(40)',
+    value: 2,
+  },
   plant: {
     file: 'packages/tax/src/index.ts',
     text: 'export const levy = (net: number) => net / 20;\n',

@@ -40,6 +40,13 @@ export default {
   },
   install: ['pnpm install --no-frozen-lockfile'],
   edit: { file: 'packages/core/src/index.js', from: 'n - 1', to: '-1 + n' },
+  test: {
+    file: 'packages/core/tests/new.test.js',
+    text: (body) =>
+      `import { it } from 'vitest';\nimport { stay } from '../src/index.js';\nit('is new', () => { ${body} });\n`,
+    call: 'stay(4)',
+    value: 4,
+  },
   plant: {
     file: 'packages/core/src/index.js',
     text: 'export function stay(n) {\n  return +n;\n}\n',

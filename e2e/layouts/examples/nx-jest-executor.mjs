@@ -30,10 +30,17 @@ export default {
   },
   install: ['npm install'],
   edit: { file: 'libs/stock/src/index.js', from: 'count - 1', to: '-1 + count' },
+  test: {
+    file: 'apps/till/test/half.test.js',
+    text: (body) =>
+      `const { half } = require('../../../libs/stock/src');\nit('is new', () => { ${body} });\n`,
+    call: 'half(4)',
+    value: 2,
+  },
   plant: {
     file: 'libs/stock/src/index.js',
-    text: 'exports.none = () => {\n  return 0;\n};\n',
-    line: 'return 0',
+    text: 'exports.half = (n) => {\n  return n / 2;\n};\n',
+    line: 'n / 2',
   },
 
   async more(repository) {
@@ -46,7 +53,7 @@ export default {
       repository.reset().write(files);
       for (const { exitCode, output, report } of [await repository.gate(), await everything()]) {
         assert.equal(exitCode, 1, output);
-        assert.equal(report.findings[0].rule, 'test-failed', output);
+        assert.equal(report.findings[0].rule, 'failed-test', output);
       }
     }
   },

@@ -31,10 +31,16 @@ export default {
   },
   install: ['npm install'],
   edit: { file: 'packages/three/index.js', from: 'n * 3', to: '3 * n' },
+  test: {
+    file: 'packages/two/new.test.js',
+    text: (body) => `const { half } = require('./index');\nit('is new', () => { ${body} });\n`,
+    call: 'half(4)',
+    value: 2,
+  },
   plant: {
     file: 'packages/two/index.js',
-    text: 'exports.none = () => {\n  return 0;\n};\n',
-    line: 'return 0',
+    text: 'exports.half = (n) => {\n  return n / 2;\n};\n',
+    line: 'n / 2',
   },
 
   async more(repository) {

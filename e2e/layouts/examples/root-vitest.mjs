@@ -36,6 +36,12 @@ export default {
   install: ['npm install'],
   // Only the tests of `till` run this line, and they run it in the build.
   edit: { file: 'packages/tax/src/index.js', from: 'net / 10', to: 'net * 0.1' },
+  test: {
+    file: 'packages/tax/src/new.test.js',
+    text: (body) => `import { levy } from './index.js';\nit('is new', () => { ${body} });\n`,
+    call: 'levy(40)',
+    value: 2,
+  },
   plant: {
     file: 'packages/tax/src/index.js',
     text: 'export function levy(net) {\n  return net / 20;\n}\n',

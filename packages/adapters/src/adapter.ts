@@ -44,17 +44,24 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   workspaceOnly?: boolean;
   /** Reads files only, and as few as it can: it runs while the project graph is built. */
   detect?(folder: Folder, suites: Suite[]): Detection | undefined;
-  /** Whether a top-level entry applies to a project. By default, wherever the tool is detected. */
-  fits?(folder: Folder, suites: Suite[], settings: Settings<Shape>): boolean;
+  /**
+   * Whether a top-level entry applies to a project. By default, wherever the tool is detected. `isCurrent`
+   * says that the config has keys that 0.5 lacked.
+   */
+  fits?(folder: Folder, suites: Suite[], settings: Settings<Shape>, isCurrent: boolean): boolean;
   /** Reads files only, and does not throw for a missing tool: that is for `collect` to report. */
   plan(context: PlanContext<Shape>): ToolPlan<Plan>;
   /** Throws a `CheckFailure` where there is no usable evidence. Failed tests fail the check by themselves. */
   collect(context: CollectContext<Plan>): Promise<Collected>;
   /**
-   * Tries the mutants inside the targets, for a `focused` plan, in the workspace of `context.folder`. Throws
-   * a `CheckFailure` where the tool breaks, or a test fails with no mutant in place.
+   * Tries the mutants inside the targets, for a `focused` plan, in the workspace of `context.folder`. With
+   * `trustsSurvivors`, it may leave survivors unconfirmed.
    */
-  mutate?(context: CollectContext<Plan>, targets: MutationTargets): Promise<Mutant[]>;
+  mutate?(
+    context: CollectContext<Plan>,
+    targets: MutationTargets,
+    options?: { trustsSurvivors?: boolean },
+  ): Promise<Collected & { mutants: Mutant[] }>;
 }
 
 export type Settings<Shape extends z.ZodRawShape> = AdapterSettings & Partial<z.output<z.ZodObject<Shape>>>;
@@ -133,6 +140,8 @@ export interface ToolPlan<Plan> {
   runsTests?: boolean;
   /** It never runs beside another check that uses a port. */
   usesPort?: boolean;
+  /** How often a suite that fails is run again. */
+  retries?: number;
   /** It wants `focus`. */
   focused?: boolean;
 }
@@ -148,6 +157,8 @@ export interface CommandOptions {
   timeoutMs?: number;
   /** Saves all of standard output, uncut and unmasked, to this file in the scratch folder. */
   stdoutFile?: string;
+  /** One of many alike, whose output the evidence does not keep. */
+  isUnlisted?: boolean;
 }
 
 export interface FoundReport extends Omit<ReportFile, 'kind'> {
@@ -209,6 +220,16 @@ export interface CollectContext<Plan> {
     overlay: Overlay,
     work: (mirrored: CollectContext<Plan>) => Promise<Result>,
   ): Promise<Result>;
+  /** The workspace-relative path of a file in any of the check's mirrors. */
+  fromMirror(absolutePath: string): string | undefined;
+  /** The coverage checks of the projects whose tests get credit for its lines. Their mirrors hold its project. */
+  creditors(): CollectContext<unknown>[];
+  /** What its project's coverage check has seen in this run, if that has ended. It may only save work. */
+  coverageSoFar(): Collected | undefined;
+  /** A record, under a name, that the next run gets back if nothing that the check reads has changed. */
+  memory<Value>(name: string): Record<string, Value>;
+  /** `describe` says how far the check is, whenever someone wants to know. */
+  showProgress(describe: () => string): void;
   /** Copies a file into the check's evidence, and returns its workspace-relative path there. */
   keepArtifact(absolutePath: string): string;
 }

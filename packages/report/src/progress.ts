@@ -5,15 +5,18 @@ const HEARTBEAT_MS = 15_000;
 
 /** Says which checks are still running, in whole lines, which suit a terminal and a CI log alike. */
 export function createProgress(write: (line: string) => void, { announce = true } = {}) {
-  const running = new Map<string, number>();
+  const running = new Map<string, { since: number; describe(): string }>();
   let heartbeat: NodeJS.Timeout | undefined;
   const beat = () => {
-    const checks = [...running].map(([id, since]) => `${id} (${Math.round((Date.now() - since) / 1000)} s)`);
+    const checks = [...running].map(([id, { since, describe }]) => {
+      const parts = [`${Math.round((Date.now() - since) / 1000)} s`, describe()];
+      return `${id} (${parts.filter(Boolean).join(', ')})`;
+    });
     write(oneLine(`Still running: ${listSome(checks)}`));
   };
   return {
-    onStart({ id }: Check) {
-      running.set(id, Date.now());
+    onStart({ id }: Check, describe = () => '') {
+      running.set(id, { since: Date.now(), describe });
       heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
       if (announce) write(oneLine(`Running ${id}`));
     },

@@ -11,7 +11,7 @@ import {
 
 export const CLASS_MEANINGS: Record<LineClass, string> = {
   proven: 'a test ran it and killed all its mutants',
-  executed: 'a test ran it; no mutant was tried',
+  executed: 'a test ran it; no mutant decided more',
   weak: 'a test ran it, but a mutant survived',
   uncovered: 'no test ran it',
   unmeasured: 'no evidence can tell',
@@ -85,6 +85,7 @@ export function tallyOf(report: Report): string {
     (name) => `${counts[name]} ${name}`,
   );
   const lost = sum(report.change?.lost ?? [], ({ lines }) => lines.length);
+  const undecided = sum(report.change?.files ?? [], (file) => file.undecided?.length ?? 0);
   const excluded = (report.change?.roles ?? [])
     .filter(({ role }) => role === 'excluded')
     .map(({ file }) => oneLine(file));
@@ -97,6 +98,7 @@ export function tallyOf(report: Report): string {
         : excluded.length > 0
           ? 'no source line is judged'
           : 'no source line changed'),
+    undecided && `${plural(undecided, 'line')} with an undecided mutant`,
     excluded.length > 0 && `excluded: ${listSome(excluded)}`,
     lost && `${plural(lost, 'unchanged line')} lost`,
     failing && `${failing} to fix`,

@@ -100,7 +100,10 @@ async function openHost(context: RunnerContext, options: ExecuteOptions): Promis
     filesOf: (check) => tasks?.filesOf?.(check),
     servicesOf: (check) => (tasks?.startsServers ? [] : servicesOf(check, workspace.projects, runner)),
     async runChecks(run, { onStart, onEnd }) {
-      if (tasks) return tasks.run(run);
+      if (tasks) {
+        await tasks.run(run);
+        return run.goOn(run.selected, { onStart, onEnd, signal: context.signal });
+      }
       const ready = await prepare(run.selected, workspace.projects, runner);
       await run.collect(ready, { onStart, onEnd, signal: context.signal });
     },

@@ -8,7 +8,15 @@ import {
   type Suite,
 } from '@codedecay/core';
 import { freshScratch, type CollectContext, type Collected } from '../adapter';
-import { combineResults, hasRun, runnerOf, runSuite, type SuiteResult } from '../suites';
+import {
+  combineResults,
+  findInstallProblem,
+  hasRun,
+  runnerOf,
+  runSuite,
+  withRetries,
+  type SuiteResult,
+} from '../suites';
 
 type Context = CollectContext<unknown>;
 
@@ -19,7 +27,9 @@ export async function fromSuites(context: Context): Promise<Collected> {
   const files = check.testFiles?.length ? check.testFiles : undefined;
   const results: SuiteResult[] = [];
   for (const suite of check.suites.filter((one) => mayHaveTests(one, context))) {
-    const result = await runSuite(freshScratch(context), suite, { coverage: true, args: check.args, files });
+    const result = await withRetries(suite.name, check.retries ?? 0, () =>
+      runSuite(freshScratch(context), suite, { coverage: true, args: check.args, files }),
+    );
     if (!result.failure && result.tests?.length && !result.tests.some(hasRun))
       throw ranNoTest(suite, 'every one of its tests is skipped', 'Enable one, or remove them');
     // A root config that finds no test in a project says nothing about it: other projects' tests may.
@@ -27,7 +37,8 @@ export async function fromSuites(context: Context): Promise<Collected> {
   }
   if (results.length === 0) return { skipped: NO_TEST_FILES, isIdle: check.project === WORKSPACE_PROJECT };
 
-  const combined = combineResults(results);
+  const combined: Collected = combineResults(results);
+  if (combined.tests?.some(({ flake }) => flake)) return { ...combined, isProvisional: true };
   if (results.some(({ tests, failure }) => failure || !tests || tests.length > 0)) return combined;
   for (const suite of check.suites) {
     const unrun = unitTestFiles(suite, context);
@@ -41,11 +52,15 @@ export async function fromSuites(context: Context): Promise<Collected> {
   return { ...combined, skipped: NO_TEST_FILES };
 }
 
-/** Starting a root config only to hear that a project has no tests would cost seconds for each such project. */
-function mayHaveTests({ cut, configFile }: Suite, { check, folder, ownFiles }: Context): boolean {
-  if (!cut) return true;
+/**
+ * Starting a root config only to hear that a project has no tests would cost seconds for each such project.
+ * And a generator leaves a `test` script where nobody has written a test or installed its runner.
+ */
+function mayHaveTests(suite: Suite, { check, folder, ownFiles }: Context): boolean {
+  const { cut, configFile } = suite;
+  if (!cut && (folder.root === '.' || !findInstallProblem(suite, folder, false))) return true;
   const namesItsTests = /include|testMatch|testRegex/.test(folder.workspace.read(configFile ?? '') ?? '');
-  if (namesItsTests && cut.root !== '.') return true;
+  if (namesItsTests && cut && cut.root !== '.') return true;
   return ownFiles().some(
     (file) => languageOf(file) && /test|spec/i.test(posix.relative(check.root, file).replace(/vitest/, '')),
   );

@@ -32,13 +32,18 @@ export const coverage = defineAdapter({
     targets: textList.describe(
       'The targets or scripts that run the unit tests, instead of those that are found.',
     ),
+    retries: z
+      .int()
+      .min(0)
+      .max(5)
+      .describe('How often a suite that fails runs again. A test that then passes is flaky.'),
     reportPaths: textList.describe('Reports to read: files, folders or globs.'),
     fromTarget: text.describe('Read the coverage that this target writes, instead of running the tests.'),
     failOn: z.enum(['none', 'uncovered']).describe('With "uncovered", any uncovered line in scope fails.'),
     minPercent: percent.describe("The share of each project's lines in scope that tests must run."),
   },
   pathSettings: ['reportPaths'],
-  starter: { settings: { minPercent: 80, runners: 'all' }, isAlwaysOn: true },
+  starter: { settings: { minPercent: 80, retries: 1, runners: 'all' }, isAlwaysOn: true },
   detect: detectCoverage,
   fits: (_folder, suites) => suites.length > 0,
   plan: planCoverage,

@@ -16,7 +16,7 @@ export type CoveragePlan = { mode: 'suites' } | ReportsPlan;
 
 interface Context {
   folder: Folder;
-  settings: AdapterSettings & { reportPaths?: string[]; fromTarget?: string };
+  settings: AdapterSettings & { reportPaths?: string[]; fromTarget?: string; retries?: number };
   allowCommands: boolean;
   targets: Record<string, Target>;
   suites: Suite[];
@@ -45,6 +45,7 @@ export function planCoverage({
       cache: true,
       runsTests: true,
       suites,
+      retries: settings.retries,
       ...keyOfSuites(suites, folder),
     };
   }

@@ -40,7 +40,7 @@ describe('a mutation report', () => {
     expect(mutants.find(({ reportedId }) => reportedId === '0').diff.after).toBe(
       'export function isFree(total) {}',
     );
-    expect(rest).toMatchObject({ breakScore: 90, isIncremental: false, reachesNothing: false, pending: 0 });
+    expect(rest).toMatchObject({ breakScore: 90, isIncremental: false, pending: 0 });
   });
 
   it.each([
@@ -69,21 +69,6 @@ describe('a mutation report', () => {
       isIncremental: true,
     });
   });
-
-  it.each([
-    ['jest', 'perTest', { coveredBy: [] }, true],
-    ['vitest', 'perTest', {}, true],
-    ['jest', 'perTest', { coveredBy: ['1'] }, false],
-    ['jest', 'perTest', { static: true }, false],
-    ['jest', 'off', {}, false],
-    ['command', 'perTest', {}, false],
-  ])(
-    'knows whether %s, with %s and %j, reached nothing',
-    (testRunner, coverageAnalysis, one, reachesNothing) => {
-      const report = { ...withMutants([{}, one]), config: { testRunner, coverageAnalysis } };
-      expect(read(report)).toMatchObject({ reachesNothing });
-    },
-  );
 
   it('names only the test that killed a mutant, and no test that the report does not list', () => {
     const testFiles = { 'a.test.js': { tests: [1, 2].map((id) => ({ id, name: `test ${id}` })) } };

@@ -1,4 +1,4 @@
-import { FormatError, keepStart, type Mutant } from '@codedecay/core';
+import { FormatError, keepStart, type Mutant, type Span, type TestResult } from '@codedecay/core';
 import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
@@ -18,16 +18,14 @@ const reportedMutant = z.object({
   killedBy: z.array(id).nullish(),
 });
 type ReportedMutant = z.output<typeof reportedMutant>;
+type Tests = Map<string, Trace['killers'][number]>;
 
 const report = z.object({
   projectRoot: z.string().optional(),
   files: z.record(z.string(), z.object({ source: z.string().optional(), mutants: z.array(reportedMutant) })),
   testFiles: z.record(z.string(), z.object({ tests: z.array(z.object({ id, name: z.string() })) })).nullish(),
   thresholds: z.object({ break: z.number().nullish() }).optional().catch(undefined),
-  config: z
-    .object({ testRunner: z.string(), coverageAnalysis: z.string(), incremental: z.boolean() })
-    .partial()
-    .catch({}),
+  config: z.object({ incremental: z.boolean() }).partial().catch({}),
 });
 
 /** The schema's statuses, and two that Stryker.NET once wrote. */
@@ -41,11 +39,21 @@ const STATUSES = new Map<string, Mutant['status']>([
   ['builderror', 'invalid'],
   ['ignored', 'ignored'],
   ['skipped', 'ignored'],
-  ['pending', 'ignored'],
+  ['pending', 'undecided'],
 ]);
 
 /** A mutant may span a whole function, and a diff is there to be read at a glance. */
 const DIFF_LENGTH = 600;
+
+/** What the tool saw of a mutant, beside its status. */
+export interface Trace {
+  /** The ids of the tests that ran it. */
+  ranBy: string[];
+  killers: Pick<TestResult, 'name' | 'file'>[];
+  /** It runs while its module loads. */
+  isStatic: boolean;
+  failsToCompile: boolean;
+}
 
 export interface MutationReport {
   /** With paths as the report has them, relative to `projectRoot`. */
@@ -56,8 +64,7 @@ export interface MutationReport {
   isIncremental: boolean;
   /** Mutants that the run had not come to when it wrote the report. */
   pending: number;
-  /** The runner recorded which mutants the tests reach, and it recorded none. */
-  reachesNothing: boolean;
+  traceOf(mutant: Pick<Mutant, 'reportedId'>): Trace | undefined;
   /** Timeouts that the clock decided, rather than a count of a loop's turns. */
   clockTimeouts: number;
 }
@@ -69,70 +76,74 @@ export function readMutationJson(path: string): MutationReport {
     report,
     'a mutation report',
   );
-  const testNames = new Map(
-    Object.values(testFiles ?? {}).flatMap(({ tests }) => tests.map(({ id, name }) => [id, name] as const)),
+  const tests: Tests = new Map(
+    Object.entries(testFiles ?? {}).flatMap(([file, own]) =>
+      own.tests.map(({ id, name }) => [id, { name, file: file || undefined }]),
+    ),
   );
   const reported = Object.values(files).flatMap(({ mutants }) => mutants);
-  const recordsReach =
-    config.coverageAnalysis === 'perTest' && /^(jest|vitest)$/.test(config.testRunner ?? '');
+  const byId = new Map(reported.map((mutant) => [mutant.id, mutant]));
 
   return {
     mutants: Object.entries(files).flatMap(([file, { source, mutants }]) => {
       const lines = source?.split(/\r?\n/) ?? [];
-      return mutants.map((mutant) => toMutant(file, mutant, lines, testNames));
+      return mutants.map((mutant) => toMutant(file, mutant, lines, tests));
     }),
     projectRoot,
     breakScore: thresholds?.break ?? undefined,
     pending: reported.filter(({ status }) => /^pending$/i.test(status)).length,
     isIncremental: config.incremental === true,
-    reachesNothing: recordsReach && !reported.some((mutant) => mutant.static || mutant.coveredBy?.length),
+    traceOf({ reportedId }) {
+      const mutant = byId.get(reportedId);
+      return (
+        mutant && {
+          ranBy: mutant.coveredBy ?? [],
+          killers: mutant.killedBy?.flatMap((id) => tests.get(id) ?? []) ?? [],
+          isStatic: mutant.static ?? false,
+          failsToCompile: mutant.status === 'CompileError',
+        }
+      );
+    },
     clockTimeouts: reported.filter(
       ({ status, statusReason }) => status === 'Timeout' && !statusReason?.startsWith('Hit limit'),
     ).length,
   };
 }
 
-function toMutant(
-  file: string,
-  mutant: ReportedMutant,
-  lines: string[],
-  testNames: Map<string, string>,
-): Mutant {
+function toMutant(file: string, mutant: ReportedMutant, lines: string[], tests: Tests): Mutant {
   const { start, end } = mutant.location;
   const status = STATUSES.get(mutant.status.toLowerCase().replace(/[\s_-]/g, ''));
   if (!status) {
     throw new FormatError(`the mutant at ${file}:${start.line} has the unknown status "${mutant.status}"`);
   }
   const named = (ids?: string[] | null) => {
-    const names = ids?.flatMap((id) => testNames.get(id) ?? []);
+    const names = ids?.flatMap((id) => tests.get(id)?.name ?? []);
     return names?.length ? names : undefined;
   };
+  const span = { line: start.line, column: start.column, endLine: end?.line, endColumn: end?.column };
+  const replacement = mutant.replacement ?? undefined;
   return {
     file,
-    line: start.line,
-    column: start.column,
-    endLine: end?.line,
-    endColumn: end?.column,
+    ...span,
     status,
+    doubt: status === 'undecided' ? 'budget' : undefined,
     mutator: mutant.mutatorName,
     reportedId: mutant.id,
     durationMs: mutant.duration ?? undefined,
-    replacement: mutant.replacement ?? undefined,
-    diff: diffOf(mutant, lines),
+    replacement,
+    diff: diffOf({ ...span, replacement }, lines),
     ranBy: named(mutant.coveredBy),
     killedBy: named(mutant.killedBy),
   };
 }
 
-function diffOf({ location: { start, end }, replacement }: ReportedMutant, lines: string[]): Mutant['diff'] {
-  if (typeof replacement !== 'string' || !start.column || !end?.column) return undefined;
-  const [first, last] = [lines[start.line - 1], lines[end.line - 1]];
+export function diffOf(mutant: Span & Pick<Mutant, 'replacement'>, lines: string[]): Mutant['diff'] {
+  const { line, column, endLine = 0, endColumn, replacement } = mutant;
+  if (replacement === undefined || !column || !endColumn) return undefined;
+  const [first, last] = [lines[line - 1], lines[endLine - 1]];
   if (!first || last === undefined) return undefined;
   return {
-    before: keepStart(lines.slice(start.line - 1, end.line).join('\n'), DIFF_LENGTH),
-    after: keepStart(
-      first.slice(0, start.column - 1) + replacement + last.slice(end.column - 1),
-      DIFF_LENGTH,
-    ),
+    before: keepStart(lines.slice(line - 1, endLine).join('\n'), DIFF_LENGTH),
+    after: keepStart(first.slice(0, column - 1) + replacement + last.slice(endColumn - 1), DIFF_LENGTH),
   };
 }

@@ -1,12 +1,12 @@
 import { CheckFailure, isKilled, isTried, languageOf, plural, readText, splitLines } from '@codedecay/core';
+import type { MutationTargets } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
 import type { MutationReport } from '../formats/mutation-json';
 import { collectFromReports } from '../reports';
-import { runStryker } from './mutate';
+import { mutate } from './mutate';
 import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
 import { widen } from './ranges';
-import { readMutants } from './report';
-import type { Targets } from './wrapper';
+import { failureOf, readMutants } from './report';
 
 type Context = CollectContext<StrykerPlan>;
 
@@ -17,17 +17,14 @@ export function collectStryker(context: Context): Promise<Collected> {
 }
 
 async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> {
-  const { mutants, ...rest } = await runStryker(context, plan, targetsOf(context));
+  const { mutants, ...rest } = await mutate(context, plan, targetsOf(context));
   if (rest.skipped || (rest.failure && mutants.length === 0)) return rest;
   const invalid = mutants.filter(({ status }) => status === 'invalid').length;
-  if (rest.failure || invalid === 0 || mutants.some(isTried)) return { ...rest, mutants };
-  return {
-    ...rest,
-    skipped: `No mutant could be tried: ${plural(invalid, 'mutant')} did not compile or did not load.`,
-  };
+  if (invalid === 0 || mutants.some((mutant) => isTried(mutant) || mutant.doubt)) return { ...rest, mutants };
+  return { ...rest, skipped: `No mutant could be tried: ${plural(invalid, 'mutant')} did not compile.` };
 }
 
-function targetsOf({ focus, folder, sourceFiles }: Context): Targets {
+function targetsOf({ focus, folder, sourceFiles }: Context): MutationTargets {
   const files = (focus ? Object.keys(focus) : sourceFiles()).filter(
     (file) => languageOf(file) === 'javascript' || /\.(vue|svelte)$/.test(file),
   );
@@ -51,19 +48,34 @@ function fromCommand(context: Context, { command, reportPath }: CommandPlan): Pr
           `${reportPath} is more than one file. Set reportPath to the JSON report.`,
         );
       }
-      const { report, observed } = await readMutants(found, context);
-      if (!observed.failure && !observed.mutants.some(isTried)) {
+      const { report, mutants } = await readMutants(found, context);
+      const unfinished = failureOf(report);
+      if (!unfinished && !mutants.some(isTried)) {
         throw new CheckFailure(
           'no-evidence',
           `${reportPath} shows no mutant that was tried in this project. Check the "mutate" list of Stryker's config.`,
         );
       }
-      // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
-      return { ...observed, failure: observed.failure ?? (missesOwnThreshold(report) ? undefined : exit) };
+      return {
+        mutants,
+        reports: [{ kind: 'mutation-json', path: found.path }],
+        warnings: warningsOf(report),
+        // Stryker's own threshold looks at the whole project. Which survivors count is for the gate to say.
+        failure: unfinished ?? (missesOwnThreshold(report) ? undefined : exit),
+      };
     },
   );
 }
 
 function missesOwnThreshold({ mutants, breakScore = 0 }: MutationReport): boolean {
   return 100 * mutants.filter(isKilled).length < breakScore * mutants.filter(isTried).length;
+}
+
+function warningsOf({ isIncremental, clockTimeouts }: MutationReport): string[] {
+  return [
+    isIncremental &&
+      "The report is incremental, and Stryker keeps an old result even after a test's helper has changed. Run it without --incremental.",
+    clockTimeouts > 0 &&
+      `${plural(clockTimeouts, 'mutant')} ran out of time, which counts as killed. An overloaded machine can cause that too.`,
+  ].filter((warning) => warning !== false);
 }

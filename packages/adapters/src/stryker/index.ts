@@ -1,4 +1,5 @@
-import { percent, text } from '@codedecay/core';
+import { percent, positiveInteger, text } from '@codedecay/core';
+import * as z from 'zod';
 import { defineAdapter } from '../adapter';
 import { collectStryker } from './collect';
 import { detectStryker, fitsStryker } from './detect';
@@ -30,12 +31,18 @@ export const stryker = defineAdapter({
     minScore: percent.describe(
       "The share of each project's mutants in scope that tests must kill. Without it, all.",
     ),
+    budgetMs: positiveInteger.describe('How long mutants are tried in one project. The next run goes on.'),
+    skipArid: z.boolean().describe('No mutants in logging, telemetry and the wording of errors.'),
   },
   pathSettings: ['reportPath'],
-  starter: { settings: { minScore: 80 } },
+  starter: { settings: { minScore: 80, skipArid: true, budgetMs: 120_000 } },
   detect: detectStryker,
   fits: fitsStryker,
   plan: planStryker,
   collect: collectStryker,
-  mutate: (context, targets) => mutate(context, context.plan, { targets }),
+  async mutate(context, targets, options) {
+    const { plan } = context;
+    if (plan.mode !== 'driven') throw new Error("the user's own Stryker command cannot be given targets");
+    return mutate(context, { ...plan, reportPath: undefined }, targets, options);
+  },
 });

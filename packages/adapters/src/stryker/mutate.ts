@@ -1,63 +1,137 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { CheckFailure, isKilled, isTried, listSome, readJsonIfValid, unique } from '@codedecay/core';
-import type { CommandResult, Mutant } from '@codedecay/core';
-import { exitFailure, type CollectContext } from '../adapter';
-import { runForReports } from '../reports';
-import { explainMissingReport, foundNoTests } from './missing-report';
-import { strykerCommand, type DrivenPlan, type StrykerPlan } from './plan';
-import { readMutants, type Mutated } from './report';
-import { findInstallProblem } from './setup';
-import { EXCLUDED_FILE, writeWrapper, type Targets } from './wrapper';
-
-export type { StrykerPlan } from './plan';
-export type { MutationRange } from './ranges';
+import { readFileSync } from 'node:fs';
+import { CheckFailure, isAlive, isTried, memoize, plural, unique } from '@codedecay/core';
+import type { Mutant, MutationTargets } from '@codedecay/core';
+import type { CollectContext, Collected } from '../adapter';
+import { diffOf } from '../formats/mutation-json';
+import { hasFailed, runnerOf, shownCommand } from '../suites';
+import { Budget, failedTests, FaultTrials, type Fault, type Killer } from '../trials';
+import { faultMaker } from './faults';
+import type { DrivenPlan } from './plan';
+import { publishReport } from './report';
+import { outOfTime, runStryker, type StrykerResult } from './run-stryker';
+import { findInstallProblem, whyNotInProcess } from './setup';
 
 type Context = CollectContext<unknown>;
+
+export type Mutated = Collected & { mutants: Mutant[] };
 
 /** Flags that would win over the generated config, and undo what it guards. */
 const REFUSED_FLAG = /^--(inPlace|incremental|reporters|tempDirName|mutate)(=|$)|^-m/;
 
-const NOTHING_REACHED =
-  'No test reaches any mutant. If tests do cover these lines, they may not be loading the mutated code: check that they import it by a relative path, not by its package name.';
-
 /**
- * Tries the mutants that lie wholly inside the targets, in `context.folder`, and writes only under
- * `context.scratch`, which must be empty. Throws a `CheckFailure` where Stryker breaks, or a test fails with no mutant in place.
+ * Tries the mutants that lie wholly inside the targets. Stryker makes them and, where its plugin can run the
+ * suite, tries them first. Whatever it then claims is checked through the suite's own command, unless
+ * `trustsSurvivors` spares the survivors that.
  */
 export async function mutate(
   context: Context,
-  plan: StrykerPlan,
-  { targets }: { targets: Targets },
-): Promise<Mutant[]> {
-  if (plan.mode !== 'driven') throw new Error("the user's own Stryker command cannot be given targets");
-  const { mutants, failure } = await runStryker(context, { ...plan, reportPath: undefined }, targets);
-  if (failure) throw new CheckFailure(failure.mode, failure.message, failure.status);
-  return mutants;
-}
-
-export async function runStryker(context: Context, plan: DrivenPlan, targets: Targets): Promise<Mutated> {
-  if (Object.values(targets).every((ranges) => ranges.length === 0)) {
+  plan: DrivenPlan,
+  targets: MutationTargets,
+  { trustsSurvivors = false } = {},
+): Promise<Mutated> {
+  if (Object.values(targets).every((ranges) => ranges.length === 0))
     return { mutants: [], skipped: `There is nothing to mutate${context.focus ? ' in this change' : ''}.` };
-  }
-  requireStryker(context, plan);
-  const related = await runOnce(context, plan, targets, { allTests: false });
-  // Stryker stops when no test imports a target. With all the tests, it gets as far as listing the mutants.
-  const { result, mutated } =
-    !related.mutated && foundNoTests(related.result)
-      ? await runOnce(context, plan, targets, { allTests: true })
-      : related;
-  return mutated ?? { mutants: [], ...(await explainMissingReport(context, plan.setup, result)) };
+
+  const budget = new Budget(plan.budgetMs, context.check.timeoutMs);
+  // With its byte order mark, which Stryker counts as a column.
+  const textOf = memoize((file: string) => readFileSync(context.folder.workspace.path(file), 'utf8'));
+  const trials = new FaultTrials(context, budget, textOf);
+  const canTry = trials.hasSuites && mayRunSuites(context);
+  requireStryker(context, plan, canTry);
+  const failing = context.coverageSoFar()?.tests?.filter(hasFailed) ?? [];
+  if (failing.length > 0) return { mutants: [], ...failedTests(failing) };
+
+  const request = { targets, budget, leavesTime: canTry, skipped: canTry ? trials.remembered() : [] };
+  let detour = canTry ? whyNotInProcess(context.folder, plan.setup) : undefined;
+  const fast = detour
+    ? undefined
+    : await runStryker(context, plan, { ...request, onlyLists: false }).catch((error: unknown) => {
+        if (!canTry || !(error instanceof CheckFailure) || error.status !== 'error') throw error;
+        detour = `Stryker's ${plan.setup.runner} runner cannot pass the suite`;
+      });
+  const { skipped, warnings, ...found } =
+    fast ?? (await runStryker(context, plan, { ...request, onlyLists: true }));
+  if (skipped) return { mutants: [], skipped };
+
+  const mutants = canTry
+    ? await confirm(trials, found, { plan, textOf, trustsSurvivors, isFast: fast !== undefined })
+    : found.mutants;
+  const aboutTests = canTry ? await trials.aboutTests() : {};
+  if (aboutTests.failure || aboutTests.skipped) return { mutants: [], ...aboutTests };
+
+  const untried = mutants.filter(({ doubt }) => doubt === 'budget').length;
+  if (untried > 0 && !mutants.some(isTried)) throw outOfTime(budget);
+  const cut = untried > 0 && budget.isHard && outOfTime(budget, `${plural(untried, 'mutant')} got no result`);
+  return {
+    ...aboutTests,
+    mutants,
+    reports: [publishReport(context, plan, found.reportFile, mutants)],
+    warnings: [...warnings, ...(aboutTests.warnings ?? [])],
+    summary: mutants.some(isTried) && canTry ? describeWay(context, plan, detour, trials) : undefined,
+    failure: cut ? { status: cut.status, mode: cut.mode, message: cut.message } : undefined,
+    isProvisional: aboutTests.isProvisional || untried > 0,
+  };
 }
 
-function requireStryker(context: Context, { setup, args }: DrivenPlan): void {
+async function confirm(
+  trials: FaultTrials,
+  { mutants, traceOf }: Pick<StrykerResult, 'mutants' | 'traceOf'>,
+  how: { plan: DrivenPlan; textOf(file: string): string; isFast: boolean; trustsSurvivors: boolean },
+): Promise<Mutant[]> {
+  const { plan, textOf, isFast, trustsSurvivors } = how;
+  const makerOf = memoize((file: string) => faultMaker(file, textOf(file)));
+  const faults = new Map<Mutant, Fault>();
+  const kills = new Map<Fault, Killer[]>();
+  for (const mutant of mutants) {
+    const trace = isFast ? traceOf(mutant) : undefined;
+    // The user's own checker refused it. A crash of Stryker's runner, though, may be no fault of the mutant.
+    const isRefused = mutant.status === 'ignored' || traceOf(mutant)?.failsToCompile;
+    if (isRefused || (trace && trustsSurvivors && isAlive(mutant))) continue;
+    // Stryker's runners miss a module that a mutant keeps from loading.
+    const survivedIn = trace && isAlive(mutant) && !trace.isStatic ? trace.ranBy : undefined;
+    const fault = { ...makerOf(mutant.file)(mutant), survivedIn };
+    faults.set(mutant, fault);
+    if (trace && mutant.status === 'killed') kills.set(fault, trace.killers);
+  }
+
+  await trials.vouch(kills, plan.setup.configFile !== undefined);
+  const decisions = await trials.decide([...faults.values()]);
+  return mutants.map((mutant) => {
+    const fault = faults.get(mutant);
+    const decision = fault && decisions.get(fault);
+    if (!decision) return mutant;
+    const { doubt, killedBy, ranBy, ...rest } = mutant;
+    const isUnreached = isFast && mutant.status === 'no-coverage' && decision.status === 'survived';
+    const replacement = fault.edits[0]?.text;
+    return {
+      ...rest,
+      ...decision,
+      ...(isUnreached && !trials.distrustsTool && { status: 'no-coverage' }),
+      ranBy: (isFast && ranBy) || (decision.testFiles?.length ? decision.testFiles : undefined),
+      diff: diffOf({ ...mutant, replacement }, textOf(mutant.file).split(/\r?\n/)),
+    };
+  });
+}
+
+/** A list of allowed commands from before there were trials may hold only Stryker's. */
+function mayRunSuites({ check, folder, requireCommands }: Context): boolean {
+  try {
+    for (const suite of check.suites)
+      requireCommands(shownCommand(suite, folder, { coverage: false, args: [] }));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function requireStryker(context: Context, { setup, args }: DrivenPlan, canTry: boolean): void {
   context.requireCommands();
-  const problem = findInstallProblem(context.folder, setup);
+  const problem = findInstallProblem(context.folder, setup, canTry);
   if (problem) throw new CheckFailure('missing-tool', `${problem.reason} Run: ${problem.install}`);
-  if (!setup.runner) {
+  if (!setup.runner && !canTry) {
     throw new CheckFailure(
       'missing-config',
-      `There is no Jest or Vitest setup, test script or Stryker config in "${context.folder.root}". Add one, or give stryker a command.`,
+      `There is no suite, test script or Stryker config in "${context.folder.root}". Add one, or give stryker a command.`,
     );
   }
   const refused = args.find((arg) => REFUSED_FLAG.test(arg));
@@ -69,49 +143,16 @@ function requireStryker(context: Context, { setup, args }: DrivenPlan): void {
   }
 }
 
-async function runOnce(
-  context: Context,
-  { setup, args, reportPath }: DrivenPlan,
-  targets: Targets,
-  { allTests }: { allTests: boolean },
-): Promise<{ result: CommandResult; mutated?: Mutated }> {
-  const { folder, cores } = context;
-  const out = join(context.scratch, allTests ? 'all-tests' : '.');
-  mkdirSync(out, { recursive: true });
-  const reportFile = reportPath ? resolve(folder.workspaceRoot, reportPath) : join(out, 'mutation.json');
-  writeWrapper(folder, setup, { out, targets, reportFile, cores, allTests });
-
-  const { result, found } = await runForReports(context, reportPath ? [reportPath] : [], () =>
-    context.run(strykerCommand(out, args), { cwd: folder.path(), env: setup.tests?.env }),
-  );
-  const excluded = readJsonIfValid<string[]>(join(out, EXCLUDED_FILE)) ?? [];
-  const leftOut = `The "mutate" list of ${setup.configFile} leaves out ${listSome(excluded)}.`;
-  if (excluded.length === Object.keys(targets).length)
-    return { result, mutated: { mutants: [], skipped: leftOut } };
-  // The scratch folder starts empty, so a report there is this run's.
-  const [location] = !reportPath && existsSync(reportFile) ? [{ absolutePath: reportFile }] : found;
-  if (!location) return { result };
-
-  const { report, observed } = await readMutants(location, context);
-  const { mutants, warnings = [] } = observed;
-  // Where the tests reach no mutant at all, Stryker takes coverage to be off and calls them survivors.
-  const isUnreached = report.reachesNothing && mutants.some(isTried) && !mutants.some(isKilled);
-  const mutated = {
-    ...observed,
-    ...(isUnreached && { mutants: mutants.map(asUnreached), summary: NOTHING_REACHED }),
-    warnings: [...warnings, ...(excluded.length > 0 ? [leftOut] : []), ...unseenFiles(result)],
-    failure: observed.failure ?? exitFailure(result, 'error'),
-  };
-  return { result, mutated };
-}
-
-/** A file that Stryker does not find would otherwise look like one with nothing to mutate. */
-function unseenFiles({ stdout }: CommandResult): string[] {
-  const matches = stdout.matchAll(/Glob pattern ".*\/(.+?)(?::[\d:-]+)?" did not result in any files/g);
-  const names = unique([...matches].map(([, name = '']) => name));
-  return names.length > 0 ? [`Stryker did not find ${listSome(names)}. Check its ignorePatterns.`] : [];
-}
-
-function asUnreached(mutant: Mutant): Mutant {
-  return mutant.status === 'survived' ? { ...mutant, status: 'no-coverage' } : mutant;
+function describeWay(
+  { check }: Context,
+  { setup }: DrivenPlan,
+  detour: string | undefined,
+  trials: FaultTrials,
+): string {
+  const titles = unique(check.suites.map((suite) => runnerOf(suite).title)).join(' and ');
+  const own = titles ? `the suite's own command (${titles})` : "other projects' suites";
+  if (detour) return `The mutants ran through ${own}, since ${detour}.`;
+  return trials.distrustsTool
+    ? `The mutants ran through ${own}, since a survivor of Stryker's ${setup.runner} runner did not hold.`
+    : `The mutants ran in Stryker's ${setup.runner} runner.`;
 }

@@ -1,7 +1,14 @@
-import { outsideInputs, shellCommand, type AdapterSettings, type Folder, type Suite } from '@codedecay/core';
+import {
+  outsideInputs,
+  shellCommand,
+  unique,
+  type AdapterSettings,
+  type Folder,
+  type Suite,
+} from '@codedecay/core';
 import { SCRATCH, type ToolPlan } from '../adapter';
 import { keyOfSuites } from '../suites';
-import { findSetup, packagesOf, type StrykerSetup } from './setup';
+import { findSetup, packagesOf, runsScripts, type StrykerSetup } from './setup';
 
 /** We write Stryker's config, and choose what it mutates. */
 export interface DrivenPlan {
@@ -9,6 +16,8 @@ export interface DrivenPlan {
   setup: StrykerSetup;
   args: string[];
   reportPath?: string;
+  budgetMs?: number;
+  skipArid?: boolean;
 }
 
 /** The user's own command runs as it is, and we read its report. */
@@ -29,20 +38,19 @@ export function strykerCommand(configFolder: string, args: string[]): string {
 export function planStryker(context: {
   folder: Folder;
   suites: Suite[];
-  settings: AdapterSettings & { reportPath?: string };
+  settings: AdapterSettings & Pick<DrivenPlan, 'reportPath' | 'budgetMs' | 'skipArid'>;
 }): ToolPlan<StrykerPlan> {
   const { folder } = context;
-  const { command, reportPath, args = [] } = context.settings;
+  const { command, reportPath, budgetMs, skipArid, args = [] } = context.settings;
   const setup = findSetup(folder, context.suites);
-  const suites = setup.tests ? [setup.tests] : [];
+  const scripted = context.suites.filter(runsScripts);
+  const suites = unique([...(setup.tests ? [setup.tests] : []), ...scripted]);
+  const { inputs, versions, versionCommand } = keyOfSuites(suites, folder);
   const common = {
     cache: true,
     runsTests: true,
-    versions: folder.installedVersions(packagesOf(setup)),
-    inputs: [
-      ...keyOfSuites(suites, folder).inputs,
-      ...(setup.configFile ? outsideInputs(folder, [setup.configFile]) : []),
-    ],
+    versions: { ...folder.installedVersions(packagesOf(setup)), ...versions },
+    inputs: [...inputs, ...(setup.configFile ? outsideInputs(folder, [setup.configFile]) : [])],
   };
   if (command) {
     const report = reportPath ?? folder.relative('reports/mutation/mutation.json');
@@ -51,7 +59,8 @@ export function planStryker(context: {
   return {
     ...common,
     command: strykerCommand(SCRATCH, args),
-    plan: { mode: 'driven', setup, args, reportPath },
+    plan: { mode: 'driven', setup, args, reportPath, budgetMs, skipArid },
+    versionCommand,
     suites,
     focused: true,
   };

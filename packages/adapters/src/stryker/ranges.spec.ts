@@ -31,6 +31,6 @@ describe('widening', () => {
   });
 
   it('keeps the lines of a file that it cannot parse', () => {
-    expect(widen('a.vue', '<script>\nconst a = 1 +\n  2;\n</script>\n', [[2, 2]])).toEqual([[2, 2]]);
+    expect(widen('a.js', '<<<\nconst a = 1 +\n  2;\n', [[2, 2]])).toEqual([[2, 2]]);
   });
 });

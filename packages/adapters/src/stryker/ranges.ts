@@ -10,7 +10,7 @@ const BODIES = ['BlockStatement', 'ClassBody'];
 
 /** The changed lines, and the expressions that stick out of them, whose mutants Stryker would drop. */
 export function widen(file: string, text: string, changed: LineRange[]): MutationRange[] {
-  const tree = languageOf(file) === 'javascript' ? parseScript(file, text) : undefined;
+  const tree = parseScript(file, text);
   if (!tree) return changed;
   const { code } = outlineOf(file, text);
   const changedLines = new Set(changed.flatMap(linesOf));
@@ -30,6 +30,8 @@ export function widen(file: string, text: string, changed: LineRange[]): Mutatio
   walk(tree.program, (node) => {
     const [first, last] = rangeOf(node);
     const touched = changed.filter(([from, to]) => from <= last && first <= to);
+    // The program of a component spans its template too.
+    if (node === tree.program && languageOf(file) === 'component') return true;
     if (touched.length === 0 || touched.some(([from, to]) => from <= first && last <= to)) return false;
 
     // A literal or a call that opens on an unchanged line is left alone: it may hold hundreds of entries.

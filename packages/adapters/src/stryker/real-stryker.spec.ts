@@ -124,22 +124,22 @@ describe('Stryker', () => {
     );
     expect(entryOf(report, 'stryker')).toMatchObject({
       status: 'passed',
-      summary: 'Tests kill 2 of 2 mutants (100%).',
+      summary: "The mutants ran in Stryker's vitest runner. Tests kill 2 of 2 mutants (100%).",
     });
     expect(workspace.json('out/mutation.json').config).toMatchObject({
-      reporters: ['json'],
+      reporters: ['json', 'codedecay'],
       inPlace: false,
       incremental: false,
       thresholds: { break: null },
     });
   });
 
-  it('calls a file that no test imports uncovered, and says first what else that may mean', async () => {
+  it('calls a file that no test imports uncovered', async () => {
     const report = await onePackage({}).write({ 'src/fee.js': FEE }).execute({ base: 'main' });
     expect(classesOf(report)).toEqual({ 'src/fee.js': { uncovered: [1] } });
     expect(entryOf(report, 'stryker')).toMatchObject({
       status: 'failed',
-      summary: expect.stringMatching(/^No test reaches any mutant.*may not be loading the mutated code/),
+      summary: expect.stringMatching(/Tests kill 0 of 2 mutants/),
     });
   });
 

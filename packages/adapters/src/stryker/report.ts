@@ -3,22 +3,32 @@ import {
   CheckFailure,
   listSome,
   plural,
+  readJsonIfValid,
   unique,
-  type Failure,
-  type Mutant,
+  writeAtomically,
 } from '@codedecay/core';
-import type { CollectContext, Collected, FoundReport } from '../adapter';
+import type { Failure, Mutant, ReportFile } from '@codedecay/core';
+import type { CollectContext, FoundReport } from '../adapter';
 import { readMutationJson, type MutationReport } from '../formats/mutation-json';
 import { readReport } from '../formats/report-file';
+import type { DrivenPlan } from './plan';
 
-export type ReportLocation = Pick<FoundReport, 'absolutePath' | 'path'>;
-export type Mutated = Collected & { mutants: Mutant[] };
+type Context = CollectContext<unknown>;
 
-/** Reads a report, and keeps the mutants of the check's own files under their workspace paths. */
+const STATUSES: Partial<Record<Mutant['status'], string>> = {
+  killed: 'Killed',
+  timeout: 'Timeout',
+  survived: 'Survived',
+  'no-coverage': 'NoCoverage',
+  invalid: 'CompileError',
+  undecided: 'Pending',
+};
+
+/** Reads a report, and keeps the mutants of the check's own files. All paths become the workspace's. */
 export async function readMutants(
-  { absolutePath, path }: ReportLocation,
-  context: CollectContext<unknown>,
-): Promise<{ report: MutationReport; observed: Mutated }> {
+  { absolutePath, path }: Pick<FoundReport, 'absolutePath' | 'path'>,
+  context: Context,
+): Promise<{ report: MutationReport; mutants: Mutant[] }> {
   const report = await readReport(absolutePath, readMutationJson);
   const bases = [report.projectRoot ?? [], path ? ancestorsOf(path) : []].flat();
   const names = unique(report.mutants.map(({ file }) => file));
@@ -34,20 +44,36 @@ export async function readMutants(
   const mutants = report.mutants
     .map((mutant) => ({ ...mutant, file: files.get(mutant.file) ?? mutant.file }))
     .filter(({ file }) => context.owns(file));
-  const reports = [{ kind: 'mutation-json', path }];
-  return { report, observed: { mutants, reports, warnings: warningsOf(report), failure: failureOf(report) } };
+  const traceOf: MutationReport['traceOf'] = (mutant) => {
+    const trace = report.traceOf(mutant);
+    const killers = trace?.killers.map(({ name, file }) => ({
+      name,
+      file: file && context.resolve(file, bases),
+    }));
+    return trace && { ...trace, killers: killers ?? [] };
+  };
+  return { report: { ...report, traceOf }, mutants };
 }
 
-function failureOf({ pending }: MutationReport): Failure | undefined {
+export function failureOf({ pending }: MutationReport): Failure | undefined {
   const message = `The report is unfinished: it has no result for ${plural(pending, 'mutant')}. Run Stryker to its end.`;
   return pending > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
 }
 
-function warningsOf({ isIncremental, clockTimeouts }: MutationReport): string[] {
-  return [
-    isIncremental &&
-      "The report is incremental, and Stryker keeps an old result even after a test's helper has changed. Run it without --incremental.",
-    clockTimeouts > 0 &&
-      `${plural(clockTimeouts, 'mutant')} ran out of time, which counts as killed. An overloaded machine can cause that too.`,
-  ].filter((warning) => warning !== false);
+/** Where the config names a `reportPath`, Stryker's report goes there, with each status as the trials left it. */
+export function publishReport(
+  { folder }: Context,
+  { reportPath }: DrivenPlan,
+  reportFile: string | undefined,
+  mutants: Mutant[],
+): ReportFile {
+  type Written = { files: Record<string, { mutants: { id: string; status: string }[] }> };
+  const report = reportPath && reportFile && readJsonIfValid<Written>(reportFile);
+  if (report) {
+    const statuses = new Map(mutants.map(({ reportedId, status }) => [reportedId, STATUSES[status]]));
+    for (const mutant of Object.values(report.files).flatMap((file) => file.mutants))
+      mutant.status = statuses.get(mutant.id) ?? mutant.status;
+    writeAtomically(folder.workspace.path(reportPath), JSON.stringify(report));
+  }
+  return { kind: 'mutation-json', path: reportPath };
 }

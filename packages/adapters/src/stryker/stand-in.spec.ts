@@ -5,16 +5,17 @@ import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/test
 const RECORDED = readFileSync(join(import.meta.dirname, '../formats/fixtures/stryker-mutation.json'), 'utf8');
 const SOURCE = JSON.parse(RECORDED).files['src/free.js'].source;
 const REPORT = 'reports/mutation/mutation.json';
-const COPY = `mkdir -p reports/mutation; cp recorded.txt ${REPORT}`;
+/** Our own command names a config, beside which it wants the report. */
+const COPY = `mkdir -p reports/mutation; cp recorded.txt "$(dirname "\${2:-${REPORT}}")/mutation.json"`;
 const ALL_KILLED = RECORDED.replace(/"(Survived|NoCoverage)"/g, '"Killed"');
 
-/** A project with line 2 changed, whose `stryker` is a shell script. */
+/** A project with line 2 changed, whose `stryker` is a shell script. With no suite, no trial checks its word. */
 function shop(script, stryker, files = {}, config = {}) {
-  const packages = ['@stryker-mutator/core', '@stryker-mutator/vitest-runner', 'vitest'];
+  const packages = ['@stryker-mutator/core', '@stryker-mutator/karma-runner'];
   return createWorkspace({
     '.gitignore': 'node_modules\n',
     'package.json': { name: 'shop' },
-    'vitest.config.mjs': '',
+    'stryker.config.json': { testRunner: 'karma' },
     'src/free.js': SOURCE.replace('100', '50'),
     'recorded.txt': RECORDED,
     'node_modules/.bin/stryker': `#!/bin/sh\ntouch started\n${script}\n`,
@@ -119,11 +120,11 @@ describe('the default command', () => {
 
   it('gives the command that installs what is missing', async () => {
     const workspace = shop('', true, {
-      'node_modules/@stryker-mutator/vitest-runner': null,
+      'node_modules/@stryker-mutator/karma-runner': null,
       'yarn.lock': '',
     });
     expect(await run(workspace)).toMatchObject(
-      outcome('error', /Run: yarn add -D @stryker-mutator\/vitest-runner@9\.6\.1$/),
+      outcome('error', /Run: yarn add -D @stryker-mutator\/karma-runner@9\.6\.1$/),
     );
   });
 

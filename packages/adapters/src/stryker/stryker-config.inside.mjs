@@ -1,13 +1,13 @@
 // Stryker loads this as its config, so that the user's own is only ever executed in Stryker's process.
 import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, relative, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** @param {string | URL} path */
 const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
 /** @type {import('./wrapper').WrapperRun} */
-const { configFile, plugin, preload, targets, allTests, excludedFile, defaults, forced } = readJson(
+const { configFile, plugin, preload, targets, excludedFile, defaults, forced } = readJson(
   new URL('run.json', import.meta.url),
 );
 
@@ -55,19 +55,23 @@ function located(name) {
   }
 }
 
-/** Stryker looks for Jest's default environment beside the project, where pnpm need not put it. */
-function exposeJestEnvironment() {
+/**
+ * Stryker does not follow a preset, and looks for Jest's default environment where pnpm need not put it.
+ * @param {string | undefined} jestConfig
+ */
+async function findJestEnvironment(jestConfig) {
   try {
-    const chain = ['jest', '@jest/core', 'jest-config'];
-    const manifest = chain.reduce(
+    const manifest = ['jest', '@jest/core'].reduce(
       (from, name) => createRequire(from).resolve(name + '/package.json'),
       resolve('package.json'),
     );
-    process.env.NODE_PATH = [process.env.NODE_PATH, resolve(manifest, '../..')]
-      .filter(Boolean)
-      .join(delimiter);
+    const { readConfig } = createRequire(manifest)('jest-config');
+    const { testEnvironment } = (await readConfig({ config: jestConfig }, process.cwd())).projectConfig;
+    // One of the project's own has to come from Stryker's copy.
+    return testEnvironment.includes('/node_modules/') ? { testEnvironment } : {};
   } catch {
-    // Stryker names what is missing.
+    // Stryker names what is wrong.
+    return {};
   }
 }
 
@@ -78,15 +82,17 @@ config.ignorePatterns = [...defaults.ignorePatterns, ...(own.ignorePatterns ?? [
 config.thresholds = { ...own.thresholds, break: null };
 config.plugins = config.plugins?.map(located);
 config.appendPlugins = [...(own.appendPlugins ?? []), ...(plugin ? [plugin] : [])].map(located);
+config.appendPlugins.push(fileURLToPath(new URL('stryker-plugins.inside.mjs', import.meta.url)));
+config.ignorers = [...(own.ignorers ?? []), 'codedecay'];
 if (config.testRunner !== 'command')
   config.testRunnerNodeArgs = ['--require', preload, ...(own.testRunnerNodeArgs ?? [])];
 if (config.testRunner === 'jest') {
-  exposeJestEnvironment();
-  config.jest = { ...defaults.jest, ...own.jest, config: { ...defaults.jest.config, ...own.jest?.config } };
-  if (allTests) config.jest.enableFindRelatedTests = false;
+  const jest = { ...defaults.jest, ...own.jest };
+  const environment = await findJestEnvironment(jest.configFile);
+  config.jest = { ...jest, config: { ...defaults.jest.config, ...environment, ...own.jest?.config } };
 } else if (!own.jest) delete config.jest;
 if (config.testRunner === 'vitest') {
-  config.vitest = { ...defaults.vitest, ...own.vitest, ...(allTests && { related: false }) };
+  config.vitest = { ...defaults.vitest, ...own.vitest };
 } else if (!own.vitest) delete config.vitest;
 
 // Stryker rewrites the tsconfig of this name for a sandbox two levels deeper than ours, so it must not

@@ -1,24 +1,22 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { formatJson, toPosix, type Folder } from '@codedecay/core';
+import { formatJson, toPosix, type Folder, type MutationTargets } from '@codedecay/core';
 import { placeInside } from '../inside';
 import { pluginOf } from './packages';
-import { WRAPPER_FILE } from './plan';
+import { WRAPPER_FILE, type DrivenPlan } from './plan';
 import { formatMutationRange, type MutationRange } from './ranges';
 import { prepareSandbox, type Sandbox } from './sandbox';
-import type { StrykerSetup } from './setup';
 
-/** Ranges by workspace-relative file. */
-export type Targets = Record<string, MutationRange[]>;
+/** What a run leaves in its folder: the report, the results so far, and the files that `mutate` leaves out. */
+export const FILES = { report: 'mutation.json', progress: 'progress.json', excluded: 'excluded.json' };
 
-/** The wrapper lists here the target files that the user's own `mutate` leaves out. */
-export const EXCLUDED_FILE = 'excluded.json';
+const PLUGINS = ['stryker-plugins.inside.mjs', 'stryker-ignore.inside.mjs'];
 
 /** Stryker copies the whole project, whatever git ignores, while other tasks write to these. */
 const NOT_COPIED = ['.nx', '.turbo', '.venv', '.stryker-tmp', '**/.codedecay/local', '/test-output'];
 
-/** A timeout counts as a kill, and Stryker's 5 s is soon over on a machine that runs other tasks too. */
-const SLACK_MS = 20_000;
+/** Where no trial repeats a timeout, Stryker's 5 s is too soon over on a machine that runs other tasks too. */
+const UNCHECKED_SLACK_MS = 20_000;
 
 /** The part of Stryker's options that the wrapper reads. It passes the rest on as they are. */
 export interface StrykerOptions {
@@ -29,38 +27,50 @@ export interface StrykerOptions {
   plugins?: string[];
   appendPlugins?: string[];
   checkers?: string[];
+  ignorers?: string[];
   ignorePatterns?: string[];
   tsconfigFile?: string;
   thresholds?: object;
-  jest?: { configFile?: string; config?: object; enableFindRelatedTests?: boolean };
-  vitest?: { configFile?: string; related?: boolean };
+  jest?: { configFile?: string; config?: object };
+  vitest?: { configFile?: string };
 }
 
 /** What the code that runs inside Stryker finds in `run.json` beside it. */
 export interface WrapperRun extends Sandbox {
   configFile?: string;
   plugin?: string;
-  allTests: boolean;
+  /** The project's path in the workspace, with a closing slash. */
+  root: string;
   excludedFile: string;
+  progressFile: string;
+  skipped: string[];
+  skipArid: boolean;
+  stopAt?: number;
   targets: { file: string; patterns: string[] }[];
   /** The user's own config wins over these. */
   defaults: StrykerOptions & Required<Pick<StrykerOptions, 'ignorePatterns' | 'jest'>>;
   forced: StrykerOptions;
 }
 
-export interface WrapperOptions {
+export interface WrapperOptions extends Pick<WrapperRun, 'skipped' | 'stopAt'> {
   /** An empty folder of this run's own. */
   out: string;
-  targets: Targets;
-  reportFile: string;
+  targets: MutationTargets;
   cores: number;
-  /** Run every test, rather than those that import a target. */
-  allTests: boolean;
+  onlyLists: boolean;
+  leavesTime: boolean;
 }
 
+/** With these, Stryker lists the mutants, and calls each a survivor of a command that does nothing. */
+const ONLY_LISTING = { testRunner: 'command', commandRunner: { command: 'exit 0' }, buildCommand: '' };
+
 /** Writes the config for one run of Stryker in `folder`. */
-export function writeWrapper(folder: Folder, setup: StrykerSetup, options: WrapperOptions): void {
-  const { out, targets, reportFile, cores, allTests } = options;
+export function writeWrapper(
+  folder: Folder,
+  { setup, skipArid = false }: DrivenPlan,
+  options: WrapperOptions,
+): void {
+  const { out, targets, cores, onlyLists, leavesTime, skipped, stopAt } = options;
   const { configFile, runner, tests, testsConfig } = setup;
   const runnerConfig = (name: string) => (tests?.runner === name ? testsConfig : undefined);
   const root = toPosix(realpathSync(folder.path()));
@@ -69,9 +79,13 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
   const run: WrapperRun = {
     ...sandbox,
     configFile,
-    allTests,
-    plugin: runner && folder.installed(pluginOf(runner)) ? pluginOf(runner) : undefined,
-    excludedFile: join(out, EXCLUDED_FILE),
+    root: folder.root === '.' ? '' : `${folder.root}/`,
+    skipped,
+    skipArid,
+    stopAt,
+    progressFile: join(out, FILES.progress),
+    plugin: runner && !onlyLists && folder.installed(pluginOf(runner)) ? pluginOf(runner) : undefined,
+    excludedFile: join(out, FILES.excluded),
     targets: Object.entries(targets).map(([path, ranges]) => {
       const file = posix.relative(folder.root, path);
       return { file, patterns: patternsOf(`${root}/${file}`, ranges) };
@@ -81,15 +95,16 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
       plugins: configFile ? undefined : [],
       coverageAnalysis: 'perTest',
       concurrency: cores,
-      timeoutMS: SLACK_MS,
+      ...(!leavesTime && { timeoutMS: UNCHECKED_SLACK_MS }),
       ignorePatterns: NOT_COPIED,
       // Jest keys its cache by the sandbox's path, so no later run could use it.
       jest: { configFile: runnerConfig('jest'), config: { cacheDirectory: join(out, 'jest-cache') } },
       vitest: { configFile: runnerConfig('vitest') },
     },
     forced: {
-      reporters: ['json'],
-      jsonReporter: { fileName: reportFile },
+      ...(onlyLists && ONLY_LISTING),
+      reporters: ['json', 'codedecay'],
+      jsonReporter: { fileName: join(out, FILES.report) },
       inPlace: false,
       incremental: false,
       dryRunOnly: false,
@@ -102,7 +117,7 @@ export function writeWrapper(folder: Folder, setup: StrykerSetup, options: Wrapp
     },
   };
   writeFileSync(join(out, 'run.json'), formatJson(run));
-  placeInside(import.meta.dirname, WRAPPER_FILE, out);
+  for (const name of [WRAPPER_FILE, ...PLUGINS]) placeInside(import.meta.dirname, name, out);
 }
 
 /** Stryker reads the whole absolute path as a glob, and turns a backslash into a slash, so brackets escape. */

@@ -11,13 +11,13 @@ import {
   type Suite,
   type TestResult,
 } from '@codedecay/core';
-import { exitFailure, type CollectContext, type Collected } from '../adapter';
+import { exitFailure, type CollectContext, type Collected, type CommandOptions } from '../adapter';
 import { runnerOf } from '../test-runners/registry';
 import type { SuiteRun } from '../test-runners/test-runner';
 import { readSuiteCoverage } from './coverage';
 import { canSelect, commandOf, findInstallProblem } from './needs';
 
-export interface SuiteOptions {
+export interface SuiteOptions extends Pick<CommandOptions, 'timeoutMs' | 'isUnlisted'> {
   coverage?: boolean;
   /** Only these test files, workspace-relative. A suite that cannot choose runs them all. */
   files?: string[];
@@ -69,6 +69,8 @@ async function runAndRead(
   const env = runner.prepare?.(run, context);
   const result = await context.run(commandOf(run), {
     cwd: run.folder.path(),
+    timeoutMs: options.timeoutMs,
+    isUnlisted: options.isUnlisted,
     env: { ...suite.env, ...env, ...options.env },
     stdoutFile: runner.stdoutFile && join(run.out, runner.stdoutFile),
   });

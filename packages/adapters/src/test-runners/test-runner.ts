@@ -37,6 +37,11 @@ export interface TestRunner {
   sharedBuild?(suite: Suite, folder: Folder): Folder;
   /** Whether it can run chosen test files. By default it can. */
   canSelect?(suite: Suite): boolean;
+  /**
+   * An expression that gives, in the code under test, the path of the test file that is running. Only for
+   * a runner that loads all modules anew for each test file.
+   */
+  currentTestFile?(suite: Suite): string | undefined;
   /** Writes into `run.out` what the command needs, and returns more variables for it. */
   prepare?(run: SuiteRun, context: CollectContext<unknown>): NodeJS.ProcessEnv | void;
   /** The test step, as shell text. It is also asked for to be shown, with a placeholder as `out`. */

@@ -45,6 +45,10 @@ export interface CheckSpec<Plan = unknown> {
   plan: Plan;
   /** The suites that it runs. Empty where a command of the user's runs the tests. */
   suites: Suite[];
+  /** The `args` of its project's coverage, which belong to every run of the suites. */
+  suiteArgs?: string[];
+  /** How often a suite that fails is run again. */
+  retries?: number;
   /** Only these of their test files, where the behaviour lock names some. */
   testFiles?: string[];
   /** The projects, beside its own, whose lines its tests get credit for. Absent under `gate.credit: own`. */
@@ -108,4 +112,6 @@ export interface CheckKey {
   focus?: Focus;
   /** For a replay: the test files to put back. Absent when there is nothing to replay. */
   baseFiles?: BaseFile[];
+  /** For a check that has faults to try: the coverage checks whose tests get credit for its lines. */
+  creditors?: { checks: CheckSpec[]; digest: string };
 }

@@ -15,6 +15,8 @@ export interface TestResult extends Location {
   name: string;
   /** `broken` is a whole file that did not load, or an error outside any test. */
   status: 'passed' | 'flaky' | 'failed' | 'broken' | 'skipped' | 'todo';
+  /** How CodeDecay saw that it is flaky. Absent where the runner's own retry did. */
+  flake?: 'retry' | 'control';
   message?: string;
   durationMs?: number;
   artifacts?: string[];
@@ -30,6 +32,9 @@ export interface Coverage {
   credited?: Record<string, FileCoverage>;
 }
 
+/** The budget ended; the tests that fail on it also fail without it; or tests run its line only in a build. */
+export type Doubt = 'budget' | 'unsteady' | 'build';
+
 export interface Mutant {
   file: string;
   line: number;
@@ -37,7 +42,9 @@ export interface Mutant {
   endLine?: number;
   endColumn?: number;
   /** `invalid` did not compile or crashed the runner; `ignored` was switched off by the user. */
-  status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored';
+  status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored' | 'undecided';
+  /** Why it is undecided. */
+  doubt?: Doubt;
   mutator: string;
   /** The same in every run while the code that it changes is, wherever that moves. Readers leave it out. */
   id?: string;
@@ -51,6 +58,10 @@ export interface Mutant {
   /** Names of the tests that reach it, and of those that failed on it. */
   ranBy?: string[];
   killedBy?: string[];
+  /** The files of the tests that kill it or, for a survivor, that run it. */
+  testFiles?: string[];
+  /** For one that is alive: the projects whose tests a trial has shown not to notice it. */
+  confirmedIn?: string[];
 }
 
 /** A problem that a tool found by itself, such as a rule's match or a broken API contract. */
@@ -101,6 +112,8 @@ export interface Observations {
   skipped?: string;
   /** Having nothing to do is its ordinary case, and no news: reports leave it out. */
   isIdle?: boolean;
+  /** A budget cut it, or a test was flaky. A run that gets it from a cache collects the check again. */
+  isProvisional?: boolean;
 }
 
 export interface CommandResult {

@@ -191,6 +191,8 @@ export interface ChangedFileReport {
   unmeasured: number[];
   /** The lines that only other projects' tests ran, by the project whose tests did. */
   credited?: Record<string, number[]>;
+  /** The `executed` lines that have a mutant with no result, as when the budget ended. */
+  undecided?: number[];
   /** How many mutants were tried on a line, by its number. */
   mutants: Record<string, number>;
   /** The change with a few lines around it. */

@@ -62,6 +62,11 @@ export function roleOf(file: string, projectRoot: string): Omit<FileRole, 'file'
   };
 }
 
+/** Prose that no test reads, by its name alone. A `.txt` file, or any in a folder of tests, may be data. */
+export function isDocs(file: string): boolean {
+  return /\.(md|rst|adoc)$/i.test(file) && !TEST_FOLDER.test(file) && !/(^|\/)(fixtures|src)\//.test(file);
+}
+
 export function fileKindOf(file: string, projectRoot: string): FileKind {
   const { role } = roleOf(file, projectRoot);
   return role === 'source' ? role : role === 'test' || role === 'support' ? 'test' : 'other';

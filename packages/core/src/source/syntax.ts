@@ -1,14 +1,44 @@
 import { parse, type ParserPlugin } from '@babel/parser';
 import type { File, Node } from '@babel/types';
 import type { LineRange } from '../model/lines';
+import { languageOf } from './file-kinds';
 
 export type { File as SyntaxTree, Node as SyntaxNode };
 
-/** Parses JavaScript or TypeScript, or returns nothing for text that is neither. */
+/** A component's scripts: at the start of a line, since a template's text may hold such a tag too. */
+const SCRIPT_TAG = /(^\uFEFF?<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>)([^]*?)<\/script\s*>/gm;
+const FRONT_MATTER = /(?<![^])(\uFEFF?---\r?\n)([^]*?)^---/gm;
+
+/** The offsets between which a file holds JavaScript or TypeScript. */
+export function scriptRangesOf(file: string, text: string): [start: number, end: number][] {
+  const language = languageOf(file);
+  if (language !== 'component') return language === 'javascript' ? [[0, text.length]] : [];
+  return [...text.matchAll(file.endsWith('.astro') ? FRONT_MATTER : SCRIPT_TAG)].map(
+    ({ index, 1: opening = '', 2: script = '' }) => [
+      index + opening.length,
+      index + opening.length + script.length,
+    ],
+  );
+}
+
+/** All else becomes blanks, so that each node keeps its place in the file. */
+function onlyScripts(text: string, ranges: [number, number][]): string {
+  const blank = (part: string) => part.replace(/[^\r\n]/g, ' ');
+  const parts = ranges.map(
+    ([start, end], at) => blank(text.slice(ranges[at - 1]?.[1] ?? 0, start)) + text.slice(start, end),
+  );
+  return parts.join('');
+}
+
+/** Parses JavaScript or TypeScript, also in a component, or returns nothing for a file that holds neither. */
 export function parseScript(file: string, text: string): File | undefined {
-  const dialect: ParserPlugin[] = /\.[cm]?ts$/.test(file) ? ['typescript'] : ['typescript', 'jsx'];
+  const ranges = scriptRangesOf(file, text);
+  if (ranges.length === 0) return undefined;
+  const hasJsx =
+    languageOf(file) === 'component' ? /\blang=["']?[jt]sx/.test(text) : !/\.[cm]?ts$/.test(file);
+  const dialect: ParserPlugin[] = hasJsx ? ['typescript', 'jsx'] : ['typescript'];
   try {
-    return parse(text, {
+    return parse(onlyScripts(text, ranges), {
       sourceType: 'unambiguous',
       errorRecovery: true,
       attachComment: false,

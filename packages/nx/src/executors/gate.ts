@@ -1,6 +1,6 @@
-import { isFailure, listSome } from '@codedecay/core';
+import { isFailure, listSome, WORKSPACE_PROJECT } from '@codedecay/core';
 import { reportPath } from '@codedecay/pipeline';
-import { renderClosingLine, renderFindings } from '@codedecay/report';
+import { createProgress, renderClosingLine, renderFindings } from '@codedecay/report';
 import { currentRun, executorsFor, isHosted } from './batch';
 import { paintsOutput } from './color';
 
@@ -8,6 +8,11 @@ export const gate = executorsFor<object>(async (tasks, context, finish) => {
   if (isHosted()) return tasks.forEach(({ id }) => finish(id, { success: true, terminalOutput: '' }));
 
   const run = currentRun(context);
+  const gated = new Set([...tasks.map(({ project }) => project), WORKSPACE_PROJECT]);
+  await run.goOn(
+    run.selected.filter(({ project }) => gated.has(project)),
+    createProgress(console.log),
+  );
   const color = paintsOutput();
   const verdicts = tasks.map((task) => ({ ...task, report: run.judgeProjects([task.project]).report }));
   const failing = verdicts.filter(({ report }) => isFailure(report.summary.status));

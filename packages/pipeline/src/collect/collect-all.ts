@@ -5,9 +5,11 @@ import pLimit from 'p-limit';
 import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
+import { readEvidence } from './evidence-file';
 
 export interface Progress {
-  onStart?(check: PlannedCheck): void;
+  /** `describe` says how far the check is, if it can tell. */
+  onStart?(check: PlannedCheck, describe: () => string): void;
   onEnd?(check: PlannedCheck, evidence: Evidence): void | Promise<void>;
 }
 
@@ -24,18 +26,6 @@ export async function collectAll(
   checks: PlannedCheck[],
   options: CollectAllOptions = {},
 ): Promise<void> {
-  // The workspace's commands go first, as they often build what the other checks need.
-  const isFirst = ({ project, evidenceKind }: PlannedCheck) =>
-    project === WORKSPACE_PROJECT && evidenceKind === 'execution';
-  const chains = [
-    ...groupBy(
-      checks.filter((check) => !isFirst(check)),
-      ({ project }) => project,
-    ).values(),
-  ];
-  const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length));
-  const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
-
   const changedIn = groupBy(plan.snapshots, ({ project }) => project);
   const dependenciesOf = dependencyFinder(plan.projects);
   const snapshotsOf = (project: string) =>
@@ -43,27 +33,50 @@ export async function collectAll(
       ? plan.snapshots
       : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
 
-  async function inOrder(chain: PlannedCheck[]): Promise<void> {
-    for (const check of chain) {
-      const key = readJsonIfValid<CheckKey>(workspace.path(check.keyFile));
-      if (!key)
-        throw new UsageError(`The key file ${check.keyFile} is missing or damaged. Run the command again.`);
-      options.onStart?.(check);
-      const { runId, lockId } = plan;
-      const evidence = await collect(key, {
-        workspace,
-        projects: plan.projects,
-        runId,
-        lockId,
-        cores,
-        evidenceFolder: check.evidenceFolder,
-        services: check.services,
-        snapshots: check.cache ? snapshotsOf(check.project) : [],
-        signal: options.signal,
-      });
-      await options.onEnd?.(check, evidence);
-    }
+  function evidenceOf(id: string): Evidence | undefined {
+    const check = plan.checks.find((one) => one.id === id && one.keyDigest);
+    const evidence = check && readEvidence(workspace.path(check.evidenceFolder));
+    return typeof evidence === 'object' && evidence.key === check?.keyDigest ? evidence : undefined;
   }
-  await inOrder(checks.filter(isFirst));
-  await pLimit(parallel).map(chains, inOrder);
+
+  async function collectOne(check: PlannedCheck, cores: number): Promise<void> {
+    const key = readJsonIfValid<CheckKey>(workspace.path(check.keyFile));
+    if (!key)
+      throw new UsageError(`The key file ${check.keyFile} is missing or damaged. Run the command again.`);
+    let describe = () => '';
+    options.onStart?.(check, () => describe());
+    const evidence = await collect(key, {
+      workspace,
+      projects: plan.projects,
+      runId: plan.runId,
+      lockId: plan.lockId,
+      cores,
+      evidenceFolder: check.evidenceFolder,
+      services: check.services,
+      snapshots: check.cache ? snapshotsOf(check.project) : [],
+      signal: options.signal,
+      evidenceOf,
+      showProgress: (given) => (describe = given),
+    });
+    await options.onEnd?.(check, evidence);
+  }
+
+  for (const [, stage] of [...groupBy(checks, stageOf)].sort(([a], [b]) => a - b)) {
+    const chains = [...groupBy(stage, ({ project }) => project).values()];
+    // Test runners start workers of their own, and on a crowded machine tests time out.
+    const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
+    const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length, most));
+    const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
+    await pLimit(parallel).map(chains, async (chain) => {
+      for (const check of chain) await collectOne(check, cores);
+    });
+  }
+}
+
+/**
+ * The workspace's commands go first, as they often build what the other checks need. Checks with trials to
+ * run go last: they then have the cores to themselves, and learn from every project's coverage.
+ */
+function stageOf({ project, evidenceKind, hasTrials }: PlannedCheck): number {
+  return project === WORKSPACE_PROJECT && evidenceKind === 'execution' ? 0 : hasTrials ? 2 : 1;
 }

@@ -18,6 +18,7 @@ import { editedSince } from '../change/snapshots';
 import { createContext, type CollectOptions } from './context';
 import { environmentOf } from '../plan/environment';
 import { writeEvidence } from './evidence-file';
+import { Memory } from './memory';
 import { portable } from './portable';
 import { withServers } from './servers';
 
@@ -38,9 +39,12 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
     withServers(key, options, async (): Promise<Evidence> => {
       const started = performance.now();
       const runs: CommandResult[] = [];
-      const observed = await observe(key, () => createContext(key, options, scratch, runs));
+      const memory = new Memory(key, workspace, options.projects);
+      const observed = await observe(key, () => createContext(key, options, { scratch, runs, memory }));
       const collected = identified(observed, (file) => readOwnText(workspace.path(file)));
-      const failure = editFailure(options) ?? collected.failure ?? testFailure(collected);
+      const edited = editFailure(options);
+      if (!edited) memory.save();
+      const failure = edited ?? collected.failure ?? testFailure(collected);
       const env = { ...process.env, ...environmentOf(key.check, workspace) };
       return {
         schemaVersion: 1,

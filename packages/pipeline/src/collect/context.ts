@@ -16,14 +16,17 @@ import {
   relativeInside,
   runCommand,
   sha256,
+  unique,
 } from '@codedecay/core';
-import type { CheckKey, CommandResult, Folder, Project } from '@codedecay/core';
+import type { CheckKey, CommandResult, Evidence, Folder, Project } from '@codedecay/core';
 import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
 import { mirrorsOf } from '../trial/in-mirror';
 import { sharedFileMatcher } from '../workspace/unowned';
 import type { Snapshot } from '../change/snapshots';
 import { environmentOf } from '../plan/environment';
+import { rootsBetween } from '../workspace/graph';
 import { findReports } from './find-reports';
+import type { Memory } from './memory';
 
 export interface CollectOptions {
   workspace: Folder;
@@ -38,20 +41,32 @@ export interface CollectOptions {
   /** The changed files that the check reads, as the task runner hashed them. */
   snapshots?: Snapshot[];
   signal?: AbortSignal;
+  /** The evidence that a check of this run has left so far. */
+  evidenceOf?(id: string): Evidence | undefined;
+  showProgress?(describe: () => string): void;
+}
+
+/** What a check's contexts share. */
+export interface Workshop {
+  scratch: string;
+  /** Each command that it runs is added here. */
+  runs: CommandResult[];
+  memory: Memory;
 }
 
 const COMMAND_NOT_FOUND = 127;
 /** A shell reports a child that a signal ended as 128 plus the signal: SIGABRT, SIGKILL, SIGSEGV, SIGTERM. */
 const KILLED = [134, 137, 139, 143];
 
-/** What an adapter works with. Each command that it runs is added to `runs`. */
+/** What an adapter works with. Its mirrors hold copies of the `copied` folders, and links to the rest. */
 export function createContext(
   key: CheckKey,
   options: CollectOptions,
-  scratch: string,
-  runs: CommandResult[],
+  workshop: Workshop,
+  copied = [key.check.root],
 ): CollectContext<unknown> {
   const { check, safety, focus, baseFiles } = key;
+  const { scratch, runs, memory } = workshop;
   const { workspace, cores, signal } = options;
   const { workspaceRoot } = workspace;
   const folder = workspace.at(check.root);
@@ -73,7 +88,7 @@ export function createContext(
 
   async function tryRun(
     command: string,
-    { stdoutFile, ...own }: CommandOptions = {},
+    { stdoutFile, isUnlisted, ...own }: CommandOptions = {},
   ): Promise<CommandResult> {
     const descriptor = stdoutFile === undefined ? undefined : openSync(stdoutFile, 'w');
     try {
@@ -86,7 +101,7 @@ export function createContext(
         env: { ...env, ...own.env },
         onStdout: descriptor === undefined ? undefined : (chunk) => writeSync(descriptor, chunk),
       });
-      runs.push(result);
+      if (!isUnlisted) runs.push(result);
       return result;
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
@@ -142,7 +157,17 @@ export function createContext(
       cpSync(real, join(workspaceRoot, kept));
       return kept;
     },
-    inMirror: mirrorsOf(() => context, [check.root]),
+    ...mirrorsOf(() => context, copied),
+    creditors: lazy(() =>
+      (key.creditors?.checks ?? []).map((creditor) => {
+        const between = rootsBetween(options.projects, check.project, creditor.project);
+        const roots = unique([check.root, creditor.root, ...between]);
+        return createContext({ ...key, check: creditor, creditors: undefined }, options, workshop, roots);
+      }),
+    ),
+    coverageSoFar: lazy(() => options.evidenceOf?.(`${check.project}:coverage`)),
+    memory: <Value>(name: string) => memory.record(name) as Record<string, Value>,
+    showProgress: (describe) => options.showProgress?.(describe),
   };
   return context;
 }

@@ -50,11 +50,13 @@ function describeFile({ change, lines }: JudgedFile, source: SourceViewer): Chan
   const credited = [...groupBy(lines, ({ creditedTo }) => creditedTo)].flatMap(([project, some]) =>
     project ? [[project, some.map(({ line }) => line)]] : [],
   );
+  const undecided = lines.filter(({ isUndecided }) => isUndecided).map(({ line }) => line);
   return {
     file: change.file,
     project: change.project,
     ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
     credited: credited.length > 0 ? Object.fromEntries(credited) : undefined,
+    undecided: undecided.length > 0 ? undecided : undefined,
     mutants: Object.fromEntries(
       lines.filter(({ mutants }) => mutants > 0).map(({ line, mutants }) => [line, mutants]),
     ),

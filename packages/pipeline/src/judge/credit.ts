@@ -12,8 +12,8 @@ import type { Scope } from '../change/scope';
 import { creditorFinder } from '../plan/owners';
 import type { RunPlan } from '../plan/run-plan';
 
-export interface Judged {
-  check: Check;
+export interface Judged<Planned extends Check = Check> {
+  check: Planned;
   evidence: Evidence;
 }
 

@@ -9,15 +9,16 @@ import {
   type FileCoverage,
 } from '@codedecay/core';
 import type { Scope } from '../change/scope';
-import type { RunPlan } from '../plan/run-plan';
+import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { gatherCredit, type Credit, type Judged } from './credit';
 import { classifyLines, excludedByTools, mergeCoverage, withCredit, type JudgedFile } from './lines';
+import { withDoubts } from './mutants';
 
 /** What the checks of one verdict know together. */
 export interface Facts {
   plan: RunPlan;
   scope: Scope;
-  judged: Judged[];
+  judged: Judged<PlannedCheck>[];
   credit: Credit;
   merged: Map<string, FileCoverage>;
   /** The changed source files, with each line's class. */
@@ -33,12 +34,18 @@ export interface Facts {
 }
 
 /** `only` names the projects whose gates are being judged. */
-export function gatherFacts(plan: RunPlan, scope: Scope, judged: Judged[], only?: string[]): Facts {
+export function gatherFacts(
+  plan: RunPlan,
+  scope: Scope,
+  admitted: Judged<PlannedCheck>[],
+  only?: string[],
+): Facts {
   const isJudged = (project: string) => !only || only.includes(WORKSPACE_PROJECT) || only.includes(project);
   const changes = scope.files.filter(({ project }) => isJudged(project));
   const changed = new Map(changes.map((change) => [change.file, new Set(addedLines(change))]));
-  const credit = gatherCredit(plan, scope, judged, only !== undefined);
-  const own = mergeCoverage(judged);
+  const credit = gatherCredit(plan, scope, admitted, only !== undefined);
+  const own = mergeCoverage(admitted);
+  const judged = withDoubts(admitted, scope, own, credit);
   const merged = withCredit(own, credit);
 
   const byOwner = excludedByTools(judged.filter(({ check }) => check.project !== WORKSPACE_PROJECT));

@@ -28,16 +28,16 @@ export interface Case {
 
 /** Evidence, thresholds and the change in; the verdict out. It reads no disk, clock or environment. */
 export function judge({ plan, scope, checks, results, only, edited, masks, now }: Case): Verdict {
-  const judged = checks.map((check) => ({
+  const admitted = checks.map((check) => ({
     check,
     evidence: admit(check, results.get(check.id) ?? 'missing', scope, plan.runId),
   }));
-  const facts = gatherFacts(plan, scope, judged, only);
+  const facts = gatherFacts(plan, scope, admitted, only);
 
   const commands: Verdict['commands'] = [];
   const tools: Verdict['tools'] = [];
   const remarks: (Remark & Origin)[][] = [];
-  for (const { check, evidence } of judged.filter((one) => !one.evidence.isIdle)) {
+  for (const { check, evidence } of facts.judged.filter((one) => !one.evidence.isIdle)) {
     const origin = {
       project: check.project,
       check: check.kind,

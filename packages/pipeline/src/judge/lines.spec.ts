@@ -14,7 +14,7 @@ describe("a changed line's class", () => {
     ['1', ['killed', 'survived'], 'weak'],
     ['1', ['no-coverage'], 'weak'],
     ['1', ['invalid', 'ignored'], 'executed'],
-    ['0', ['killed'], 'uncovered'],
+    ['0', ['killed'], 'proven'],
     ['0', ['survived'], 'uncovered'],
     ['-', [], 'unmeasured'],
     ['-', ['killed'], 'proven'],

@@ -17,11 +17,13 @@ import { hasBroken, type Credit, type Judged } from './credit';
 export interface JudgedLine {
   line: number;
   class: LineClass;
-  /** What coverage alone says. */
+  /** What coverage says, unless a killed mutant shows that it ran. */
   ran?: boolean;
   /** The other project whose tests ran it, where those of its own did not. */
   creditedTo?: string;
   mutants: number;
+  /** It has a mutant with no result, and so is not proven. */
+  isUndecided: boolean;
 }
 
 export interface JudgedFile {
@@ -83,8 +85,8 @@ export function classifyLines(
   judged: Judged[],
   { own, merged, credit, isExcluded }: Measurements,
 ): JudgedFile[] {
-  const tried = judged.flatMap(({ evidence }) => evidence.mutants ?? []).filter(isTried);
-  const mutantsAt = groupBy(tried, ({ file, line }) => `${line}:${file}`);
+  const all = judged.flatMap(({ evidence }) => evidence.mutants ?? []);
+  const mutantsAt = groupBy(all, ({ file, line }) => `${line}:${file}`);
   const measuring = keptBy(
     judged.filter(({ check }) => check.evidenceKind === 'coverage'),
     ({ check }) => check.project,
@@ -108,19 +110,23 @@ export function classifyLines(
     const lines = addedLines(change)
       .filter((line) => outline.code.has(line))
       .map((line): JudgedLine => {
+        const planted = mutantsAt.get(`${line}:${file}`) ?? [];
+        const mutants = planted.filter(isTried);
         const measured = coverage ? ranIn(coverage, line) : isLeftOut ? false : undefined;
-        const ran = isInDoubt && !measured ? undefined : measured;
+        // Coverage misses a line that throws, or that runs in another process.
+        const isProvenToRun = measured === false && mutants.some(isKilled);
+        const ran = isProvenToRun || (isInDoubt && !measured ? undefined : measured);
         const creditor = ranIn(own.get(file), line)
           ? undefined
           : credit.files.get(file)?.find((one) => ranIn(one.coverage, line));
-        // The project's own tests are no measure of a line that only others run.
-        const mutants = (mutantsAt.get(`${line}:${file}`) ?? []).filter(
-          (mutant) => !creditor || isKilled(mutant),
-        );
+        const found = classOf(ran, mutants);
+        const isUndecided =
+          planted.some(({ doubt }) => doubt) && (found === 'proven' || found === 'executed');
         return {
           line,
           ran,
-          class: classOf(ran, mutants),
+          class: isUndecided ? 'executed' : found,
+          isUndecided,
           creditedTo: creditor?.check.project,
           mutants: mutants.length,
         };

@@ -13,15 +13,23 @@ import {
   toRanges,
   unique,
   type Check,
+  type Doubt,
   type Evidence,
   type Mutant,
 } from '@codedecay/core';
 import type { Assessment, Remark } from '@codedecay/core';
+import { creditorFinder } from '../plan/owners';
 import { isBelow } from './threshold';
 import type { Facts } from './facts';
 
 const NOTHING_KILLED =
   'No mutant at all was killed, so the tests may not be loading the mutated code, but a built copy of it, as an import by package name does.';
+
+const DOUBTS: Record<Doubt, string> = {
+  budget: 'the time was over. The next run goes on from here.',
+  unsteady: 'the only tests that fail with them in place also fail without them.',
+  build: 'tests run that code in a build or a copy of it, which no mutant reaches.',
+};
 
 export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
   const { minScore } = check.thresholds;
@@ -29,19 +37,14 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
     linesOf([line, check.focused ? endLine : line]).some((one) => facts.inScope(file, one));
-  const credited = new Set(
-    facts.files.flatMap(({ change, lines }) =>
-      lines.filter(({ creditedTo }) => creditedTo).map(({ line }) => `${line}:${change.file}`),
-    ),
-  );
-  const inScope = all
-    .filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file))
-    .filter((mutant) => isKilled(mutant) || !credited.has(`${mutant.line}:${mutant.file}`));
+  const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
   const tried = inScope.filter(isTried);
+  const doubts = doubtFindings(inScope);
   if (tried.length === 0) {
-    const skipped =
+    const none =
       facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';
-    return { kind: 'plain', summary: skipped, findings: [], skipped };
+    const skipped = doubts.length > 0 ? 'No mutant got a result.' : none;
+    return { kind: 'plain', summary: skipped, findings: doubts, skipped };
   }
 
   const failing = new Set(
@@ -50,20 +53,32 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
       .map(([project]) => project),
   );
   const isUnreached = ({ file, line, status }: Mutant) => {
-    const coverage = facts.merged.get(file);
+    const coverage = tried.some((one) => one.file === file && one.line === line && isKilled(one))
+      ? undefined
+      : facts.merged.get(file);
     return (
       status === 'no-coverage' ||
       (coverage !== undefined && lineRan(coverage.refined ?? coverage.lines, line) === false)
     );
   };
   const alive = tried.filter(isAlive);
-  const remarks = alive.map((mutant) =>
-    mutantFinding(mutant, isUnreached(mutant), failing.has(facts.scope.projectOf(mutant.file))),
-  );
+  const creditors = creditorFinder(facts.plan.checks)(check.project).map(({ project }) => project);
+  const remarks = alive.map((mutant): Remark => {
+    const { file, confirmedIn } = mutant;
+    // Another project's coverage may yet show that its tests run the line in a build.
+    const isCreditable = confirmedIn
+      ? creditors.some((one) => !confirmedIn.includes(one))
+      : isUnreached(mutant);
+    return {
+      ...mutantFinding(mutant, isUnreached(mutant), failing.has(facts.scope.projectOf(file))),
+      isCreditable,
+    };
+  });
 
   const killed = tried.length - alive.length;
   const score = percentOf(killed, tried.length);
-  const isSuspect = !all.some(isKilled) && alive.some((mutant) => !isUnreached(mutant));
+  const isSuspect =
+    !all.some(isKilled) && alive.some((mutant) => !isUnreached(mutant) && !mutant.confirmedIn);
   const needed =
     failing.size === 0
       ? ''
@@ -75,7 +90,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
     failing: failing.size > 0,
     message: NOTHING_KILLED,
   };
-  const findings = [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(remarks)];
+  const findings = [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(remarks), ...doubts];
   const reports = evidence.reports ?? [];
   return { kind: 'mutation', summary, findings, reports, inScope: inScope.length, killed, alive: remarks };
 }
@@ -98,7 +113,6 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
     column,
     diff,
     tests: testsOf(mutant),
-    isCreditable: isUnreached,
     identity: `${mutator} ${replacement ?? mutant.description}`,
     about: { mutant },
   };
@@ -108,18 +122,34 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
 function withUnreachedJoined(remarks: Remark[]): Remark[] {
   const isUnreached = ({ rule }: Remark) => rule === 'unreached-mutant';
   const joined = [...groupBy(remarks.filter(isUnreached), ({ file }) => file).values()].flatMap((same) => {
-    const lines = unique(same.map(({ line = 1 }) => line));
-    const ranges = toRanges(lines);
-    const message = `No test reaches ${plural(same.length, 'mutant')} on ${lines.length > 1 ? 'lines' : 'line'} ${listSome(ranges.map(formatRange), 10)}.`;
+    const message = `No test reaches ${mutantsOn(same)}.`;
     return same.slice(0, 1).map(({ rule, severity, failing, file }) => ({
       rule,
       severity,
       failing,
-      isCreditable: true,
+      isCreditable: same.some(({ isCreditable }) => isCreditable),
       file,
-      line: ranges[0]?.[0],
+      line: Math.min(...same.map(({ line = 1 }) => line)),
       message,
     }));
   });
   return [...remarks.filter((remark) => !isUnreached(remark)), ...joined];
+}
+
+function doubtFindings(mutants: Mutant[]): Remark[] {
+  const groups = groupBy(mutants, ({ file, doubt }) => doubt && `${doubt} ${file}`);
+  return [...groups.values()].flatMap((same) => {
+    const [{ file, doubt }] = same as [Mutant];
+    const line = Math.min(...same.map((mutant) => mutant.line));
+    const message = doubt && `There is no result for ${mutantsOn(same)}: ${DOUBTS[doubt]}`;
+    return message
+      ? { rule: 'undecided', severity: 'low', failing: false, message, file, line, identity: doubt }
+      : [];
+  });
+}
+
+function mutantsOn(mutants: { line?: number }[]): string {
+  const lines = unique(mutants.map(({ line = 1 }) => line));
+  const ranges = listSome(toRanges(lines).map(formatRange), 10);
+  return `${plural(mutants.length, 'mutant')} on ${lines.length > 1 ? 'lines' : 'line'} ${ranges}`;
 }

@@ -68,13 +68,18 @@ export function assessReplay(check: Check, replay: Replay, facts: Facts): Assess
   const hidden = (today.coverage?.excluded ?? []).filter((file) => replay.covered[file]);
   const changed = facts.filesOf(check).map(({ change }) => change.file);
   const beside = changed.length > 0 ? ` (changed source: ${listSome(changed)})` : '';
+  // A test that does not hold today either says nothing about what the change did.
+  const unsteady = (today.tests ?? []).filter(({ status }) => status === 'flaky' || status === 'failed');
+  const moved = replay.rewritten.filter(
+    (old) => !unsteady.some((test) => test.file === old.file && test.name === old.name),
+  );
   const total = sum(losses, (loss) => lostLines(loss).length);
   return {
     kind: 'plain',
     summary: total > 0 ? `Only they prove ${plural(total, 'unchanged line')}.` : 'No line is lost.',
     findings: [
       ...losses.flatMap((loss) => lossFindings(loss, facts)),
-      ...replay.rewritten.map(({ name, file, message = '' }): Remark => ({
+      ...moved.map(({ name, file, message = '' }): Remark => ({
         rule: 'rewritten-test',
         severity: 'medium',
         failing: false,

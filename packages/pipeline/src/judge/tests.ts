@@ -7,6 +7,12 @@ import {
   type TestResult,
 } from '@codedecay/core';
 
+const FLAKES = {
+  runner: 'it passed only on a retry.',
+  retry: 'it both passed and failed when its suite ran again, so it proves nothing.',
+  control: 'it passed, and then failed with nothing changed, so it proves nothing.',
+};
+
 /** A failing test fails the run wherever it lies: scope does not apply. */
 export function assessTests(tests: TestResult[]): Assessment {
   const counts = Object.fromEntries(
@@ -56,10 +62,10 @@ function testFinding(test: TestResult): Remark[] {
       return [
         {
           ...common,
-          rule: 'flaky-test',
+          rule: test.flake ? 'flaky' : 'flaky-test',
           severity: 'medium',
           failing: false,
-          message: `The test "${name}" is flaky: it passed only on a retry.`,
+          message: `The test "${name}" is flaky: ${FLAKES[test.flake ?? 'runner']}`,
         },
       ];
     default:

@@ -47,12 +47,30 @@ export function planChecks(workspace: Workspace): Check[] {
   };
   const [top, selected] = [placeOf(workspaceProject), projects.map(placeOf)];
 
-  const checks = [
+  const planned = [
     ...[top, ...selected].flatMap((place) => listChecks(workspace, place)),
     ...[top, ...selected].flatMap((place) => customChecks(workspace, place)),
     ...adapters.flatMap((adapter) => adapterChecks(workspace, adapter, selected, top)),
   ];
+  const checks = withSuiteArgs(planned);
   return [...checks, ...planReplays(checks, config.gate)];
+}
+
+/** A suite may need the `args` of its project's coverage to run at all, so its trials get them too. */
+function withSuiteArgs(checks: Check[]): Check[] {
+  const measuring = checks.filter(({ evidenceKind, args }) => evidenceKind === 'coverage' && args.length > 0);
+  const argsOf = new Map(
+    measuring.filter(({ suites }) => suites.length > 0).map((one) => [one.project, one.args]),
+  );
+  return checks.map((check) =>
+    check.suites.length > 0 && argsOf.has(check.project)
+      ? { ...check, suiteArgs: argsOf.get(check.project) }
+      : check,
+  );
+}
+
+function isCurrent({ gate, toolAdapters }: Config): boolean {
+  return gate.credit === 'any' || 'runners' in (toolAdapters?.['coverage'] ?? {});
 }
 
 /** The keys of `coverage` say which suites there are, for every check that runs them. */
@@ -61,7 +79,7 @@ function suitePolicy(config: Config, sectionsOf: (project: Project) => CheckSect
     Object.assign({}, ...sections.map(({ toolAdapters }) => toolAdapters?.['coverage']));
   return {
     choiceOf: (project) => choiceIn([config, ...sectionsOf(project)]),
-    isCurrent: config.gate.credit === 'any' || choiceIn([config]).runners !== undefined,
+    isCurrent: isCurrent(config),
   };
 }
 
@@ -72,6 +90,12 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   const isOn = shared !== undefined && shared.enabled !== false;
   const spreads = isOn && !adapter.workspaceOnly && !isWorkspaceEntry(shared);
   const fitting = new Set(spreads ? projects.filter((place) => fits(adapter, workspace, place, shared)) : []);
+  if (adapter.mutate && workspace.config.gate.credit === 'any') {
+    // A project with no suite is mutated against the suites that get credit for it.
+    const credited = new Set([...fitting].flatMap((place) => place.reads()));
+    for (const place of projects)
+      if (place.suites.length === 0 && credited.has(place.project.name)) fitting.add(place);
+  }
 
   const checks = projects.flatMap((place) => {
     const own = place.sections.flatMap(({ toolAdapters }) => toolAdapters?.[key] ?? []);
@@ -84,7 +108,14 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   });
   // An entry that only sets thresholds for the projects that turn the tool on is no run from the root.
   const fitsNone = fitting.size === 0 && (!spreads || checks.length === 0);
-  const hasSuitesOfItsOwn = fitting.size > 0 && adapter.evidenceKind === 'coverage' && top.suites.length > 0;
+  const followsSuites =
+    adapter.evidenceKind === 'coverage' || (adapter.mutate && isCurrent(workspace.config));
+  const hasSuitesOfItsOwn =
+    spreads &&
+    fitting.size > 0 &&
+    followsSuites &&
+    top.suites.length > 0 &&
+    fits(adapter, workspace, top, shared);
   const runsAtRoot = isOn && (fitsNone || hasSuitesOfItsOwn);
   if (!runsAtRoot) return checks;
   return [createCheck(workspace, spreads ? top : asWhole(top, projects), adapter, shared), ...checks];
@@ -96,8 +127,13 @@ function asWhole(top: Place, projects: Place[]): Place {
   return { ...top, suites: suites.map(({ cut, ...suite }) => suite) };
 }
 
-function fits(adapter: Adapter, { folder }: Workspace, { project, suites }: Place, entry: Entry): boolean {
-  if (adapter.fits) return adapter.fits(folder.at(project.root), suites, entry);
+function fits(
+  adapter: Adapter,
+  { folder, config }: Workspace,
+  { project, suites }: Place,
+  entry: Entry,
+): boolean {
+  if (adapter.fits) return adapter.fits(folder.at(project.root), suites, entry, isCurrent(config));
   const state = adapter.detect?.(folder.at(project.root), suites)?.state;
   return state === 'ready' || state === 'needs-setup';
 }

@@ -57,6 +57,7 @@ export function createCheck(
     handed: tool.handed,
     plan: tool.plan,
     suites: driven,
+    retries: tool.retries,
     credits: getsCredit && adapter.evidenceKind === 'coverage' ? reads() : undefined,
     timeoutMs: entry.timeoutMs ?? commandTimeoutMs ?? adapter.timeoutMs,
     ownTimeout: entry.timeoutMs !== undefined,

@@ -1,7 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { posix } from 'node:path';
 import {
   addedLines,
   firstLine,
+  isDocs,
   lazy,
   memoize,
   outlineOf,
@@ -19,13 +21,24 @@ import { REPLAY } from './replay';
 import type { Scope } from '../change/scope';
 import type { History } from '../change/test-edits';
 import { sharedFileMatcher } from '../workspace/unowned';
+import { digestOfFiles } from './digests';
 import { readsSharedFiles } from './due';
-import type { Workspace } from '../workspace/workspace';
+import { creditorFinder } from './owners';
+import { workspaceProject, type Workspace } from '../workspace/workspace';
 
 const VERSION_TIMEOUT_MS = 60_000;
 
 export function digestOf(key: CheckKey): string {
   return sha256(JSON.stringify(key));
+}
+
+/** Whether a check has anything to try on a changed copy of the workspace. */
+export function hasTrials({
+  check,
+  focus,
+  baseFiles,
+}: Pick<CheckKey, 'check' | 'focus' | 'baseFiles'>): boolean {
+  return check.focused ? !focus || Object.keys(focus).length > 0 : baseFiles !== undefined;
 }
 
 /** The changed lines of code in a check's own source. A comment or a type gives mutation nothing to do. */
@@ -46,6 +59,7 @@ function focusOf(check: Check, scope: Scope): Focus | undefined {
 export function createKeyMaker(
   { root, folder, projects, config: { safety } }: Workspace,
   scope: History,
+  checks: Check[] = [],
 ): (check: Check) => Promise<CheckKey> {
   const programVersion = memoize(async (command: string) => {
     const { status, stdout } = await runCommand(command, {
@@ -58,7 +72,6 @@ export function createKeyMaker(
       ? { version: /\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? firstLine(stdout), digest: sha256(stdout) }
       : undefined;
   });
-  const fileDigest = memoize((file: string) => sha256(readFileSync(folder.path(file))));
   const inputsDigest = memoize((globs: string) => {
     const patterns = globs.split('\n').filter(Boolean);
     const isFile = (pattern: string) => statSync(folder.path(pattern), { throwIfNoEntry: false })?.isFile();
@@ -71,23 +84,39 @@ export function createKeyMaker(
             ignore: ['**/node_modules', '.git', '.nx', '**/.codedecay/local'],
           })
         : [];
-    return sha256(
-      [...patterns.filter(isFile), ...matched]
-        .sort()
-        .map((file) => `${file} ${fileDigest(file)}`)
-        .join('\n'),
-    );
+    return digestOfFiles(folder, [...patterns.filter(isFile), ...matched].sort());
   });
 
-  const sharedDigest = lazy(() => {
-    const files = folder.files().filter(sharedFileMatcher(projects));
-    return sha256(
-      files
-        .filter((file) => folder.isFile(file))
-        .map((file) => `${file} ${fileDigest(file)}`)
-        .join('\n'),
+  const sharedDigest = lazy(() => digestOfFiles(folder, folder.files().filter(sharedFileMatcher(projects))));
+
+  const creditorsOf = creditorFinder(checks);
+  /** No task runner makes a task depend on the files of its project's dependents. */
+  function creditorsFor(check: Check): CheckKey['creditors'] {
+    const crediting = creditorsOf(check.project).filter(({ suites }) => suites.length > 0);
+    if (crediting.length === 0) return undefined;
+    const read = new Set(crediting.flatMap(({ project, credits = [] }) => [project, ...credits]));
+    const roots = [...projects, workspaceProject]
+      .filter(({ name }) => read.has(name))
+      .map(({ root }) => root);
+    const files = unique(
+      roots.flatMap((root) =>
+        folder
+          .at(root)
+          .files()
+          .map((file) => posix.join(root, file)),
+      ),
     );
-  });
+    const inputs = inputsDigest(crediting.flatMap((one) => one.inputs).join('\n'));
+    return {
+      checks: crediting.map(({ thresholds, ...spec }) => spec),
+      digest: sha256(
+        digestOfFiles(
+          folder,
+          files.filter((file) => !isDocs(file)),
+        ) + inputs,
+      ),
+    };
+  }
 
   // A task runner hashes the lockfile, but after a pull or a switch of branch, something else may be installed.
   const installedDigest = memoize((root: string) => {
@@ -104,6 +133,8 @@ export function createKeyMaker(
       name,
       added[name] ?? process.env[name],
     ]);
+    const focus = focusOf(planned, scope);
+    const baseFiles = check.kind === REPLAY ? baseFilesOf(planned, scope, folder) : undefined;
     return {
       schemaVersion: 1,
       check,
@@ -120,8 +151,12 @@ export function createKeyMaker(
       ),
       inputs: inputsDigest(check.inputs.join('\n')),
       shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
-      focus: focusOf(planned, scope),
-      baseFiles: check.kind === REPLAY ? baseFilesOf(planned, scope, folder) : undefined,
+      focus,
+      baseFiles,
+      creditors:
+        hasTrials({ check, focus, baseFiles }) && (check.takesTargets || check.mutation)
+          ? creditorsFor(planned)
+          : undefined,
     };
   };
 }

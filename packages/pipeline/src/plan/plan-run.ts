@@ -17,7 +17,7 @@ import { configSchema } from '../workspace/config';
 import { ignoreLocalFolder } from '../workspace/local-folder';
 import type { Workspace } from '../workspace/workspace';
 import { planChecks } from './checks';
-import { createKeyMaker, digestOf } from './keys';
+import { createKeyMaker, digestOf, hasTrials } from './keys';
 import { noticesOf } from './notices';
 import { creditorFinder } from './owners';
 import { assertPrerequisitesExist } from './prerequisites';
@@ -77,7 +77,7 @@ export async function planRun(
   const selection = host.select(checks, scope);
   const selected = new Set(selection.checks);
   assertPrerequisitesExist(workspace, given ? [] : checks.filter(({ id }) => selected.has(id)));
-  const [keyOf, creditorsOf] = [createKeyMaker(workspace, scope), creditorFinder(checks)];
+  const [keyOf, creditorsOf] = [createKeyMaker(workspace, scope, checks), creditorFinder(checks)];
 
   const planned: PlannedCheck[] = [];
   for (const check of checks) {
@@ -90,6 +90,7 @@ export async function planRun(
       ...check,
       ...files,
       keyDigest: key ? digestOf(key) : '',
+      hasTrials: key && hasTrials(key),
       toolVersion: key?.versions[check.kind] ?? Object.values(check.versions)[0],
       rerun: request.rerun(
         check,

@@ -19,6 +19,7 @@ export interface Service {
 
 export interface PlannedCheck extends Check, CheckFiles {
   keyDigest: string;
+  hasTrials?: boolean;
   toolVersion?: string;
   services?: Service[];
   rerun: string;

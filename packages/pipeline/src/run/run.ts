@@ -9,6 +9,7 @@ import { createScope, type Scope } from '../change/scope';
 import { editedSince } from '../change/snapshots';
 import { collectAll, type CollectAllOptions } from '../collect/collect-all';
 import { readEvidence } from '../collect/evidence-file';
+import type { Result } from '../judge/admit';
 import { judge, type Case } from '../judge/judge';
 import { isAgent, measuresLines } from '../plan/create-check';
 import { failedPlan, planRun, type Placement, type RunRequest } from '../plan/plan-run';
@@ -122,6 +123,15 @@ export class Run {
     });
   }
 
+  /** Collects again what a cache has given back although it was not final. */
+  async goOn(checks: PlannedCheck[], options: CollectAllOptions = {}): Promise<void> {
+    const isStale = (check: PlannedCheck) => {
+      const result = this.resultOf(check);
+      return typeof result === 'object' && result.isProvisional && result.runId !== this.plan.runId;
+    };
+    await this.collect(checks.filter(isStale), options);
+  }
+
   /** Of a check that this process has collected. */
   evidenceOf({ id }: Check): Evidence {
     const result = this.results.get(id);
@@ -161,13 +171,17 @@ export class Run {
     return toReported(judge(this.caseOf(checks, only)), this.folder.workspaceRoot);
   }
 
-  /** Does all the reading that the judge needs. Each evidence file is read once. */
+  /** Each evidence file is read once. */
+  private resultOf({ id, evidenceFolder }: PlannedCheck): Result | undefined {
+    if (typeof this.results.get(id) !== 'object')
+      this.results.set(id, readEvidence(join(this.folder.workspaceRoot, evidenceFolder)));
+    return this.results.get(id);
+  }
+
+  /** Does all the reading that the judge needs. */
   private caseOf(checks: PlannedCheck[], only?: string[]): Case {
     const { plan, scope, results } = this;
-    for (const { id, evidenceFolder } of checks) {
-      if (typeof results.get(id) !== 'object')
-        results.set(id, readEvidence(join(this.folder.workspaceRoot, evidenceFolder)));
-    }
+    checks.forEach((check) => this.resultOf(check));
     const edited = editedSince(
       plan.snapshots.filter(({ project }) => only?.includes(project) ?? true),
       scope.textOf,

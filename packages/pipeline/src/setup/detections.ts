@@ -23,7 +23,7 @@ export function detectTools(workspace: Folder, projects: Project[]): Found[] {
         ...detection,
         adapter,
         project,
-        fits: adapter.fits?.(folder, own, {}) ?? detection.state !== 'recommended',
+        fits: adapter.fits?.(folder, own, {}, true) ?? detection.state !== 'recommended',
       },
     ];
   };

@@ -9,6 +9,17 @@ export const POLICIES = [
     value: 'all',
     why: 'drives every test runner that CodeDecay knows',
   },
+  { path: ['toolAdapters', 'coverage', 'retries'], value: 1, why: 'tells a flaky test from one that fails' },
+  {
+    path: ['toolAdapters', 'stryker', 'skipArid'],
+    value: true,
+    why: 'plants no mutants in logging and the wording of errors',
+  },
+  {
+    path: ['toolAdapters', 'stryker', 'budgetMs'],
+    value: 120_000,
+    why: 'bounds the time that mutation takes in one run',
+  },
   { path: ['gate', 'credit'], value: 'any', why: "counts a line as run when any project's tests run it" },
   { path: ['gate', 'unmeasured'], value: 'fail', why: 'fails changed source that no suite measures' },
 ];
@@ -50,9 +61,10 @@ export function firstConfig(
     for (const { key, value } of isMap(section) ? section.items : []) {
       const name = String(isScalar(key) ? key.value : key);
       const comment = COMMENTS[name] ?? `Runs in each project that has ${name} set up`;
+      const isLong = name === 'exclude' && exclude.length > 5;
       Object.assign(value as object, {
-        comment: ` ${comment}`,
-        flow: exclude.length < 6 || name !== 'exclude',
+        [isLong ? 'commentBefore' : 'comment']: ` ${comment}`,
+        flow: !isLong,
       });
     }
   }

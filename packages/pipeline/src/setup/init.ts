@@ -2,6 +2,7 @@ import { adapters, type Remedy } from '@codedecay/adapters';
 import {
   CONFIG_FILES,
   groupBy,
+  isUnder,
   listSome,
   LOCAL_FOLDER,
   packageManagerOf,
@@ -49,16 +50,19 @@ export function initConfig(
   // An older config gets only the tools that it turns on.
   const isWanted = ({ adapter, state }: Found) =>
     isNew || state !== 'recommended' || Boolean(readConfigIn(editor).toolAdapters?.[configKeyOf(adapter)]);
-  const remedied = install ? detected.filter((one) => hasRemedy(one.remedy) && isWanted(one)) : [];
+  const exclude = isNew ? foldersToExclude(workspace, projects) : readConfigIn(editor).gate.exclude;
+  const isJudged = ({ project }: Found) => !exclude.some((folder) => isUnder(folder, project.root));
+  const remedied = detected.filter(
+    (one) => install && hasRemedy(one.remedy) && isWanted(one) && isJudged(one),
+  );
   const found = detected.map((one): Found => (remedied.includes(one) ? asInstalled(one) : one));
 
   if (isNew) {
-    const sections = sectionsFor(found, ({ state }) => state === 'ready');
+    const sections = sectionsFor(found.filter(isJudged), ({ state }) => state === 'ready');
     const always = adapters
       .filter(({ starter }) => starter?.isAlwaysOn)
       .map((adapter) => [configKeyOf(adapter), entryFor({ adapter })]);
     const toolAdapters = { ...Object.fromEntries(always), ...sections.toolAdapters };
-    const exclude = foldersToExclude(workspace, projects);
     editor.write(
       CONFIG_FILES[0],
       firstConfig(workspace, { ...sections, toolAdapters }, exclude, allowCommands),
@@ -74,7 +78,7 @@ export function initConfig(
       ? [`Left out as examples, docs or scripts: ${listSome(gate.exclude, 12)}.`]
       : []),
     ...accountOf(found, projects, gate.exclude).map(describeAccount),
-    ...needsOfOtherTools(found),
+    ...needsOfOtherTools(found.filter(isJudged)),
     ...(safety.allowCommands
       ? []
       : [

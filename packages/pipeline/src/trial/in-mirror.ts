@@ -1,29 +1,34 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { freshScratch, type CollectContext, type CommandOptions } from '@codedecay/adapters';
-import { createPathResolver, Folder } from '@codedecay/core';
+import { freshScratch, type CollectContext, type CommandOptions, type Overlay } from '@codedecay/adapters';
+import { createPathResolver, Folder, relativeInside } from '@codedecay/core';
 import { Mirror } from './mirror';
 
 type Context = CollectContext<unknown>;
 
-/** A check's `inMirror`. Mirrors are made when they are first needed, and used again. */
-export function mirrorsOf(today: () => Context, copied: string[]): Context['inMirror'] {
-  const free: Mirror[] = [];
-  return async (overlay, work) => {
-    const context = today();
-    const mirror =
-      free.pop() ??
-      new Mirror(context.folder.workspaceRoot, mkdtempSync(join(context.scratch, 'mirror-')), copied);
-    try {
-      mirror.lay(overlay);
-      return await work(contextIn(mirror, context));
-    } finally {
-      free.push(mirror);
-    }
+/** A check's mirrors. They are made when they are first needed, and used again. */
+export function mirrorsOf(today: () => Context, copied: string[]): Pick<Context, 'inMirror' | 'fromMirror'> {
+  const [all, free]: [Mirror[], Mirror[]] = [[], []];
+  function create({ folder, scratch }: Context): Mirror {
+    const mirror = new Mirror(folder.workspaceRoot, mkdtempSync(join(scratch, 'mirror-')), copied);
+    all.push(mirror);
+    return mirror;
+  }
+  return {
+    async inMirror(overlay, work) {
+      const mirror = free.pop() ?? create(today());
+      try {
+        mirror.lay(overlay);
+        return await work(contextIn(mirror, today(), overlay));
+      } finally {
+        free.push(mirror);
+      }
+    },
+    fromMirror: (path) => all.map(({ root }) => relativeInside(root, path)).find(Boolean),
   };
 }
 
-function contextIn({ root }: Mirror, today: Context): Context {
+function contextIn({ root }: Mirror, today: Context, overlay: Overlay): Context {
   const folder = new Folder(root).at(today.folder.root);
   const inside = (options?: CommandOptions) => ({ cwd: folder.path(), ...options });
   const exists = (file: string) => folder.workspace.isFile(file);
@@ -35,5 +40,10 @@ function contextIn({ root }: Mirror, today: Context): Context {
     sourceFiles: () => today.sourceFiles().filter(exists),
     run: (command, options) => today.run(command, inside(options)),
     tryRun: (command, options) => today.tryRun(command, inside(options)),
+    inMirror: (more, work) => today.inMirror({ ...overlay, ...more }, work),
+    // What is known of today's tests says nothing about these.
+    creditors: () => [],
+    coverageSoFar: () => undefined,
+    memory: (name) => today.memory(`in a mirror: ${name}`),
   };
 }

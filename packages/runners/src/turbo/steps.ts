@@ -77,6 +77,7 @@ export async function collectStep(cwd: string, script: string, progress: Progres
 
 export async function gateStep(cwd: string): Promise<StepResult> {
   const { run, root } = currentRun(cwd);
+  await run.goOn(run.selected.filter((check) => check.root === root));
   const { report } = run.judgeProjects([
     ...run.plan.projects.filter((project) => project.root === root).map(({ name }) => name),
     ...(root === '.' ? [WORKSPACE_PROJECT] : []),

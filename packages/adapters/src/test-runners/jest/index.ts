@@ -44,6 +44,7 @@ export const jest: TestRunner = {
 
   // Jest takes one filter, and the user's own may be what tells tests from other files.
   canSelect: ({ options }) => !options?.['hasOwnFilter'],
+  currentTestFile: () => "globalThis[Symbol.for('$$jest-matchers-object')]?.state?.testPath",
   prepare(run, context) {
     for (const name of [REPORTER, FILTER, WIDEN]) placeInside(import.meta.dirname, name, run.out);
     writeRequest(run, context);

@@ -41,6 +41,7 @@ export const nodeCommand: TestRunner = {
   ],
 
   canSelect: (suite) => PROGRAMS[programOf(suite)]?.takesFiles ?? false,
+  currentTestFile: (suite) => PROGRAMS[programOf(suite)]?.currentTestFile,
   prepare: prepareC8,
 
   command(run) {

@@ -8,6 +8,7 @@ export interface Program {
   ours?(folder: Folder): string[];
   /** Its operands are test files, and replace those of its config. */
   takesFiles?: boolean;
+  currentTestFile?: string;
   config?: RegExp;
 }
 
@@ -21,6 +22,7 @@ export const PROGRAMS: Record<string, Program> = {
     },
     ours: () => ['--tap'],
     takesFiles: true,
+    currentTestFile: "process.getBuiltinModule('node:worker_threads').workerData?.options?.file",
     config: /^ava\.config\.[cm]?js$/,
   },
   tap: {
@@ -40,6 +42,7 @@ export const PROGRAMS: Record<string, Program> = {
         : ['--disable-coverage', '--allow-empty-coverage']),
     ],
     takesFiles: true,
+    currentTestFile: 'process.argv[1]',
     config: /^\.taprc$/,
   },
   tape: { flags: { dropped: {}, kept: { value: `${PRELOADS} ignore i ignorePattern` } }, takesFiles: true },

@@ -53,6 +53,8 @@ export const nodeTest: TestRunner = {
     ...measuredByC8.packages(suite, folder, coverage),
   ],
 
+  currentTestFile: ({ args }) =>
+    args.some((arg) => /test-isolation/.test(arg)) ? undefined : 'process.argv[1]',
   prepare(run, context) {
     placeInside(import.meta.dirname, REPORTER, run.out);
     return prepareC8(run, context);

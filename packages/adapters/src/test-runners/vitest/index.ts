@@ -37,6 +37,8 @@ export const vitest: TestRunner = {
     ];
   },
 
+  currentTestFile: () =>
+    '(({ config, filepath } = {}) => (config?.isolate === false ? undefined : filepath))(globalThis.__vitest_worker__)',
   prepare(run, context) {
     placeInside(import.meta.dirname, REPORTER, run.out);
     writeRequest(run, context);

@@ -36,6 +36,7 @@ export async function collectReplay(context: CollectContext<unknown>): Promise<C
   return {
     summary: `Replayed ${count > 0 || first.tests.length > 0 ? plural(count, 'old test') : 'the old tests'} on today's source.`,
     warnings: [...warnings, ...assertions.warnings],
+    isProvisional: assertions.isProvisional,
     replay: {
       covered: run.coverage.files,
       killedOnlyBefore: assertions.mutants,

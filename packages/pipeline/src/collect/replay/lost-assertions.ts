@@ -1,5 +1,6 @@
-import { adapters, freshScratch, type CollectContext } from '@codedecay/adapters';
+import { adapters, type CollectContext } from '@codedecay/adapters';
 import {
+  CheckFailure,
   didRun,
   groupBy,
   listSome,
@@ -14,6 +15,8 @@ import type { OldRun, OldTests } from './old-tests';
 /** The most lines that one replay mutates. docs/weakened-tests.md states it. */
 const MUTATION_BUDGET_LINES = 400;
 
+const INCOMPLETE = 'The budget or a flaky test left some mutants undecided. The next run goes on with them.';
+
 type Context = CollectContext<unknown>;
 
 /** The mutants that survive today's tests and that the old tests kill. `run` is that of all the old tests. */
@@ -21,12 +24,18 @@ export async function findLostAssertions(
   context: Context,
   old: OldTests,
   run: OldRun,
-): Promise<{ mutants: Mutant[]; warnings: string[] }> {
+): Promise<{ mutants: Mutant[]; warnings: string[]; isProvisional?: boolean }> {
   const { mutation } = context.check;
   const adapter = adapters.find(({ kind }) => kind === mutation?.adapter);
-  const mutate = async (where: Context, targets: MutationTargets) =>
-    (await adapter?.mutate?.({ ...where, plan: mutation?.plan }, targets)) ?? [];
   if (!adapter) return { mutants: [], warnings: [] };
+  let isProvisional = false;
+  async function mutate(where: Context, targets: MutationTargets, trustsSurvivors: boolean) {
+    const found = await adapter?.mutate?.({ ...where, plan: mutation?.plan }, targets, { trustsSurvivors });
+    if (found?.failure)
+      throw new CheckFailure(found.failure.mode, found.failure.message, found.failure.status);
+    isProvisional ||= found?.isProvisional ?? false;
+    return found?.mutants ?? [];
+  }
 
   const reached = await reachedLines(context, old, run);
   const [within, beyond] = [reached.slice(0, MUTATION_BUDGET_LINES), reached.slice(MUTATION_BUDGET_LINES)];
@@ -46,15 +55,19 @@ export async function findLostAssertions(
       ),
     ];
   });
-  const today = await mutate(freshScratch(context), Object.fromEntries(lines));
-  const survivors = today.filter(({ status }) => status === 'survived');
-  if (survivors.length === 0) return { mutants: [], warnings };
-
-  const targets = Object.fromEntries(groupBy(survivors, ({ file }) => file));
-  const before = await context.inMirror(old.overlay, (mirrored) => mutate(mirrored, targets));
+  const spansOf = (mutants: Mutant[]) => Object.fromEntries(groupBy(mutants, ({ file }) => file));
+  const among = (mutants: Mutant[], status: Mutant['status'], others?: Mutant[]) => {
+    const places = others && new Set(others.map(placeOf));
+    return mutants.filter((mutant) => mutant.status === status && (places?.has(placeOf(mutant)) ?? true));
+  };
+  const survivors = among(await mutate(context, Object.fromEntries(lines), true), 'survived');
+  const before = await context.inMirror(old.overlay, (mirrored) =>
+    mutate(mirrored, spansOf(survivors), true),
+  );
   // A timeout can come from a busy machine, and must not accuse a change.
-  const killed = new Set(before.filter(({ status }) => status === 'killed').map(placeOf));
-  return { mutants: survivors.filter((mutant) => killed.has(placeOf(mutant))), warnings };
+  const suspects = among(before, 'killed', survivors);
+  const mutants = among(await mutate(context, spansOf(suspects), false), 'survived', suspects);
+  return { mutants, warnings: [...warnings, ...(isProvisional ? [INCOMPLETE] : [])], isProvisional };
 }
 
 /** The lines that the old versions of the edited tests run. An edited helper or config reaches all. */

@@ -3,6 +3,7 @@ import {
   findSuites,
   hasFailed,
   trial,
+  withRetries,
   type CollectContext,
   type Overlay,
   type SuiteResult,
@@ -31,14 +32,13 @@ export class OldTests {
 
   /** Runs them with coverage: all, or only these files. */
   async run(files?: string[]): Promise<OldRun> {
+    const { args, retries = 0 } = this.context.check;
     const results = [];
     for (const suite of (this.suites ??= await this.findOldSuites()))
       results.push(
-        await trial(this.context, suite, this.overlay, {
-          coverage: true,
-          files,
-          args: this.context.check.args,
-        }),
+        await withRetries(suite.name, retries, () =>
+          trial(this.context, suite, this.overlay, { coverage: true, files, args }),
+        ),
       );
     const { tests = [], ...rest } = combineResults(results);
     return { tests, ...rest };

@@ -1,0 +1,50 @@
+import { parseScript, walk, type Mutant, type SyntaxNode, type SyntaxTree } from '@codedecay/core';
+import type { Edit, Fault } from '../trials';
+
+const LOOSE = /^(Logical|Binary|Conditional|Assignment|Sequence|Await|Yield|TSAs|TSSatisfies)Expression$/;
+const TIGHT = /^(Logical|Binary|Unary|Await|(Optional)?Member|TS\w+)Expression$/;
+
+/** The plugin inside Stryker makes the same. */
+export function idOf({ file, line, column, endLine, endColumn, replacement }: Mutant): string {
+  return JSON.stringify([file, line, column, endLine, endColumn, replacement]);
+}
+
+/** Makes the mutants of one file into edits of its text. */
+export function faultMaker(file: string, text: string): (mutant: Mutant) => Fault {
+  const tree = parseScript(file, text);
+  const starts = [
+    0,
+    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
+  ];
+  const offsetOf = (line: number, column = 1) => (starts[line - 1] ?? text.length) + column - 1;
+  return (mutant) => {
+    const { line, column, endLine = line, endColumn, replacement = '' } = mutant;
+    const edit = { start: offsetOf(line, column), end: offsetOf(endLine, endColumn), text: replacement };
+    return { id: idOf(mutant), file, line, edits: [tree ? inContext(edit, tree) : edit] };
+  };
+}
+
+/** Stryker prints a replacement by itself, so `a || b` has no brackets even where `&& c` follows. */
+function inContext(edit: Edit, tree: SyntaxTree): Edit {
+  let bindsTighter = false;
+  let opensStatement = false;
+  walk(tree.program, (node, parent) => {
+    if (node !== tree.program && ((node.start ?? 0) > edit.start || (node.end ?? 0) < edit.end)) return false;
+    opensStatement ||=
+      node.type === 'ExpressionStatement' && node.start === edit.start && !isWhole(node, edit);
+    if (isWhole(node, edit) && !node.extra?.['parenthesized']) bindsTighter = TIGHT.test(parent?.type ?? '');
+    return true;
+  });
+  const text = bindsTighter && isLoose(edit.text) ? `(${edit.text})` : edit.text;
+  // Without semicolons, a bracket would continue the line before.
+  return { ...edit, text: opensStatement && /^[([`]/.test(text) ? `void 0, ${text}` : text };
+}
+
+function isLoose(expression: string): boolean {
+  const statement = parseScript('mutant.tsx', `(${expression})`)?.program.body[0];
+  return statement?.type === 'ExpressionStatement' && LOOSE.test(statement.expression.type);
+}
+
+function isWhole(node: SyntaxNode, { start, end }: Edit): boolean {
+  return node.start === start && node.end === end && node.type !== 'ExpressionStatement';
+}

@@ -1,0 +1,214 @@
+import { readFileSync } from 'node:fs';
+import { classesOf, createWorkspace, entryOf, failuresOf, temporaryFolder } from '@codedecay/testing';
+
+const VITEST = { 'vitest.config.mjs': 'export default { test: { globals: true } };' };
+const NODE_TEST = { 'package.json': { name: 'shop', type: 'module', scripts: { test: 'node --test' } } };
+const ASSERT = "import assert from 'node:assert';\nimport test from 'node:test';\n";
+
+/** The files of `change` are new since `main`. */
+function shop(base, change, stryker = {}, coverage = {}) {
+  return createWorkspace({ 'package.json': { name: 'shop', type: 'module' }, ...base })
+    .withTools()
+    .configure({
+      toolAdapters: { coverage: { runners: 'all', ...coverage }, stryker },
+      gate: { credit: 'any' },
+    })
+    .commit()
+    .write(change);
+}
+const run = (workspace, options = {}) => workspace.execute({ base: 'main', ...options });
+const rulesOf = (report) => report.findings.map(({ rule }) => rule);
+
+describe("a suite that no plugin of Stryker's runs", () => {
+  it('has its mutants tried on only the test files that reach them', async () => {
+    const log = `${temporaryFolder()}/log`;
+    const workspace = shop(NODE_TEST, {
+      'fee.js':
+        'export function fee(n) {\n  return n * 2;\n}\nexport function tip(n) {\n  return n * 3;\n}\nexport function tax(n) {\n  return n * 4;\n}\n',
+      'fee.test.js': `${ASSERT}import { fee, tip } from './fee.js';\ntest('fee', () => { assert.equal(fee(3), 6); tip(1); });\n`,
+      'other.test.js': `${ASSERT}import './fee.js';\nimport fs from 'node:fs';\ntest('other', () => fs.appendFileSync('${log}', 'x'));\n`,
+    });
+    const report = await run(workspace);
+    expect(classesOf(report)).toEqual({ 'fee.js': { proven: [1, 2], weak: [4, 5], uncovered: [7, 8] } });
+    expect(entryOf(report, 'stryker').summary).toMatch(
+      /^The mutants ran through the suite's own command \(node --test\)/,
+    );
+    expect(report.findings.find(({ rule }) => rule === 'surviving-mutant').tests).toEqual(['fee.test.js']);
+    // Once for coverage, and once to find who reaches what.
+    expect(readFileSync(log, 'utf8')).toBe('xx');
+  });
+
+  it('counts a mutant that never ends as noticed', async () => {
+    const workspace = shop(
+      {
+        ...NODE_TEST,
+        'count.js':
+          'export function count(n) {\n  let steps = 0;\n  while (steps < n)\n    steps = steps + 2;\n  return steps;\n}\n',
+      },
+      {
+        'count.test.js': `${ASSERT}import { count } from './count.js';\ntest('counts', () => assert.equal(count(3), 3));\n`,
+      },
+    ).edit('count.js', '+ 2', '+ 1');
+    expect(classesOf(await run(workspace))).toEqual({ 'count.js': { proven: [4] } });
+  });
+
+  it('goes on in the next run where the budget has ended', async () => {
+    const outside = createWorkspace({ stall: '', log: '' });
+    // Two timeouts take longer than the budget, so a stalled mutant stays undecided on any machine.
+    const spec = `${ASSERT}import fs from 'node:fs';
+      import { fee, tip } from './rates.js';
+      test('rates', async () => {
+        if (fee(1) !== 2) fs.appendFileSync('${outside.path('log')}', 'x');
+        if (tip(1) !== 3 && fs.existsSync('${outside.path('stall')}')) await new Promise((end) => setTimeout(end, 60_000));
+        assert.deepEqual([fee(1), tip(1)], [2, 3]);
+      });`;
+    const rates = 'export const fee = (n) => n * 2;\nexport const tip = (n) => n * 3;\n';
+    const workspace = shop(NODE_TEST, { 'rates.js': rates, 'rates.test.js': spec }, { budgetMs: 9000 });
+    const runUntil = async (isReached) => {
+      for (let tries = 1; ; tries++) {
+        const report = await run(workspace);
+        if (tries === 5 || isReached(report)) return report;
+      }
+    };
+
+    const cut = await runUntil((report) => entryOf(report, 'stryker').status !== 'timed_out');
+    expect([cut.summary.status, rulesOf(cut)]).toEqual(['passed', ['undecided']]);
+    expect(cut.change.files[0].undecided).toContain(2);
+
+    outside.write({ stall: null });
+    const whole = await runUntil((report) => report.findings.length === 0);
+    expect(classesOf(whole)).toEqual({ 'rates.js': { proven: [1, 2] } });
+    // Each of the two mutants of `fee` ran once.
+    expect(outside.read('log')).toBe('xx');
+  });
+
+  it('times out where the budget has room for no mutant', async () => {
+    const change = {
+      'a.js': 'export const a = 1 + 1;\n',
+      'a.test.js': `${ASSERT}import './a.js';\ntest('a', () => {});\n`,
+    };
+    expect(entryOf(await run(shop(NODE_TEST, change, { budgetMs: 1 })), 'stryker')).toMatchObject({
+      status: 'timed_out',
+      summary: 'No mutant was tried in 1 ms. Raise budgetMs for stryker.',
+    });
+  });
+
+  it('leaves logging and the wording of errors alone with skipArid', async () => {
+    const change = {
+      'pay.js':
+        "export function pay(n) {\n  if (n > 99) console.log('large', n + 1);\n  if (n === 0)\n    throw new Error('nothing to pay');\n  return n;\n}\n",
+      'pay.test.js': `${ASSERT}import { pay } from './pay.js';\ntest('pays', () => { assert.equal(pay(100), 100); assert.throws(() => pay(0)); });\n`,
+    };
+    expect(classesOf(await run(shop(NODE_TEST, change, { skipArid: true })))).toEqual({
+      'pay.js': { proven: [1, 3], executed: [2, 4, 5] },
+    });
+  });
+});
+
+describe("what Stryker's own runner claims", () => {
+  it('is no survivor where the mutant keeps a module from loading, or a test loads it by a computed path', async () => {
+    const report = await run(
+      shop(
+        {
+          ...VITEST,
+          'folder.js':
+            "export function folder(name) {\n  if (!name) throw new Error('no name');\n  return name;\n}\n",
+        },
+        {
+          'home.js': "import { folder } from './folder.js';\nexport const home = folder('inbox');\n",
+          'home.test.js':
+            "import { home } from './home.js';\ntest('home', () => expect(home).toBe('inbox'));\n",
+          'rate.js': 'export function rate(n) {\n  return n * 2;\n}\n',
+          'loose.test.js': "import { rate } from './rate.js';\ntest('runs', () => void rate(1));\n",
+          'far.test.js':
+            "const name = ['.', 'rate.js'].join('/');\ntest('far', async () => expect((await import(name)).rate(3)).toBe(6));\n",
+        },
+      ),
+    );
+    expect(classesOf(report)).toEqual({ 'home.js': { proven: [2] }, 'rate.js': { proven: [1, 2] } });
+    expect(entryOf(report, 'stryker').summary).toMatch(/a survivor of Stryker's vitest runner did not hold/);
+  });
+
+  it('is not needed where it cannot pass the suite', async () => {
+    const report = await run(
+      shop(VITEST, {
+        'where.js': "export const where = () => process.cwd() + '!';\n",
+        'where.test.js':
+          "import { where } from './where.js';\ntest('cwd', () => { process.chdir('/'); expect(where()).toBe('/!'); });\n",
+      }),
+    );
+    expect(classesOf(report)).toEqual({ 'where.js': { proven: [1] } });
+    expect(entryOf(report, 'stryker').summary).toMatch(/since Stryker's vitest runner cannot pass the suite/);
+  });
+
+  it('is no kill where the test also fails without the mutant', async () => {
+    const mark = `'${temporaryFolder()}/' + Boolean(globalThis.__stryker__)`;
+    const report = await run(
+      shop(VITEST, {
+        'fee.js': 'export function fee(n) {\n  return n * 2;\n}\n',
+        'fee.test.js': `import fs from 'node:fs';\nimport { fee } from './fee.js';\ntest('once', () => {\n  fee(1);\n  fs.appendFileSync(${mark}, 'x');\n  expect(fs.readFileSync(${mark}, 'utf8')).toBe('x');\n});\n`,
+      }),
+    );
+    expect(classesOf(report)).toEqual({ 'fee.js': { executed: [1, 2] } });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ rule: 'flaky', file: 'fee.test.js', failing: false }),
+    );
+  });
+});
+
+describe("other projects' tests", () => {
+  const monorepo = (exports) =>
+    shop(
+      {
+        '.gitignore': 'node_modules\ndist\n',
+        'package.json': { workspaces: ['p/*'] },
+        'p/tax/package.json': { name: 'tax', type: 'module' },
+        'p/till/package.json': {
+          name: 'till',
+          type: 'module',
+          dependencies: { tax: '*' },
+          scripts: { test: 'node --test' },
+        },
+        'p/till/a.test.js': `${ASSERT}import { vat, duty } from '../tax/${exports}';\ntest('vat', () => { assert.equal(vat(10), 2); duty(1); });\n`,
+      },
+      {
+        'p/tax/index.js':
+          'export function vat(n) {\n  return n / 5;\n}\nexport function duty(n) {\n  return n / 9;\n}\n',
+      },
+    );
+
+  it('are what a project with no suite is mutated against', async () => {
+    expect(classesOf(await run(monorepo('index.js')))).toEqual({
+      'p/tax/index.js': { proven: [1, 2], weak: [4, 5] },
+    });
+  });
+
+  it('make no line weak where they load a build', async () => {
+    const workspace = monorepo('dist/index.js');
+    const { buildSync } = await import('esbuild');
+    buildSync({
+      entryPoints: [workspace.path('p/tax/index.js')],
+      outdir: workspace.path('p/tax/dist'),
+      sourcemap: true,
+    });
+    const report = await run(workspace);
+    expect(classesOf(report)).toEqual({ 'p/tax/index.js': { executed: [1, 2, 4, 5] } });
+    expect(report.findings).toMatchObject([
+      { rule: 'undecided', message: expect.stringMatching(/in a build/) },
+    ]);
+  });
+});
+
+describe('coverage.retries', () => {
+  const failing = (times) => ({
+    'a.test.js': `${ASSERT}import fs from 'node:fs';\nconst path = '${temporaryFolder()}/runs';\ntest('waits', () => {\n  fs.appendFileSync(path, 'x');\n  assert.ok(fs.readFileSync(path, 'utf8').length > ${times});\n});\n`,
+  });
+
+  it('makes a warning of a test that then passes, and leaves one that fails each time', async () => {
+    const flaky = await run(shop(NODE_TEST, failing(1), false, { retries: 1 }));
+    expect([flaky.summary.status, rulesOf(flaky)]).toEqual(['passed', ['flaky']]);
+    expect(failuresOf(await run(shop(NODE_TEST, failing(2), false, { retries: 1 })))).toEqual([
+      'failed-test a.test.js:5',
+    ]);
+  });
+});

@@ -1,0 +1,21 @@
+/** The time that one check may spend on its faults. */
+export class Budget {
+  private readonly started = performance.now();
+  readonly totalMs: number;
+  /** It is the check's time limit, and to reach that is a failure. */
+  readonly isHard: boolean;
+
+  constructor(budgetMs: number | undefined, timeoutMs: number) {
+    this.totalMs = Math.min(budgetMs ?? Infinity, timeoutMs);
+    this.isHard = this.totalMs !== budgetMs;
+  }
+
+  get leftMs(): number {
+    return Math.max(0, Math.round(this.totalMs - (performance.now() - this.started)));
+  }
+}
+
+/** Ends the work on a fault that the budget has no room for. */
+export class OutOfTime extends Error {
+  override name = 'OutOfTime';
+}

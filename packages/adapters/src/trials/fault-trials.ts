@@ -1,0 +1,238 @@
+import {
+  CheckFailure,
+  didRun,
+  firstLine,
+  listSome,
+  memoize,
+  outlineOf,
+  plural,
+  sha256,
+  unique,
+  type TestResult,
+} from '@codedecay/core';
+import pLimit from 'p-limit';
+import type { CollectContext, Collected } from '../adapter';
+import { hasRun } from '../suites';
+import { testKeyOf } from './attempt';
+import { OutOfTime, type Budget } from './budget';
+import { decide, isSettled, type Decision } from './decide';
+import { inTurns, type Fault, type Killer, type Outcome } from './fault';
+import type { TextOf } from './reach';
+import { SuiteTrials } from './suite-trials';
+
+type Context = CollectContext<unknown>;
+
+const OUT_OF_TIME: Outcome = { status: 'undecided', doubt: 'budget' };
+
+/** Tries a check's faults on its own suites, and what is left on those of the projects that get credit. */
+export class FaultTrials {
+  /** A fault that a tool saw survive did not, so nothing else that the tool said is taken on trust. */
+  distrustsTool = false;
+  private readonly suites: SuiteTrials[];
+  private readonly outcomes = memoize<SuiteTrials, Map<Fault, Outcome>>(() => new Map());
+  private readonly vouched = new Set<Fault>();
+
+  constructor(
+    private readonly context: Context,
+    readonly budget: Budget,
+    private readonly textOf: TextOf,
+  ) {
+    this.suites = [context, ...context.creditors()].flatMap((tester) =>
+      tester.check.suites
+        .filter(({ problem }) => !problem)
+        .map((suite) => new SuiteTrials({ context: tester, suite, budget }, textOf)),
+    );
+  }
+
+  get hasSuites(): boolean {
+    return this.suites.length > 0;
+  }
+
+  /** The ids of the faults of which the first suite has nothing new to say. */
+  remembered(): string[] {
+    return this.suites[0] ? Object.keys(this.memoryOf(this.suites[0])) : [];
+  }
+
+  /**
+   * Takes kills that a tool saw in the first suite, if the killing tests pass their control in the suite's
+   * own command. With `mayBeForeign`, the tool may also run tests that the suite does not have.
+   */
+  async vouch(claims: Map<Fault, Killer[]>, mayBeForeign: boolean): Promise<void> {
+    const [suite] = this.suites;
+    if (!suite || claims.size === 0) return;
+    const named = [...claims.values()].flat();
+    suite.controls.notePassedElsewhere(named);
+    const files = named.every(({ file }) => file)
+      ? unique(named.flatMap(({ file }) => file ?? []))
+      : undefined;
+    let control = await suite.controls.of(files?.sort());
+    if (suite.controls.needsWholeSuite) control = await suite.controls.of();
+
+    const statuses = new Map(control.tests.map((test) => [testKeyOf(test), test.status]));
+    const holds = (killer: Killer) =>
+      (statuses.get(testKeyOf(killer)) ?? (mayBeForeign && 'passed')) === 'passed' &&
+      suite.controls.isSteady(killer);
+    for (const [fault, killers] of claims) {
+      if (!killers.some(holds)) continue;
+      this.outcomes(suite).set(fault, { status: 'killed', killers: killers.filter(holds) });
+      this.vouched.add(fault);
+    }
+  }
+
+  async decide(faults: Fault[]): Promise<Map<Fault, Decision>> {
+    const ordered = inTurns(faults);
+    const isOpen = (fault: Fault) => !isSettled(this.decisionOn(fault));
+    let trying = this.suites[0];
+    this.context.showProgress(() => {
+      const isDone = (fault: Fault) => !isOpen(fault) || (trying && this.outcomes(trying).has(fault));
+      return `${faults.filter(isDone).length} of ${faults.length} tried in ${trying?.tester.context.check.project}`;
+    });
+
+    for (trying of this.suites) {
+      await this.tryIn(trying, ordered.filter(isOpen), ordered);
+      if (this.isOwn(trying) && (await trying.controls.explain()).failing.length > 0) break;
+    }
+    this.suites.forEach((suite) => this.dropUnsteadyKills(suite));
+    this.suites.forEach((suite) => this.remember(suite));
+    return new Map(faults.map((fault) => [fault, this.decisionOn(fault)]));
+  }
+
+  /** What the trials showed about the tests themselves. */
+  async aboutTests(): Promise<
+    Pick<Collected, 'tests' | 'failure' | 'warnings' | 'isProvisional' | 'skipped'>
+  > {
+    const own = await Promise.all(
+      this.suites.filter((suite) => this.isOwn(suite)).map(({ controls }) => controls.explain()),
+    );
+    const all = (kind: keyof (typeof own)[number]) => own.flatMap((unsteady) => unsteady[kind]);
+    if (all('failing').length > 0) return failedTests(all('failing'));
+
+    const flaky = all('flaky').map((test): TestResult => ({ ...test, status: 'flaky', flake: 'control' }));
+    const baselines = this.suites.map(({ baseline }) => baseline?.tests);
+    const ranNothing = baselines.every((tests) => tests && !tests.some(hasRun));
+    return {
+      tests: flaky.length > 0 ? flaky : undefined,
+      warnings: all('misplaced').length > 0 ? [describeMisplaced(all('misplaced'))] : [],
+      // Another project's tests may have needed a build that its own check has yet to make.
+      isProvisional:
+        flaky.length > 0 || this.suites.some((suite) => !this.isOwn(suite) && suite.baseline?.failing.length),
+      skipped: ranNothing
+        ? baselines.flat().length > 0
+          ? 'Every test is skipped.'
+          : 'It has no test files.'
+        : undefined,
+    };
+  }
+
+  private async tryIn(suite: SuiteTrials, open: Fault[], all: Fault[]): Promise<void> {
+    const outcomes = this.outcomes(suite);
+    const remembered = this.memoryOf(suite);
+    for (const fault of open) {
+      const known =
+        remembered[fault.id] ?? (this.isRunBy(suite, fault) === false && { status: 'no-coverage' });
+      if (known) outcomes.set(fault, known);
+    }
+    const left = open.filter((fault) => !outcomes.has(fault) && !this.isStuck(fault));
+    if (left.length === 0) return;
+
+    const isFirst = suite === this.suites[0];
+    const limit = pLimit(this.context.cores);
+    const tryOne = (fault: Fault) =>
+      limit(async () => {
+        const outcome = await suite.tryOne(fault).catch(outOfTime);
+        outcomes.set(fault, outcome);
+        this.distrustsTool ||= isFirst && fault.survivedIn !== undefined && outcome.status === 'killed';
+      });
+    const tryBatch = async (batch: Fault[]) => {
+      const outcomeOf = batch.length > 1 && (await limit(() => suite.tryTogether(batch)).catch(outOfTime));
+      if (typeof outcomeOf === 'function') batch.forEach((fault) => outcomes.set(fault, outcomeOf(fault)));
+      else await allSettled(batch.map(tryOne));
+    };
+
+    try {
+      await suite.survey(isFirst ? all : left);
+      if (this.isOwn(suite) && (await suite.controls.explain()).failing.length > 0) return;
+      await allSettled(suite.batches(left, isFirst).map(tryBatch));
+      if (isFirst && this.distrustsTool) await allSettled(inTurns([...this.vouched]).map(tryOne));
+    } catch (error) {
+      // Another project's own check says what is wrong with its suite.
+      const isTheirs = error instanceof CheckFailure && !this.isOwn(suite) && !this.context.signal?.aborted;
+      if (isTheirs) return;
+      for (const fault of left) if (!outcomes.has(fault)) outcomes.set(fault, outOfTime(error));
+    }
+  }
+
+  /** What another project's coverage in this run says about a fault's line, which may save a trial. */
+  private isRunBy(suite: SuiteTrials, { file, line }: Fault): boolean | undefined {
+    const evidence = this.isOwn(suite) ? undefined : suite.tester.context.coverageSoFar();
+    if (!evidence || evidence.failure) return undefined;
+    const coverage = evidence.coverage?.credited?.[file];
+    return coverage ? didRun(coverage, this.outlineOf(file), line) : false;
+  }
+
+  private readonly outlineOf = memoize((file: string) => outlineOf(file, this.textOf(file)));
+
+  /** Tests run its line in a build, so no further suite can show that it survives them. */
+  private isStuck(fault: Fault): boolean {
+    return this.suites.some(
+      (suite) => this.outcomes(suite).get(fault)?.status === 'unloaded' && this.isRunBy(suite, fault),
+    );
+  }
+
+  private decisionOn(fault: Fault): Decision {
+    return decide(
+      this.suites.flatMap((suite) => {
+        const outcome = this.outcomes(suite).get(fault);
+        const { project } = suite.tester.context.check;
+        return outcome ? { outcome, project, isOwn: this.isOwn(suite) } : [];
+      }),
+    );
+  }
+
+  /** A test may show itself as flaky after it has been credited with a kill. */
+  private dropUnsteadyKills(suite: SuiteTrials): void {
+    const outcomes = this.outcomes(suite);
+    for (const [fault, outcome] of outcomes) {
+      if (outcome.status === 'killed' && !outcome.killers.some((test) => suite.controls.isSteady(test)))
+        outcomes.set(fault, { status: 'undecided', doubt: 'unsteady' });
+    }
+  }
+
+  private remember(suite: SuiteTrials): void {
+    const memory = this.memoryOf(suite);
+    for (const [{ id }, outcome] of this.outcomes(suite)) {
+      if (outcome.status === 'undecided') delete memory[id];
+      else memory[id] = outcome;
+    }
+  }
+
+  private memoryOf({ tester }: SuiteTrials): Record<string, Outcome> {
+    return this.context.memory<Outcome>(sha256(JSON.stringify([tester.context.check.project, tester.suite])));
+  }
+
+  private isOwn({ tester }: SuiteTrials): boolean {
+    return tester.context === this.context;
+  }
+}
+
+function outOfTime(error: unknown): Outcome {
+  if (error instanceof OutOfTime) return OUT_OF_TIME;
+  throw error;
+}
+
+/** Like `Promise.all`, but no trial is still running when it throws. */
+async function allSettled(work: Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
+}
+
+export function failedTests(tests: TestResult[]): Pick<Collected, 'tests' | 'failure'> {
+  const message = `It needs passing tests, and ${plural(tests.length, 'test fails', 'tests fail')} with nothing planted.`;
+  return { tests, failure: { status: 'failed', mode: 'nonzero-exit', message } };
+}
+
+function describeMisplaced(tests: TestResult[]): string {
+  const cause = firstLine(tests[0]?.message ?? '');
+  const names = listSome(tests.map(({ name }) => `"${name}"`));
+  return `${names} passed in the workspace, but not in a copy of it that has no git folder, and so cannot show anything here${cause ? `: ${cause}` : '.'}`;
+}

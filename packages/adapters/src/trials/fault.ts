@@ -1,0 +1,59 @@
+import type { Doubt, TestResult } from '@codedecay/core';
+
+/** Replaces a part of a text. Offsets count UTF-16 units, and the end is excluded. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Something wrong that is planted in one file, to see whether a test notices: a mutant, or an undone edit. */
+export interface Fault {
+  /** Tells it from the check's other faults, and names it in the memory. */
+  id: string;
+  file: string;
+  line: number;
+  /** In order, and apart from each other. */
+  edits: Edit[];
+  /** Where a tool has seen it survive: the tests that ran it there. */
+  survivedIn?: string[];
+}
+
+export type Killer = Pick<TestResult, 'name' | 'file'>;
+
+/** What one suite makes of a fault. */
+export type Outcome =
+  | { status: 'killed'; killers: Killer[] }
+  /** Without `files`, the whole suite was tried. */
+  | { status: 'survived'; files?: string[] }
+  /** `unloaded`: no test loads the planted file, though some may load a build of it. */
+  | { status: 'timeout' | 'no-coverage' | 'invalid' | 'unloaded' }
+  | { status: 'undecided'; doubt: Doubt };
+
+export function applyEdits(text: string, edits: Edit[]): string {
+  return edits
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .reduceRight((edited, edit) => edited.slice(0, edit.start) + edit.text + edited.slice(edit.end), text);
+}
+
+export function extentOf({ edits }: Fault): Pick<Edit, 'start' | 'end'> {
+  return { start: edits[0]?.start ?? 0, end: edits.at(-1)?.end ?? 0 };
+}
+
+export function overlap(a: Fault, b: Fault): boolean {
+  const [one, other] = [extentOf(a), extentOf(b)];
+  return a.file === b.file && one.start <= other.end && other.start <= one.end;
+}
+
+/** One fault of each line before a second of any, so that a budget is spread over the whole change. */
+export function inTurns<Item extends Pick<Fault, 'file' | 'line'>>(items: Item[]): Item[] {
+  const taken = new Map<string, number>();
+  const turnOf = ({ file, line }: Item) => {
+    const place = `${line}:${file}`;
+    return taken.set(place, (taken.get(place) ?? 0) + 1).get(place) ?? 0;
+  };
+  return items
+    .map((item) => ({ item, turn: turnOf(item) }))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
+}
