@@ -35,7 +35,7 @@ export default {
   },
   plant: {
     file: 'packages/tax/src/index.ts',
-    text: 'export function levy(net: number) {\n  return net / 20;\n}\n\nexport const NAME = "tax";\n',
+    text: 'export function levy(net: number) {\n  return net / 20;\n}\n\nexport const ONE = 1;\n',
     line: 'net / 20',
   },
 

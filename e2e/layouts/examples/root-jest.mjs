@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 
 const source = (factor) => `exports.scale = (n) => {\n  return n * ${factor};\n};\n`;
 const test = (name, expected) =>
-  `it('${name}', () => expect(require('./index').scale(1)).toBe(${expected}));\n`;
+  `it('${name}', () => expect(require('./index').scale(5)).toBe(${5 * expected}));\n`;
 
 export default {
   files: {

@@ -16,6 +16,7 @@ import type {
   PathResolver,
   ReportFile,
   Signal,
+  SourceEdit,
   Suite,
   Target,
 } from '@codedecay/core';
@@ -40,6 +41,8 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   pathSettings?: string[];
   /** What `init` writes for it where it is ready or, with `isAlwaysOn`, in any case. */
   starter?: { settings: Record<string, unknown>; isAlwaysOn?: boolean };
+  /** It tries faults through trials, and so also reaches a project that only other projects' suites test. */
+  plantsFaults?: boolean;
   /** It looks at the repository as a whole, so it is detected at the top and never per project. */
   workspaceOnly?: boolean;
   /** Reads files only, and as few as it can: it runs while the project graph is built. */
@@ -144,6 +147,8 @@ export interface ToolPlan<Plan> {
   retries?: number;
   /** It wants `focus`. */
   focused?: boolean;
+  /** It wants `edits`. */
+  undoes?: boolean;
 }
 
 /** Stands for the scratch folder in commands that people read. */
@@ -179,6 +184,9 @@ export interface CollectContext<Plan> {
   focus?: Focus;
   /** For the replay: the merge base's test files. */
   baseFiles?: BaseFile[];
+  bridges?: Record<string, string>;
+  /** The edits to existing code, for a check that `undoes` them. */
+  edits: SourceEdit[];
   /** How many workers a tool may start, given the other checks that run beside it. */
   cores: number;
   allowCommands: boolean;
@@ -190,7 +198,7 @@ export interface CollectContext<Plan> {
   credits(file: string): boolean;
   /** The check's own files, workspace-relative. */
   ownFiles(): string[];
-  /** Those of them that are source. */
+  /** Those of them that are source, or may turn out to be. */
   sourceFiles(): string[];
   /**
    * Runs a command to its end, whatever its exit code. Throws a `CheckFailure` when commands are off, or

@@ -9,10 +9,12 @@ import { schemathesis } from './schemathesis';
 import { scorecard } from './scorecard';
 import { semgrep } from './semgrep';
 import { stryker } from './stryker';
+import { undo } from './undo';
 
 /** Every tool under `toolAdapters`, in the order in which one project's checks run. */
 export const adapters: Adapter[] = [
   playwright,
+  undo,
   stryker,
   pit,
   schemathesis,

@@ -1,10 +1,12 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy, languageOf, listSome, type Check } from '@codedecay/core';
+import { groupBy, languageOf, listSome, referencedFiles, type Check } from '@codedecay/core';
 import { testCommandsOf, type Pinned, type Workspace } from '@codedecay/pipeline';
 import { loadBaseline, type Baseline } from './baseline';
 import { differences, digestsOf, listDifferences, snapshot, type Difference } from './checkout';
 import { chooseChecks, harnessDigests, pinOf } from './checks';
 import { Refusal } from './request';
+import { isProductionCode } from './scope';
 import {
   countPassed,
   failuresIn,
@@ -35,6 +37,7 @@ export async function verifyBehavior(id: string, job: JobContext): Promise<Verif
   const checks = originalChecks(session.workspace, baseline);
 
   const before = snapshot(root);
+  assertSupportKept(session.workspace, baseline, differences(baseline.originals, before));
   const runs = await runChecks(session, checks, job);
   assertTestsKept(root, baseline);
   const changed = differences(before, snapshot(root));
@@ -60,6 +63,24 @@ function assertTestsKept(root: string, { tests, testPaths }: Baseline): void {
   if (changed.length === 0) return;
   throw new Refusal(
     `The locked tests are not as they were: ${listDifferences(changed)}. Restore them. If behaviour is meant to change, have a person review the old expectations.`,
+  );
+}
+
+/** A helper, a fixture or a mock holds expectations as much as the test that loads it. */
+function assertSupportKept(workspace: Workspace, { tests, ranges }: Baseline, edits: Difference[]): void {
+  const isProduct = isProductionCode(workspace);
+  const loaded = referencedFiles(workspace.folder, Object.keys(tests), (file) => !isProduct(file));
+  const texts = loaded.filter(languageOf).map((file) => workspace.folder.read(file) ?? '');
+  const isRead = (file: string) =>
+    loaded.includes(file) ||
+    file.includes('__mocks__/') ||
+    (!languageOf(file) && texts.some((text) => text.includes(posix.basename(file))));
+  const changed = edits.filter(
+    ({ file }) => !(file in ranges) && !isProduct(file) && !file.endsWith('package.json') && isRead(file),
+  );
+  if (changed.length === 0) return;
+  throw new Refusal(
+    `Files that the locked tests load are not as they were: ${listDifferences(changed)}. Restore them. If behaviour is meant to change, have a person review the old expectations.`,
   );
 }
 
@@ -102,10 +123,15 @@ function pinOfVersion1(check: Check, stored: string[]): Pinned {
 
 /** A green run proves nothing about a test that it left out. */
 function missingTests(baseline: Baseline, runs: CheckRun[]): string[] {
-  const now = groupBy(passedTests(runs), (name) => name);
-  const missing = [...groupBy(baseline.passedTests, (name) => name)]
+  // The test files are frozen, so a title differs only by what it computes: a time, a port, an id.
+  const steady = (name: string) => name.replace(/\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\d+/gi, '#');
+  const passed = passedTests(runs);
+  const now = groupBy(passed, steady);
+  const missing = [...groupBy(baseline.passedTests, steady)]
     .filter(([name, { length }]) => (now.get(name)?.length ?? 0) < length)
-    .map(([name]) => name);
+    .flatMap(([name, names]) =>
+      names.some((one) => !passed.includes(one)) ? names.filter((one) => !passed.includes(one)) : name,
+    );
   if (missing.length > 0)
     return [`These tests passed at the lock, and did not run and pass now: ${listSome(missing, 50)}.`];
   return baseline.checks.flatMap(({ id, passed }) => {

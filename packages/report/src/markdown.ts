@@ -13,6 +13,7 @@ import {
   checkRows,
   diffLinesOf,
   formatDuration,
+  pinnedEditsOf,
   placeOf,
   scopeOf,
   STATUS_WORDS,
@@ -79,6 +80,9 @@ function sectionsOf(report: Report): Section[] {
   const untrusted = report.findings.filter((finding) => !finding.trusted).map(findingBlock);
   const rest = failing.slice(OPEN_FINDINGS);
 
+  const pinned = pinnedEditsOf(report).map(
+    ({ place, text }) => `${inlineCode(place)} ${escapeMarkdown(text)}`,
+  );
   const files = (report.change?.files ?? []).map((file) => [
     file.file,
     ...LINE_CLASSES.map((name) => listSome(toRanges(file[name]).map(formatRange), TABLE_ROWS)),
@@ -97,6 +101,7 @@ function sectionsOf(report: Report): Section[] {
     { title: `More to fix (${rest.length})`, blocks: rest, folded: true },
     { title: `Warnings (${warnings.length})`, blocks: warnings, folded: true },
     { title: 'Untrusted: what the agent said, which is no proof', blocks: untrusted, folded: true },
+    { title: `Edits that a test pins (${pinned.length})`, blocks: pinned, folded: true },
     tableSection('Changed lines', ['File', ...LINE_CLASSES], files),
     {
       ...tableSection('Checks', ['Project', 'Check', 'Status', 'Time', 'Summary'], checks),

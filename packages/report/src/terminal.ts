@@ -5,6 +5,7 @@ import {
   checkRows,
   diffLinesOf,
   oneLine,
+  pinnedEditsOf,
   placeOf,
   scopeOf,
   tallyOf,
@@ -13,6 +14,7 @@ import {
 } from './wording';
 
 const MOST_FINDINGS = 40;
+const MOST_PINNED = 10;
 const DETAIL_LINES = 20;
 
 type Paint = ReturnType<typeof colors.createColors>;
@@ -47,7 +49,10 @@ export function renderFindings(report: Report, color: boolean): string {
     ([reason, rows]) =>
       `${paint.yellow('skipped')} ${oneLine(`${listSome(unique(rows.map(({ project, check }) => `${project}:${check}`)))}: ${reason}`)}`,
   );
-  const text = [...groups, cut > 0 ? [`${cut} more findings are in the report.`] : [], skips]
+  const pinned = pinnedEditsOf(report)
+    .slice(0, MOST_PINNED)
+    .map(({ place, text }) => `${paint.green('✔')} ${oneLine(`${place}  ${text}`)}`);
+  const text = [...groups, cut > 0 ? [`${cut} more findings are in the report.`] : [], pinned, skips]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');

@@ -3,6 +3,7 @@ import {
   listSome,
   plural,
   sum,
+  type ChangeReport,
   type Finding,
   type LineClass,
   type Report,
@@ -85,6 +86,7 @@ export function tallyOf(report: Report): string {
     (name) => `${counts[name]} ${name}`,
   );
   const lost = sum(report.change?.lost ?? [], ({ lines }) => lines.length);
+  const edits = report.change?.edits ?? [];
   const undecided = sum(report.change?.files ?? [], (file) => file.undecided?.length ?? 0);
   const excluded = (report.change?.roles ?? [])
     .filter(({ role }) => role === 'excluded')
@@ -93,11 +95,9 @@ export function tallyOf(report: Report): string {
   const { total: checks, skipped } = report.summary;
   return [
     report.change &&
-      (total > 0
-        ? `${plural(total, 'changed line')}: ${classes.join(', ')}`
-        : excluded.length > 0
-          ? 'no source line is judged'
-          : 'no source line changed'),
+      (total > 0 ? `${plural(total, 'changed line')}: ${classes.join(', ')}` : whyNoLine(report.change)),
+    edits.length > 0 &&
+      `${edits.filter(({ status }) => status === 'pinned').length} of ${plural(edits.length, 'edit')} pinned by a test`,
     undecided && `${plural(undecided, 'line')} with an undecided mutant`,
     excluded.length > 0 && `excluded: ${listSome(excluded)}`,
     lost && `${plural(lost, 'unchanged line')} lost`,
@@ -106,6 +106,28 @@ export function tallyOf(report: Report): string {
   ]
     .filter(Boolean)
     .join('; ');
+}
+
+function whyNoLine({ roles = [], removals = [], deleted }: ChangeReport): string {
+  const has = (wanted: string) => roles.some(({ role }) => role === wanted);
+  if (removals.length + deleted.length > 0) return 'source was only removed or moved';
+  if (has('excluded')) return 'no source line is judged';
+  return has('source') ? 'no source line changed in what it runs' : 'no source line changed';
+}
+
+/** The good news: which test fails when which edit is undone. */
+export function pinnedEditsOf({ change }: Report): { place: string; text: string }[] {
+  return (change?.edits ?? [])
+    .filter(({ status }) => status === 'pinned')
+    .map((edit) => ({
+      place: placeOf(edit),
+      text: `${edit.name ? `The edit to ${edit.name}` : 'This edit'} is pinned by ${
+        listSome(
+          edit.tests.map((test) => `"${test}"`),
+          2,
+        ) || 'tests that never end without it'
+      }.`,
+    }));
 }
 
 export function cacheNoteOf(report: Report): string | undefined {
@@ -142,7 +164,9 @@ export function oneLine(text: string): string {
 
 /** A mutant as the lines of a small diff. */
 export function diffLinesOf({ before, after }: NonNullable<Finding['diff']>): string[] {
-  return [...before.split('\n').map((line) => `- ${line}`), ...after.split('\n').map((line) => `+ ${line}`)];
+  const marked = (sign: string, text: string) =>
+    text ? text.split('\n').map((line) => `${sign} ${line}`) : [];
+  return [...marked('-', before), ...marked('+', after)];
 }
 
 /** A finding as plain text, for formats that have one field for it. */

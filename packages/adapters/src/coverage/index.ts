@@ -40,6 +40,7 @@ export const coverage = defineAdapter({
     reportPaths: textList.describe('Reports to read: files, folders or globs.'),
     fromTarget: text.describe('Read the coverage that this target writes, instead of running the tests.'),
     failOn: z.enum(['none', 'uncovered']).describe('With "uncovered", any uncovered line in scope fails.'),
+    branches: z.boolean().describe('A line with an arm or a callback that never ran counts as uncovered.'),
     minPercent: percent.describe("The share of each project's lines in scope that tests must run."),
   },
   pathSettings: ['reportPaths'],

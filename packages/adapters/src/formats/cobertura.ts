@@ -25,8 +25,9 @@ export const cobertura: CoverageFormat = {
 
     await forEachElement(path, { title: 'Cobertura XML', roots: ['coverage'] }, (element) => {
       const { name, attributes, text } = element;
-      // The lines under `<methods>` only repeat those of the class.
-      const owner = element.parent?.parent;
+      // The lines under `<methods>` mostly repeat those of the class, but some tools write only these.
+      const holder = element.parent?.parent;
+      const owner = holder?.name === 'method' ? holder.parent?.parent : holder;
       // Some converters list their own `--source` flag as a folder.
       if (name === 'source' && text && !text.trim().startsWith('--')) roots.push(text.trim());
       else if (name === 'class') tableOf(attributes['filename']);
@@ -45,8 +46,8 @@ export const cobertura: CoverageFormat = {
 /** The report lists its source folders, but does not say which of them holds a file. */
 function underRoots(filename: string, roots: string[], sources: Sources): Omit<CoverageRecord, 'coverage'> {
   if (/^([A-Za-z]:)?[\\/]/.test(filename)) return { path: filename };
-  const [path = filename, other] = unique(
+  const [path = filename, ...others] = unique(
     roots.flatMap((root) => sources.locate(`${root}/${filename}`) ?? []),
   );
-  return other ? { path: filename, isAmbiguous: true } : { path };
+  return others.length > 0 ? { path: filename, candidates: [path, ...others] } : { path };
 }

@@ -3,8 +3,8 @@ import type { FileCoverage } from '@codedecay/core';
 export interface CoverageRecord {
   /** As the report gives it. */
   path: string;
-  /** The report itself shows that the path may mean several files. */
-  isAmbiguous?: boolean;
+  /** The files that the path may mean, where the report itself shows that they are several. */
+  candidates?: string[];
   coverage: FileCoverage;
 }
 

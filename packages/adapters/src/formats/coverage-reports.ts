@@ -7,6 +7,7 @@ import {
   listSome,
   mergeFileCoverage,
   plural,
+  splitLines,
   unique,
 } from '@codedecay/core';
 import type { Coverage, FileCoverage, ReportFile } from '@codedecay/core';
@@ -60,10 +61,24 @@ export async function readCoverageReports(
     const unknown = [];
     const position = reports.push({ ...report, kind: format?.kind ?? '' }) - 1;
     const measured = records.filter(({ path }) => !DEPENDENCY.test(path.replace(folder.workspaceRoot, '')));
-    for (const { path, coverage, isAmbiguous } of measured) {
-      const file = isAmbiguous ? undefined : resolve(path, bases);
-      if (!file) unknown.push(path);
-      else if (owns(file)) files[file] = mergeFileCoverage(files[file], { ...coverage, reports: [position] });
+    const add = (file: string | undefined, coverage: FileCoverage) => {
+      if (file && owns(file))
+        files[file] = mergeFileCoverage(files[file], {
+          ...withinFile(file, coverage, folder),
+          reports: [position],
+        });
+    };
+    for (const { path, coverage, candidates } of measured) {
+      const file = candidates ? undefined : resolve(path, bases);
+      if (file) add(file, coverage);
+      else if (!candidates) unknown.push(path);
+      else {
+        // Each of them may have run, so none counts as left out.
+        for (const candidate of candidates) add(resolve(candidate, bases), { lines: '' });
+        warnings.push(
+          `${report.path ?? 'The report'} has several files named ${path}, and does not say which is which. Measure from one source root.`,
+        );
+      }
     }
     if (unknown.length === 0) continue;
     const problem = `${report.path ?? 'The report'} names ${plural(unknown.length, 'path')} that no one file of the workspace matches: ${listSome(unknown)}.`;
@@ -75,6 +90,15 @@ export async function readCoverageReports(
 
   const languages = unique(Object.keys(files).flatMap((file) => languageOf(file) ?? []));
   return { coverage: { files, languages, excluded: [] }, reports, warnings };
+}
+
+/** Kotlin numbers the lines of inlined library code from the end of the file on. */
+function withinFile(file: string, coverage: FileCoverage, folder: Context['folder']): FileCoverage {
+  if (!file.endsWith('.kt')) return coverage;
+  return {
+    ...coverage,
+    lines: coverage.lines.slice(0, splitLines(folder.workspace.read(file) ?? '').length),
+  };
 }
 
 /** A report does not say where its paths start. It lies in or below that folder, or in Nx's `coverage/<root>`. */

@@ -1,6 +1,7 @@
 import {
   groupBy,
   LIMITS,
+  lineRan,
   linesOf,
   LineTableBuilder,
   type FileCoverage,
@@ -40,8 +41,17 @@ interface Span {
 /** What may share a line with a branch without being code of its own: its operator, brackets, a comment. */
 const AROUND_BRANCH = /^[\s?:&|(){}[\],;]*(\/\/.*)?$/;
 
+/** swc counts a getter at each exported name, which runs only when another module reads it. */
+const BEFORE_EXPORTED_NAME = /^export (const |abstract )?(enum|class) $/;
+
 export function toFileCoverage(file: IstanbulFile, text: string[], budget: LineBudget): FileCoverage {
-  const statements = Object.entries(file.statementMap).flatMap(([id, at]) => toSpan(at, file.s[id]));
+  const counted = Object.entries(file.statementMap).flatMap(([id, at]) => toSpan(at, file.s[id]));
+  const isLoaded = counted.some(({ ran }) => ran);
+  const isGetter = ({ first, from }: Span) =>
+    from < 80 && BEFORE_EXPORTED_NAME.test(text[first - 1]?.slice(0, from) ?? '');
+  const statements = counted.map((one) =>
+    !one.ran && isLoaded && isGetter(one) ? { ...one, ran: true } : one,
+  );
   const functions = Object.entries(file.fnMap).flatMap(([id, { decl, loc }]) =>
     toSpan({ start: (decl ?? loc).start, end: loc.end }, file.f[id]),
   );
@@ -77,11 +87,28 @@ export function toFileCoverage(file: IstanbulFile, text: string[], budget: LineB
   const uncalled = [...groupBy(functions, ({ first }) => first)].filter(
     ([, all]) => !all.some(({ ran }) => ran),
   );
+  const table = refined.build();
+  const untaken = untakenStarts(file, [...statements, ...functions]).filter(([line]) => lineRan(table, line));
   return {
     lines: lines.build(),
-    ...(statements.length > 0 && { refined: refined.build() }),
+    ...(statements.length > 0 && { refined: table }),
+    ...(untaken.length > 0 && { untaken }),
     ...(uncalled.length > 0 && { uncalled: uncalled.map(([line]) => line) }),
   };
+}
+
+/** An arm that ran may start where a branch starts that its compiler made, and so rules that one out. */
+function untakenStarts({ branchMap, b }: IstanbulFile, others: Span[]): [number, number][] {
+  const arms = Object.entries(branchMap)
+    .filter(([, { type }]) => type !== 'if' && type !== 'switch')
+    .flatMap(([id, { locations }]) => locations.flatMap((at, arm) => toSpan(at, b[id]?.[arm])));
+  const startOf = ({ first, from }: Span) => `${first}:${from}`;
+  const taken = new Set(arms.filter(({ ran }) => ran).map(startOf));
+  const missed = [...arms, ...others].filter((one) => !one.ran && !taken.has(startOf(one)));
+  return [...new Map(missed.map((one) => [startOf(one), one])).values()].map(({ first, from }) => [
+    first,
+    from,
+  ]);
 }
 
 /** The lines whose code lies wholly in a branch that no test took. */

@@ -86,10 +86,10 @@ describe('Cobertura', () => {
   it('credits no file when two source folders hold the name', async () => {
     const files = { 'a/util.py': 'run()\n', 'b/util.py': 'run()\n' };
     const report = await judge(files, { 'coverage.xml': cobertura(['a', 'b'], 'util.py', 1) });
-    expect(entryOf(report, 'coverage')).toMatchObject({
-      status: 'error',
-      summary: expect.stringContaining('no one file'),
-    });
+    expect(report.findings.map(({ message }) => message)).toContainEqual(
+      expect.stringMatching(/several files named .* one source root/),
+    );
+    expect(report.findings.map(({ rule }) => rule)).not.toContain('uncovered');
   });
 });
 

@@ -1,4 +1,13 @@
-import { CheckFailure, isKilled, isTried, languageOf, plural, readText, splitLines } from '@codedecay/core';
+import {
+  CheckFailure,
+  fileKindOf,
+  isKilled,
+  isTried,
+  languageOf,
+  plural,
+  readText,
+  splitLines,
+} from '@codedecay/core';
 import type { MutationTargets } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
 import type { MutationReport } from '../formats/mutation-json';
@@ -24,10 +33,11 @@ async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collecte
   return { ...rest, skipped: `No mutant could be tried: ${plural(invalid, 'mutant')} did not compile.` };
 }
 
-function targetsOf({ focus, folder, sourceFiles }: Context): MutationTargets {
-  const files = (focus ? Object.keys(focus) : sourceFiles()).filter(
-    (file) => languageOf(file) === 'javascript' || /\.(vue|svelte)$/.test(file),
-  );
+function targetsOf({ check, focus, folder, sourceFiles, coverageSoFar }: Context): MutationTargets {
+  const all = () => sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source');
+  const files = (focus ? Object.keys(focus) : all())
+    .filter((file) => languageOf(file) === 'javascript' || /\.(vue|svelte)$/.test(file))
+    .filter((file) => !coverageSoFar()?.coverage?.excluded.includes(file));
   return Object.fromEntries(
     files.map((file) => {
       const text = readText(folder.workspace.path(file));

@@ -1,5 +1,12 @@
-import { parseScript, walk, type Mutant, type SyntaxNode, type SyntaxTree } from '@codedecay/core';
-import type { Edit, Fault } from '../trials';
+import {
+  parseScript,
+  walk,
+  type Mutant,
+  type SyntaxNode,
+  type SyntaxTree,
+  type TextEdit,
+} from '@codedecay/core';
+import type { Fault } from '../trials';
 
 const LOOSE = /^(Logical|Binary|Conditional|Assignment|Sequence|Await|Yield|TSAs|TSSatisfies)Expression$/;
 const TIGHT = /^(Logical|Binary|Unary|Await|(Optional)?Member|TS\w+)Expression$/;
@@ -25,7 +32,7 @@ export function faultMaker(file: string, text: string): (mutant: Mutant) => Faul
 }
 
 /** Stryker prints a replacement by itself, so `a || b` has no brackets even where `&& c` follows. */
-function inContext(edit: Edit, tree: SyntaxTree): Edit {
+function inContext(edit: TextEdit, tree: SyntaxTree): TextEdit {
   let bindsTighter = false;
   let opensStatement = false;
   walk(tree.program, (node, parent) => {
@@ -45,6 +52,6 @@ function isLoose(expression: string): boolean {
   return statement?.type === 'ExpressionStatement' && LOOSE.test(statement.expression.type);
 }
 
-function isWhole(node: SyntaxNode, { start, end }: Edit): boolean {
+function isWhole(node: SyntaxNode, { start, end }: TextEdit): boolean {
   return node.start === start && node.end === end && node.type !== 'ExpressionStatement';
 }

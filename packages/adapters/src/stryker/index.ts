@@ -36,6 +36,7 @@ export const stryker = defineAdapter({
   },
   pathSettings: ['reportPath'],
   starter: { settings: { minScore: 80, skipArid: true, budgetMs: 120_000 } },
+  plantsFaults: true,
   detect: detectStryker,
   fits: fitsStryker,
   plan: planStryker,

@@ -8,7 +8,7 @@ import { Budget, failedTests, FaultTrials, type Fault, type Killer } from '../tr
 import { faultMaker } from './faults';
 import type { DrivenPlan } from './plan';
 import { publishReport } from './report';
-import { outOfTime, runStryker, type StrykerResult } from './run-stryker';
+import { runStryker, type StrykerResult } from './run-stryker';
 import { findInstallProblem, whyNotInProcess } from './setup';
 
 type Context = CollectContext<unknown>;
@@ -60,8 +60,9 @@ export async function mutate(
   if (aboutTests.failure || aboutTests.skipped) return { mutants: [], ...aboutTests };
 
   const untried = mutants.filter(({ doubt }) => doubt === 'budget').length;
-  if (untried > 0 && !mutants.some(isTried)) throw outOfTime(budget);
-  const cut = untried > 0 && budget.isHard && outOfTime(budget, `${plural(untried, 'mutant')} got no result`);
+  if (untried > 0 && !mutants.some(isTried)) throw budget.failure('No mutant was tried', 'stryker');
+  const cut =
+    untried > 0 && budget.isHard && budget.failure(`${plural(untried, 'mutant')} got no result`, 'stryker');
   return {
     ...aboutTests,
     mutants,

@@ -53,7 +53,7 @@ export async function runStryker(
   const options = { cwd: folder.path(), env: plan.setup.tests?.env, timeoutMs: Math.max(budget.leftMs, 1) };
   const result = await context.run(command, options).catch((error: unknown) => {
     if (!(error instanceof CheckFailure) || error.mode !== 'timeout') throw error;
-    if (!existsSync(join(out, FILES.progress))) throw outOfTime(budget);
+    if (!existsSync(join(out, FILES.progress))) throw budget.failure('No mutant was tried', 'stryker');
   });
 
   const excluded = readJsonIfValid<string[]>(join(out, FILES.excluded)) ?? [];
@@ -72,11 +72,6 @@ export async function runStryker(
   if (unfinished) throw new CheckFailure(unfinished.mode, unfinished.message);
   const warnings = [...(excluded.length > 0 ? [leftOut] : []), ...unseenFiles(result)];
   return { mutants, traceOf: report.traceOf, reportFile, warnings };
-}
-
-export function outOfTime({ isHard, totalMs }: Budget, what = 'No mutant was tried'): CheckFailure {
-  const key = isHard ? 'timeoutMs' : 'budgetMs';
-  return new CheckFailure('timeout', `${what} in ${totalMs} ms. Raise ${key} for stryker.`, 'timed_out');
 }
 
 function describeProgress(progressFile: string): string {

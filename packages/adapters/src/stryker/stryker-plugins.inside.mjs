@@ -7,7 +7,7 @@ import { whyIgnored } from './stryker-ignore.inside.mjs';
 /** @typedef {import('@stryker-mutator/api/core').Location} Location */
 
 /** @type {import('./wrapper').WrapperRun} */
-const { progressFile, root, skipped, skipArid, stopAt } = JSON.parse(
+const { progressFile, root, skipped, skipArid, stopAt, targets } = JSON.parse(
   readFileSync(new URL('run.json', import.meta.url), 'utf8'),
 );
 
@@ -35,13 +35,14 @@ class Progress {
     /** @type {Map<Plan, number>} */
     const turns = new Map();
     for (const plan of mutantPlans) {
-      const { fileName, location, replacement, status } = plan.mutant;
+      const { fileName, location, replacement } = plan.mutant;
       const { start, end } = fromOne(location);
-      const file = `${root}${relative('.', fileName)}`;
-      const id = JSON.stringify([file, start.line, start.column, end.line, end.column, replacement]);
-      if (!status && skipped.includes(id))
-        Object.assign(plan, { plan: 'EarlyResult', mutant: { ...plan.mutant, status: 'Pending' } });
-      this.note({ ...plan.mutant, location: { start, end }, status: status ?? 'Pending' });
+      const file = relative('.', fileName);
+      const id = JSON.stringify([root + file, start.line, start.column, end.line, end.column, replacement]);
+      const status = !isWanted(file, { start, end }) ? 'Ignored' : skipped.includes(id) && 'Pending';
+      if (status && !plan.mutant.status)
+        Object.assign(plan, { plan: 'EarlyResult', mutant: { ...plan.mutant, status } });
+      this.note({ ...plan.mutant, location: { start, end }, status: plan.mutant.status ?? 'Pending' });
 
       const line = `${start.line}:${file}`;
       if (!plan.mutant.status) taken.set(line, (taken.get(line) ?? 0) + 1);
@@ -85,6 +86,20 @@ class Progress {
 function fromOne({ start, end }) {
   const shift = (/** @type {Location['start']} */ at) => ({ line: at.line + 1, column: at.column + 1 });
   return { start: shift(start), end: shift(end) };
+}
+
+/**
+ * Some files can only be given to Stryker whole.
+ * @param {string} file
+ * @param {Location} location
+ */
+function isWanted(file, { start, end }) {
+  const { spans = [] } = targets.find((target) => target.file === file) ?? {};
+  return spans.some(
+    ({ line, column, endLine, endColumn }) =>
+      (start.line - line || start.column - column) >= 0 &&
+      (end.line - endLine || end.column - endColumn) <= 0,
+  );
 }
 
 export const strykerPlugins = [

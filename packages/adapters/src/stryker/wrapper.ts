@@ -1,6 +1,13 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { formatJson, toPosix, type Folder, type MutationTargets } from '@codedecay/core';
+import {
+  formatJson,
+  languageOf,
+  toPosix,
+  type Folder,
+  type MutationTargets,
+  type Span,
+} from '@codedecay/core';
 import { placeInside } from '../inside';
 import { pluginOf } from './packages';
 import { WRAPPER_FILE, type DrivenPlan } from './plan';
@@ -46,7 +53,7 @@ export interface WrapperRun extends Sandbox {
   skipped: string[];
   skipArid: boolean;
   stopAt?: number;
-  targets: { file: string; patterns: string[] }[];
+  targets: { file: string; patterns: string[]; spans: Required<Span>[] }[];
   /** The user's own config wins over these. */
   defaults: StrykerOptions & Required<Pick<StrykerOptions, 'ignorePatterns' | 'jest'>>;
   forced: StrykerOptions;
@@ -88,7 +95,7 @@ export function writeWrapper(
     excludedFile: join(out, FILES.excluded),
     targets: Object.entries(targets).map(([path, ranges]) => {
       const file = posix.relative(folder.root, path);
-      return { file, patterns: patternsOf(`${root}/${file}`, ranges) };
+      return { file, patterns: patternsOf(`${root}/${file}`, ranges), spans: ranges.map(toSpan) };
     }),
     defaults: {
       testRunner: runner,
@@ -125,5 +132,13 @@ function patternsOf(path: string, ranges: MutationRange[]): string[] {
   const literal = path.replace(/[[\]()*?]/g, '[$&]');
   // Nothing escapes a brace list, and a pattern with a wildcard can have no range.
   if (/\{.*(,|\.\.).*\}/.test(path)) return [literal.replace(/[{}]/g, '?')];
+  // Stryker counts the lines of a range from the start of a component's script, and not of its file.
+  if (languageOf(path) === 'component') return [literal];
   return ranges.map((range) => `${literal}:${formatMutationRange(range)}`);
+}
+
+function toSpan(range: MutationRange): Required<Span> {
+  const given: Span = Array.isArray(range) ? { line: range[0], endLine: range[1] } : range;
+  const { line, column = 1, endLine = line, endColumn = Number.MAX_SAFE_INTEGER } = given;
+  return { line, column, endLine, endColumn };
 }

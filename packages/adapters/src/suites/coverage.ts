@@ -1,4 +1,12 @@
-import { CheckFailure, languageOf, LineTableBuilder, outlineOf, readText, splitLines } from '@codedecay/core';
+import {
+  CheckFailure,
+  fileKindOf,
+  languageOf,
+  LineTableBuilder,
+  outlineOf,
+  readText,
+  splitLines,
+} from '@codedecay/core';
 import type { Coverage, FileCoverage, ReportFile } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import { readCoverageReports } from '../formats/coverage-reports';
@@ -26,13 +34,16 @@ export async function readSuiteCoverage(
     const coverage = isWide && isExcluded(path) ? undefined : measured[file];
     if (testFiles.has(file) && !coverage) excluded.push(file);
     else if (coverage) files[file] = checkedAgainst(readText(path), file, coverage);
-    else if (!languages.includes(languageOf(file) ?? '')) continue;
+    else if (!languages.includes(/\.(vue|svelte)$/.test(file) ? 'javascript' : (languageOf(file) ?? '')))
+      continue;
     else if (isExcluded(path)) excluded.push(file);
     else files[file] = neverLoaded(file, readText(path));
   }
 
   const credited = Object.entries(measured).filter(([file]) => !context.owns(file));
-  const leavesNothing = excluded.length > 0 && Object.keys(files).length + credited.length === 0;
+  const leavesNothing =
+    excluded.some((file) => fileKindOf(file, context.check.root) === 'source') &&
+    Object.keys(files).length + credited.length === 0;
   if (hasIncludeList && leavesNothing && found.length > 0 && !run.suite.cut) {
     throw new CheckFailure(
       'missing-config',

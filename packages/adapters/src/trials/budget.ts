@@ -1,3 +1,5 @@
+import { CheckFailure } from '@codedecay/core';
+
 /** The time that one check may spend on its faults. */
 export class Budget {
   private readonly started = performance.now();
@@ -8,6 +10,16 @@ export class Budget {
   constructor(budgetMs: number | undefined, timeoutMs: number) {
     this.totalMs = Math.min(budgetMs ?? Infinity, timeoutMs);
     this.isHard = this.totalMs !== budgetMs;
+  }
+
+  /** Names the key of this adapter that would have given more time. */
+  failure(what: string, adapter: string): CheckFailure {
+    const key = this.isHard ? 'timeoutMs' : 'budgetMs';
+    return new CheckFailure(
+      'timeout',
+      `${what} in ${this.totalMs} ms. Raise ${key} for ${adapter}.`,
+      'timed_out',
+    );
   }
 
   get leftMs(): number {

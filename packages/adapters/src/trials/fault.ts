@@ -1,11 +1,4 @@
-import type { Doubt, TestResult } from '@codedecay/core';
-
-/** Replaces a part of a text. Offsets count UTF-16 units, and the end is excluded. */
-export interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
+import type { Doubt, TestResult, TextEdit } from '@codedecay/core';
 
 /** Something wrong that is planted in one file, to see whether a test notices: a mutant, or an undone edit. */
 export interface Fault {
@@ -13,8 +6,10 @@ export interface Fault {
   id: string;
   file: string;
   line: number;
-  /** In order, and apart from each other. */
-  edits: Edit[];
+  /** They do not overlap. */
+  edits: TextEdit[];
+  /** The part of the file that has to run for it to matter. By default, that of its first edit. */
+  place?: Omit<TextEdit, 'text'>;
   /** Where a tool has seen it survive: the tests that ran it there. */
   survivedIn?: string[];
 }
@@ -30,14 +25,14 @@ export type Outcome =
   | { status: 'timeout' | 'no-coverage' | 'invalid' | 'unloaded' }
   | { status: 'undecided'; doubt: Doubt };
 
-export function applyEdits(text: string, edits: Edit[]): string {
+export function applyEdits(text: string, edits: TextEdit[]): string {
   return edits
     .toSorted((a, b) => a.start - b.start || a.end - b.end)
     .reduceRight((edited, edit) => edited.slice(0, edit.start) + edit.text + edited.slice(edit.end), text);
 }
 
-export function extentOf({ edits }: Fault): Pick<Edit, 'start' | 'end'> {
-  return { start: edits[0]?.start ?? 0, end: edits.at(-1)?.end ?? 0 };
+export function extentOf({ edits, place }: Fault): Omit<TextEdit, 'text'> {
+  return place ?? edits[0] ?? { start: 0, end: 0 };
 }
 
 export function overlap(a: Fault, b: Fault): boolean {

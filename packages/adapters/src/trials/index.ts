@@ -1,4 +1,4 @@
 export { Budget } from './budget';
 export type { Decision } from './decide';
-export { applyEdits, type Edit, type Fault, type Killer } from './fault';
+export { applyEdits, type Fault, type Killer } from './fault';
 export { failedTests, FaultTrials } from './fault-trials';

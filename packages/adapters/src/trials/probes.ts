@@ -1,10 +1,9 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseScript, readText, readTextIfPresent, scriptRangesOf, splitLines, walk } from '@codedecay/core';
-import type { SyntaxNode, SyntaxTree } from '@codedecay/core';
+import type { SyntaxNode, SyntaxTree, TextEdit } from '@codedecay/core';
 import { runnerOf } from '../suites';
 import type { Tester } from './attempt';
-import type { Edit } from './fault';
 
 /** A probe was passed: in this test file alone or, where that is not known, with these files on the stack. */
 export interface Hit {
@@ -38,7 +37,7 @@ export class Probes {
   }
 
   /** It throws where there are no files, as in a browser, so that a silent probe was surely not passed. */
-  at({ start, end }: Spot, probe: number): Edit[] {
+  at({ start, end }: Spot, probe: number): TextEdit[] {
     const load = `(0, eval)(process.getBuiltinModule('node:fs').readFileSync(${JSON.stringify(this.script)}, 'utf8'))`;
     const call = `globalThis.eval(${JSON.stringify(`(globalThis[Symbol.for('codedecay')] ??= ${load})(${probe})`)})`;
     const insert = (at: number, text: string) => ({ start: at, end: at, text });
@@ -61,7 +60,7 @@ export function loadSpotsOf(file: string, text: string, tree = parseScript(file,
 }
 
 /** The nearest spot that is passed before a part of a file runs. Without one, that is the file's loading. */
-export function spotBefore(tree: SyntaxTree, part: Pick<Edit, 'start' | 'end'>): Spot | undefined {
+export function spotBefore(tree: SyntaxTree, part: Pick<TextEdit, 'start' | 'end'>): Spot | undefined {
   let spot: Spot | undefined;
   walk(tree.program, (node, parent) => {
     const [start, end] = [node.start ?? 0, node.end ?? 0];

@@ -137,9 +137,11 @@ export class SuiteTrials {
   /** Starting a runner costs as much as a small file's tests, so two files are not worth two starts. */
   private likeliest({ file }: Fault, { files, isOpen }: Reach): string[] {
     if (!this.canSelect) return [];
-    if (files.length <= 2) return files;
-    const stemOf = (path: string) => posix.basename(path).replace(/\..*/, '');
+    const stemOf = (path: string) => posix.basename(path).replace(/^test_|(_test|Tests?)?\..*/g, '');
     const tests = groupBy(this.baseline?.tests ?? [], (test) => test.file);
+    if (files.length === 0)
+      return [...tests.keys()].flatMap((path) => (path && stemOf(path) === stemOf(file) ? path : []));
+    if (files.length <= 2) return files;
     const costOf = (path: string) => sum(tests.get(path) ?? [], ({ durationMs = 0 }) => durationMs);
     const best =
       files.find((path) => path === this.lastKiller.get(file)) ??

@@ -8,7 +8,9 @@ import type { Suite } from './suite';
 /** What decides a check's verdict. None of it is in the cache key, so changing it runs no tool. */
 export interface Thresholds {
   advisory?: boolean;
-  failOn?: 'none' | 'uncovered';
+  failOn?: 'none' | 'uncovered' | 'undone';
+  /** A line with an arm that never ran counts as uncovered. */
+  branches?: boolean;
   minPercent?: number;
   minScore?: number;
   failOnSeverity?: Exclude<Severity, 'info'>;
@@ -77,6 +79,8 @@ export interface CheckSpec<Plan = unknown> {
   takesTargets?: boolean;
   /** Whether it collects only on the changed lines, which then belong in its key. */
   focused: boolean;
+  /** Whether it works on the edits to existing code, which then belong in its key. */
+  undoes?: boolean;
 }
 
 export interface Check<Plan = unknown> extends CheckSpec<Plan> {
@@ -85,6 +89,27 @@ export interface Check<Plan = unknown> extends CheckSpec<Plan> {
 
 /** The changed lines of code by file, for checks that collect by scope. */
 export type Focus = Record<string, LineRange[]>;
+
+/** Replaces a part of a text. Offsets count UTF-16 units, and the end is excluded. */
+export interface TextEdit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** An edit to existing code: the differences within one function. */
+export interface SourceEdit {
+  file: string;
+  line: number;
+  endLine: number;
+  name?: string;
+  /** What puts it back as the base had it. */
+  edits: TextEdit[];
+  /** The part of today's file that has to run for it to matter. */
+  place: Omit<TextEdit, 'text'>;
+  /** A name that the old code needs, and that the change has removed from another file. */
+  lacks?: string;
+}
 
 /** A file as the merge base has it: its git object, or none where the base has no such file. */
 export interface BaseFile {
@@ -112,6 +137,9 @@ export interface CheckKey {
   focus?: Focus;
   /** For a replay: the test files to put back. Absent when there is nothing to replay. */
   baseFiles?: BaseFile[];
+  /** For a replay: lines to add to source files, through which the old tests find code that has moved. */
+  bridges?: Record<string, string>;
+  edits?: SourceEdit[];
   /** For a check that has faults to try: the coverage checks whose tests get credit for its lines. */
   creditors?: { checks: CheckSpec[]; digest: string };
 }

@@ -101,6 +101,8 @@ export interface Observations {
   tests?: TestResult[];
   coverage?: Coverage;
   mutants?: Mutant[];
+  /** Edits that were undone, each as a mutant: one that is killed is pinned by a test. */
+  edits?: Mutant[];
   findings?: ToolFinding[];
   replay?: Replay;
   reports?: ReportFile[];

@@ -15,6 +15,8 @@ export interface FileCoverage {
   refined?: LineTable;
   /** Lines on which functions start, none of which was called. */
   uncalled?: number[];
+  /** Where branches, statements and functions start that did not run, on lines that did. Columns count from 0. */
+  untaken?: [line: number, column: number][];
   /** Positions in `Observations.reports` of the reports that measure this file. */
   reports?: number[];
 }
@@ -107,7 +109,18 @@ function mergeTables(a: LineTable, b: LineTable): LineTable {
 export function mergeFileCoverage(a: FileCoverage | undefined, b: FileCoverage): FileCoverage {
   if (!a) return b;
   const uncalled = a.uncalled?.filter((line) => b.uncalled?.includes(line));
+  // Two tools place one arm in different columns, so a line is whole if either saw it whole.
+  const stillUntaken = (one: FileCoverage, other: FileCoverage) =>
+    (one.untaken ?? []).filter(([line, column]) => {
+      const same = (other.untaken ?? []).filter(([at]) => at === line);
+      return (
+        lineRan(other.refined ?? other.lines, line) !== true ||
+        same.some(([, at]) => Math.abs(at - column) < 5)
+      );
+    });
+  const untaken = [...stillUntaken(a, b), ...stillUntaken(b, a)];
   return {
+    ...(untaken.length > 0 && { untaken }),
     lines: mergeTables(a.lines, b.lines),
     ...((a.refined ?? b.refined) && { refined: mergeTables(a.refined ?? a.lines, b.refined ?? b.lines) }),
     ...(uncalled?.length ? { uncalled } : {}),

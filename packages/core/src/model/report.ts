@@ -169,10 +169,25 @@ export interface ChangeReport {
   files: ChangedFileReport[];
   /** What every changed file is to the gate. Reports of 0.5 lack it. */
   roles?: FileRole[];
+  /** The edits to existing code that `undo` has tried. */
+  edits?: EditReport[];
+  /** Places in source files at which code was only removed. */
+  removals?: { file: string; line: number }[];
   /** Unchanged lines that only the merge base's tests ran or proved. */
   lost: { file: string; project: string; lines: number[] }[];
   /** The merge base's tests that fail on today's source. */
   rewritten: { file: string; test: string; message?: string }[];
+}
+
+export interface EditReport {
+  file: string;
+  line: number;
+  endLine: number;
+  /** The function that it lies in. */
+  name?: string;
+  status: 'pinned' | 'undone' | 'undecided';
+  /** Tests that fail when it is undone. */
+  tests: string[];
 }
 
 export interface FileRole {
@@ -191,6 +206,8 @@ export interface ChangedFileReport {
   unmeasured: number[];
   /** The lines that only other projects' tests ran, by the project whose tests did. */
   credited?: Record<string, number[]>;
+  /** The lines of declarations that have only moved. They have no class. */
+  moved?: number[];
   /** The `executed` lines that have a mutant with no result, as when the budget ended. */
   undecided?: number[];
   /** How many mutants were tried on a line, by its number. */

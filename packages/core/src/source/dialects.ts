@@ -12,6 +12,11 @@ export interface Dialect {
   declarationBlock: RegExp;
   /** Statements that only introduce what is indented under them. */
   header: RegExp;
+  /** Takes the name from a header that is a function's. */
+  functionName: RegExp;
+  isCountedExactly?: boolean;
+  /** Statements that a compiler may fold away. */
+  constant?: RegExp;
   /** Whether a later line of a statement runs exactly when the statement does, and has no count of its own. */
   followsStatement(line: string, statement: string): boolean;
   /** The comment that takes a statement, with all under it, out of coverage. */
@@ -35,6 +40,8 @@ const python: Dialect = {
   declaration: /^((import|global|nonlocal) |from \S+ import\b|[rRuU]?["\s]+$|\.\.\.$)/,
   declarationBlock: /^if (typing\.)?TYPE_CHECKING:/,
   header: /^(@.* )?(async def|def|class) .*:$/,
+  functionName: /\bdef (\w+)/,
+  isCountedExactly: true,
   followsStatement: (_line, statement) =>
     !/.\b(if|else|and|or|for|lambda|assert)\b|^assert\b/.test(statement),
   noCover: /#\s*pragma:?\s*no\s*cover/i,
@@ -47,6 +54,7 @@ const go: Dialect = {
   declaration: /^(package|import)\b/,
   declarationBlock: /^type\b/,
   header: /^func .*\{$|^(case\b.*|default):$/,
+  functionName: /^func (?:\([^()]*\) )?(\w+)/,
   // A Go profile names every line of a block.
   followsStatement: () => false,
 };
@@ -71,6 +79,8 @@ const jvm: Dialect = {
   ),
   declarationBlock: /^(open )?module [\w.]+ \{/,
   header: new RegExp(String.raw`^(?:(?:${TYPE_HEADER}|${METHOD_HEADER}).*\{|(?:case\b.*|default):)$`),
+  functionName: /^(?!(?:[\w@]+ )*(?:class|record|object|enum|case) )(?:@\w+(?:\([^()]*\))? )*[^(]*?(\w+) ?\(/,
+  constant: /^[\w ]+ [A-Z][A-Z\d_]*(: \w+)? = (-?[\w.]+|"");?$/,
   // JaCoCo counts a line with a call by itself, and a header would overrule that count.
   followsStatement: (line, statement) =>
     !line.includes('(') && !/\?|->|&&|\|\||.\{|\b(if|else|for|while|case|assert)\b/.test(statement),

@@ -31,7 +31,12 @@ const TEST_FILE =
   /\.(spec|test|e2e|cy|\w+-spec)(-d)?\.[cm]?[jt]sx?$|_test\.(go|py)$|_spec\.rb$|\.snap$|(^|\/)(test_[^/]*\.py|conftest\.py|test\.[cm]?[jt]s)$/;
 const TEST_SETUP =
   /(^|\/)(test[.-]?(setup|utils?|helpers?)|setup-?tests?|(jest|vitest)[.-]setup)\.[cm]?[jt]sx?$/i;
-const TEST_FOLDER = /(^|\/)(tests?|e2e|testdata|test-(utils|helpers)|__(tests|mocks|fixtures|snapshots)__)\//;
+const TEST_FOLDER =
+  /^(src\/)?(tests?|e2e)\/|(^|\/)(src\/test|testdata|test-(utils|helpers)|__(tests|mocks|fixtures|snapshots)__|[\w.]+\.\w*Tests?)\//;
+/** Deeper down, a folder of this name may be a route or a feature. */
+const NESTED_TEST_FOLDER = /\/(tests?|e2e)\//;
+/** These mostly serve tests, unless the product itself imports them. */
+const HELPER = /(^|\/)(testing\/.*|mocks?\/.*|([\w.-]+\.)?(mocks?|fixtures?))\.[cm]?[jt]sx?$/;
 
 /** Tools' configs lie at a project's top. Deeper down, `app.config.ts` is the application's own code. */
 const CONFIG_FILE = /^([^/]*\.(config|conf|preset|workspace)(\.[\w-]+)?\.[cm]?[jt]s|\.[^/]*|setup\.py)$/;
@@ -47,11 +52,12 @@ const SETTINGS = /^[^/]*\.(json[c5]?|ya?ml|toml|ini|cfg|xml|lock|gradle|kts|mod|
  * which lives in `packages/test` or `apps/docs` still has source.
  */
 export function roleOf(file: string, projectRoot: string): Omit<FileRole, 'file'> {
-  const path =
-    projectRoot === '.' || !file.startsWith(`${projectRoot}/`) ? file : file.slice(projectRoot.length + 1);
+  const path = below(projectRoot, file);
   if (TEST_FILE.test(path)) return { role: 'test', reason: 'Its name is that of a test.' };
-  if (TEST_SETUP.test(path)) return { role: 'support', reason: 'Its name is that of a helper of tests.' };
-  if (TEST_FOLDER.test(path)) return { role: 'support', reason: 'It lies in a folder of tests.' };
+  if (TEST_SETUP.test(path) || HELPER.test(path))
+    return { role: 'support', reason: 'Its name is that of a helper of tests.' };
+  if (TEST_FOLDER.test(path) || NESTED_TEST_FOLDER.test(path))
+    return { role: 'support', reason: 'It lies in a folder of tests.' };
   if (CONFIG_FILE.test(path)) return { role: 'config', reason: "It holds a tool's settings." };
   if (languageOf(path) && !NOT_SOURCE.test(path)) return { role: 'source', reason: 'It is code.' };
   if (DOCS.test(path)) return { role: 'docs', reason: 'It is documentation.' };
@@ -62,13 +68,32 @@ export function roleOf(file: string, projectRoot: string): Omit<FileRole, 'file'
   };
 }
 
+/** What a file may also be, where `roleOf` can only go by its name: the product's code, or data for tests. */
+export function doubtAbout(file: string, projectRoot: string): 'helper' | 'nested' | 'data' | undefined {
+  const path = below(projectRoot, file);
+  if (TEST_FILE.test(path) || TEST_SETUP.test(path) || TEST_FOLDER.test(path)) return undefined;
+  if (/^(javascript|component)$/.test(languageOf(path) ?? ''))
+    return NESTED_TEST_FOLDER.test(path) ? 'nested' : HELPER.test(path) ? 'helper' : undefined;
+  const { role } = roleOf(file, projectRoot);
+  return !languageOf(path) && (role === 'other' || (role === 'docs' && !isDocs(path))) ? 'data' : undefined;
+}
+
+function below(root: string, file: string): string {
+  return root === '.' || !file.startsWith(`${root}/`) ? file : file.slice(root.length + 1);
+}
+
 /** Prose that no test reads, by its name alone. A `.txt` file, or any in a folder of tests, may be data. */
 export function isDocs(file: string): boolean {
-  return /\.(md|rst|adoc)$/i.test(file) && !TEST_FOLDER.test(file) && !/(^|\/)(fixtures|src)\//.test(file);
+  return (
+    /\.(md|rst|adoc)$/i.test(file) && !TEST_FOLDER.test(file) && !/(^|\/)(fixtures|src|tests?)\//.test(file)
+  );
 }
 
 export function fileKindOf(file: string, projectRoot: string): FileKind {
-  const { role } = roleOf(file, projectRoot);
+  return kindOfRole(roleOf(file, projectRoot).role);
+}
+
+export function kindOfRole(role: FileRole['role']): FileKind {
   return role === 'source' ? role : role === 'test' || role === 'support' ? 'test' : 'other';
 }
 

@@ -21,6 +21,9 @@ export function outlineByStatement(dialect: Dialect, text: string): Outline {
   const statements = statementsOf(dialect, splitLines(withoutLiterals(dialect, text)));
   const code = new Set<number>();
   const headers = new Map<number, LineRange>();
+  const starts = new Map<number, number>();
+  const functions: Outline['functions'] = [];
+  const optional = new Set<number>();
   let skipThrough = 0;
 
   for (const [position, { first, last, lines }] of statements.entries()) {
@@ -35,16 +38,29 @@ export function outlineByStatement(dialect: Dialect, text: string): Outline {
     if (dialect.declaration.test(statement)) continue;
 
     const end = dialect.header.test(statement) ? endOfBlock(statements, position) : last;
+    const name =
+      end > last && first > (functions.at(-1)?.last ?? 0) && dialect.functionName.exec(statement)?.[1];
+    if (name) functions.push({ name, first, last: source[end]?.trim() === '}' ? end + 1 : end });
     for (const [number, line] of lines) {
+      if (number > first) starts.set(number, first);
       if (STRUCTURE.test(line) || source[number - 1]?.includes('LCOV_EXCL_LINE')) continue;
       code.add(number);
+      if (dialect.constant?.test(statement)) optional.add(number);
       if (end > last) headers.set(number, [last + 1, end]);
       else if (number > first && statement && dialect.followsStatement(line, statement)) {
         headers.set(number, [first, last]);
       }
     }
   }
-  return { code, headers, definitions: new Set() };
+  return {
+    code,
+    headers,
+    definitions: new Set(),
+    starts,
+    optional,
+    functions,
+    isCountedExactly: dialect.isCountedExactly,
+  };
 }
 
 /** Blanks comments and empties strings. A backslash marks each line that ends inside a string. */

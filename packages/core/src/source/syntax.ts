@@ -22,7 +22,7 @@ export function scriptRangesOf(file: string, text: string): [start: number, end:
 }
 
 /** All else becomes blanks, so that each node keeps its place in the file. */
-function onlyScripts(text: string, ranges: [number, number][]): string {
+export function onlyScripts(text: string, ranges: [number, number][]): string {
   const blank = (part: string) => part.replace(/[^\r\n]/g, ' ');
   const parts = ranges.map(
     ([start, end], at) => blank(text.slice(ranges[at - 1]?.[1] ?? 0, start)) + text.slice(start, end),

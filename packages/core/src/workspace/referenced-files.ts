@@ -11,7 +11,11 @@ const READABLE = /\.([cm]?[jt]s|json|ya?ml)$|rc$/;
  * The files that some config files name by a relative path, and the files that those name in turn,
  * as workspace-relative paths. They are found in the text, because a config is never executed.
  */
-export function referencedFiles(folder: Folder, configFiles: string[]): string[] {
+export function referencedFiles(
+  folder: Folder,
+  configFiles: string[],
+  isWanted?: (file: string) => boolean,
+): string[] {
   const found = new Set(configFiles.map((file) => folder.relative(file)));
   for (const file of found) {
     // A tsconfig's `paths` lead into other projects, and the project graph already covers those.
@@ -20,7 +24,7 @@ export function referencedFiles(folder: Folder, configFiles: string[]): string[]
       : '';
     for (const [, relative, belowRoot] of text?.matchAll(RELATIVE_PATH) ?? []) {
       const target = fileAt(folder.workspace, posix.join(posix.dirname(file), relative ?? belowRoot ?? ''));
-      if (target) found.add(target);
+      if (target && (isWanted?.(target) ?? true)) found.add(target);
     }
   }
   return [...found];

@@ -1,11 +1,29 @@
-import { excludeMatcher, fileKindOf, groupBy, ownerFinder, roleOf, WORKSPACE_PROJECT } from '@codedecay/core';
+import {
+  addedLines,
+  excludeMatcher,
+  groupBy,
+  kindOfRole,
+  ownerFinder,
+  roleOf,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
 import type { FileChange, FileKind, FileRole, GateSettings, Project, ReportScope } from '@codedecay/core';
 
 /** What git says of a run's checkout. It is read once, and travels in the run's plan. */
 export interface Change extends Omit<ReportScope, 'kind'> {
   /** The merge base's commit. */
   base?: string;
-  files: (FileChange & { modifiedMs: number })[];
+  files: Omit<ChangedFile, 'project' | 'kind'>[];
+}
+
+/** What has changed in a source file, once layout, comments, types and moves are taken away. */
+export interface Meaning {
+  lines: number[];
+  /** Changed lines that act when the file is loaded, and that no tool counts: an import's target, a `const enum`. */
+  loadLines: number[];
+  moved: number[];
+  /** The lines at which code is only gone. */
+  removals: number[];
 }
 
 export interface ChangedFile extends FileChange {
@@ -13,6 +31,10 @@ export interface ChangedFile extends FileChange {
   /** What `gate.exclude` matches is `excluded`. */
   kind: FileKind | 'excluded';
   modifiedMs: number;
+  /** Where who loads it says more than its name. */
+  role?: Omit<FileRole, 'file'>;
+  /** Absent where each added line of code is a change. */
+  meaning?: Meaning;
 }
 
 export type ReadText = (file: string) => string | undefined;
@@ -38,7 +60,9 @@ export function createScope(
   const isExcluded = excludeMatcher(gate.exclude);
   const rootOf = (file: string) => ownerOf(file)?.root ?? '.';
   const projectOf = (file: string) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
-  const kindOf = (file: string) => (isExcluded(file) ? 'excluded' : fileKindOf(file, rootOf(file)));
+  const settled = new Map(change.files.map(({ file, role }) => [file, role]));
+  const givenRole = (file: string) => settled.get(file) ?? roleOf(file, rootOf(file));
+  const kindOf = (file: string) => (isExcluded(file) ? 'excluded' : kindOfRole(givenRole(file).role));
   const files = change.files.map((own): ChangedFile => ({
     ...own,
     project: projectOf(own.file),
@@ -54,13 +78,18 @@ export function createScope(
     projectOf,
     kindOf,
     roleOf(file) {
-      const named = roleOf(file, rootOf(file));
+      const named = givenRole(file);
       return named.role === 'source' && isExcluded(file)
         ? { role: 'excluded', reason: 'It is in gate.exclude.' }
         : named;
     },
     textOf,
   };
+}
+
+/** The lines that differ in meaning. Some of them may hold no code. */
+export function changedLines(change: ChangedFile): number[] {
+  return change.meaning?.lines ?? addedLines(change);
 }
 
 /** Every path that the change touches, the old names of renamed files included. */

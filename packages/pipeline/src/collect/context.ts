@@ -5,6 +5,7 @@ import {
   CheckFailure,
   COMMANDS_OFF,
   createPathResolver,
+  doubtAbout,
   fileKindOf,
   firstLine,
   installCommand,
@@ -65,7 +66,7 @@ export function createContext(
   workshop: Workshop,
   copied = [key.check.root],
 ): CollectContext<unknown> {
-  const { check, safety, focus, baseFiles } = key;
+  const { check, safety, focus, baseFiles, bridges, edits = [] } = key;
   const { scratch, runs, memory } = workshop;
   const { workspace, cores, signal } = options;
   const { workspaceRoot } = workspace;
@@ -79,7 +80,8 @@ export function createContext(
   };
   const ownerOf = ownerFinder(options.projects);
   const isShared = sharedFileMatcher(options.projects);
-  const isSource = (file: string) => fileKindOf(file, ownerOf(file)?.root ?? '.') === 'source';
+  const isSource = (file: string, root = ownerOf(file)?.root ?? '.') =>
+    fileKindOf(file, root) === 'source' || (doubtAbout(file, root) ?? 'data') !== 'data';
   const ownFiles = lazy(() =>
     listFiles(folder.path())
       .map((file) => folder.relative(file))
@@ -116,6 +118,8 @@ export function createContext(
     scratch,
     focus,
     baseFiles,
+    bridges,
+    edits,
     cores,
     signal,
     allowCommands: safety.allowCommands,
@@ -126,7 +130,7 @@ export function createContext(
       return Boolean(check.credits && isRead && !owns(check, file) && isSource(file));
     },
     ownFiles,
-    sourceFiles: lazy(() => ownFiles().filter(isSource)),
+    sourceFiles: lazy(() => ownFiles().filter((file) => isSource(file))),
     tryRun,
     run: async (command, own) => ranToItsEnd(await tryRun(command, own)),
     requireCommands(command) {

@@ -11,6 +11,7 @@ export function identified(collected: Collected, textOf: (file: string) => strin
   return {
     ...collected,
     tests: collected.tests && withIds(collected.tests, ({ file, name }) => [file, name]),
+    edits: collected.edits && withIds(collected.edits, traitsOf),
     mutants: collected.mutants && withIds(collected.mutants, traitsOf),
   };
 }

@@ -12,6 +12,7 @@ import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
 import type { JudgedFile } from './lines';
 import { lossesOf, lostLines } from './replay';
+import { describeEdit } from './undo';
 
 const CONTEXT_LINES = 3;
 
@@ -19,6 +20,12 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
   const { scope, files, judged } = facts;
   if (!scope.base) return undefined;
   const replays = judged.flatMap(({ evidence }) => evidence.replay ?? []);
+  const edits = judged
+    .flatMap(({ evidence }) => evidence.edits ?? [])
+    .filter(({ file }) => !facts.isExcluded(file));
+  const removals = scope.files.flatMap(
+    ({ file, meaning }) => meaning?.removals.map((line) => ({ file, line })) ?? [],
+  );
   return {
     base: scope.base,
     tests: scope.files.filter(({ kind }) => kind === 'test').map(({ file }) => file),
@@ -27,6 +34,8 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
       .map(({ file }) => file),
     files: files.map((file) => describeFile(file, source)),
     roles: scope.files.map(({ file }) => ({ file, ...roleIn(facts, file) })),
+    edits: edits.length > 0 ? edits.map(describeEdit) : undefined,
+    removals: removals.length > 0 ? removals : undefined,
     lost: replays
       .flatMap((replay) => lossesOf(replay, facts))
       .map((loss) => ({ file: loss.file, project: scope.projectOf(loss.file), lines: lostLines(loss) })),
@@ -56,6 +65,7 @@ function describeFile({ change, lines }: JudgedFile, source: SourceViewer): Chan
     project: change.project,
     ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
     credited: credited.length > 0 ? Object.fromEntries(credited) : undefined,
+    moved: change.meaning?.moved.length ? change.meaning.moved : undefined,
     undecided: undecided.length > 0 ? undecided : undefined,
     mutants: Object.fromEntries(
       lines.filter(({ mutants }) => mutants > 0).map(({ line, mutants }) => [line, mutants]),

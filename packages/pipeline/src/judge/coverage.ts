@@ -38,8 +38,26 @@ export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): 
   const hasNeighbours =
     plan.config.gate.credit === 'own' && check.project !== WORKSPACE_PROJECT && plan.projects.length > 1;
   const noTest = hasNeighbours ? 'No test of this project runs' : 'No test runs';
-  const findings = tallies.flatMap(({ file, uncovered, bridges }) =>
-    toRanges(uncovered, bridges).map(([line, endLine]): Remark => ({
+  const partial = facts.filesOf(check).flatMap(({ change: { file }, lines }) =>
+    lines
+      .filter(({ untaken }) => untaken)
+      .map(({ line, untaken, ran }): Remark => ({
+        rule: 'partial',
+        severity: !ran && fails(file) ? 'high' : 'medium',
+        failing: !ran && fails(file),
+        isCreditable: true,
+        message: `This line ran, but no test runs its part \`${untaken}\`.`,
+        file,
+        line,
+      })),
+  );
+  const isWhole = (file: string, line: number) =>
+    !partial.some((one) => one.file === file && one.line === line);
+  const missed = tallies.flatMap(({ file, uncovered, bridges }) =>
+    toRanges(
+      uncovered.filter((line) => isWhole(file, line)),
+      bridges,
+    ).map(([line, endLine]): Remark => ({
       rule: 'uncovered',
       severity: fails(file) ? 'high' : 'medium',
       failing: fails(file),
@@ -56,7 +74,7 @@ export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): 
     reports: coverage?.files[own.file]?.reports ?? [],
   }));
   const summary = hasBroken(evidence) ? '' : summarize(check, tallies, failing, facts);
-  return { kind: 'coverage', summary, findings, thresholds, reports, files };
+  return { kind: 'coverage', summary, findings: [...missed, ...partial], thresholds, reports, files };
 }
 
 /** A change is counted in its lines of code, and everything in the tool's own lines. */

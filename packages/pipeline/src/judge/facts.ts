@@ -8,7 +8,7 @@ import {
   type Check,
   type FileCoverage,
 } from '@codedecay/core';
-import type { Scope } from '../change/scope';
+import { changedLines, type Scope } from '../change/scope';
 import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { gatherCredit, type Credit, type Judged } from './credit';
 import { classifyLines, excludedByTools, mergeCoverage, withCredit, type JudgedFile } from './lines';
@@ -29,6 +29,8 @@ export interface Facts {
   isExcluded(file: string): boolean;
   /** Whether a line, or without one any part of the file, is in scope. */
   inScope(file: string, line?: number): boolean;
+  /** Whether a line is in scope by what it means, and not only by its text. */
+  hasChanged(file: string, line: number): boolean;
   /** Whether a check's thresholds apply to a file. */
   judges(check: Check, file: string): boolean;
 }
@@ -43,6 +45,9 @@ export function gatherFacts(
   const isJudged = (project: string) => !only || only.includes(WORKSPACE_PROJECT) || only.includes(project);
   const changes = scope.files.filter(({ project }) => isJudged(project));
   const changed = new Map(changes.map((change) => [change.file, new Set(addedLines(change))]));
+  const meant = new Map(
+    changes.map((change) => [change.file, new Set(change.kind === 'test' ? [] : changedLines(change))]),
+  );
   const credit = gatherCredit(plan, scope, admitted, only !== undefined);
   const own = mergeCoverage(admitted);
   const judged = withDoubts(admitted, scope, own, credit);
@@ -83,6 +88,8 @@ export function gatherFacts(
     inScope: (file, line) =>
       scope.kindOf(file) !== 'excluded' &&
       (scope.kind === 'all' || (line ? (changed.get(file)?.has(line) ?? false) : changed.has(file))),
+    hasChanged: (file, line) =>
+      scope.kindOf(file) !== 'excluded' && (scope.kind === 'all' || (meant.get(file)?.has(line) ?? false)),
     judges,
   };
 }

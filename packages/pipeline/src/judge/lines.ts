@@ -1,16 +1,18 @@
 import {
-  addedLines,
   didRun,
   groupBy,
+  isCounted,
   isKilled,
   isTried,
   languageOf,
   mergeFileCoverage,
   outlineOf,
   owns,
+  sortLines,
+  untakenArms,
 } from '@codedecay/core';
 import type { FileCoverage, LineClass, Mutant, Outline } from '@codedecay/core';
-import type { ChangedFile, Scope } from '../change/scope';
+import { changedLines, type ChangedFile, type Scope } from '../change/scope';
 import { keptBy } from '../plan/owners';
 import { hasBroken, type Credit, type Judged } from './credit';
 
@@ -24,6 +26,8 @@ export interface JudgedLine {
   mutants: number;
   /** It has a mutant with no result, and so is not proven. */
   isUndecided: boolean;
+  /** The text of an arm or a callback on it that never ran. */
+  untaken?: string;
 }
 
 export interface JudgedFile {
@@ -107,34 +111,55 @@ export function classifyLines(
     const isInDoubt = runs.some(({ evidence }) => hasBroken(evidence)) || credit.hasBroken(project);
     const ranIn = (table: FileCoverage | undefined, line: number) => table && didRun(table, outline, line);
 
-    const lines = addedLines(change)
-      .filter((line) => outline.code.has(line))
-      .map((line): JudgedLine => {
-        const planted = mutantsAt.get(`${line}:${file}`) ?? [];
-        const mutants = planted.filter(isTried);
-        const measured = coverage ? ranIn(coverage, line) : isLeftOut ? false : undefined;
-        // Coverage misses a line that throws, or that runs in another process.
-        const isProvenToRun = measured === false && mutants.some(isKilled);
-        const ran = isProvenToRun || (isInDoubt && !measured ? undefined : measured);
-        const creditor = ranIn(own.get(file), line)
-          ? undefined
-          : credit.files.get(file)?.find((one) => ranIn(one.coverage, line));
-        const found = classOf(ran, mutants);
-        const isUndecided =
-          planted.some(({ doubt }) => doubt) && (found === 'proven' || found === 'executed');
-        return {
-          line,
-          ran,
-          class: isUndecided ? 'executed' : found,
-          isUndecided,
-          creditedTo: creditor?.check.project,
-          mutants: mutants.length,
-        };
-      });
-    return lines.length > 0
+    const countsArms = runs.some(({ check }) => check.thresholds.branches);
+
+    function judgeLine(line: number): JudgedLine {
+      const planted = mutantsAt.get(`${line}:${file}`) ?? [];
+      const mutants = planted.filter(isTried);
+      const seen = !coverage
+        ? isLeftOut && outline.code.size > 0
+          ? false
+          : undefined
+        : outline.code.has(line)
+          ? ranIn(coverage, line)
+          : isLoaded(coverage);
+      const untaken =
+        seen && coverage && !isInDoubt ? untakenArms(coverage, outline, line)[0]?.quote : undefined;
+      const measured = untaken && countsArms ? false : seen;
+      // Coverage misses a line that throws, or that runs in another process.
+      const isProvenToRun = seen === false && mutants.some(isKilled);
+      const ran = isProvenToRun || (isInDoubt && !measured ? undefined : measured);
+      const creditor = ranIn(own.get(file), line)
+        ? undefined
+        : credit.files.get(file)?.find((one) => ranIn(one.coverage, line));
+      const found = classOf(ran, mutants);
+      const isUndecided = planted.some(({ doubt }) => doubt) && (found === 'proven' || found === 'executed');
+      return {
+        line,
+        ran,
+        class: found === 'proven' && (isUndecided || untaken) ? 'executed' : found,
+        isUndecided,
+        untaken,
+        creditedTo: creditor?.check.project,
+        mutants: mutants.length,
+      };
+    }
+
+    const hasClass = (line: number) =>
+      outline.code.has(line) && (!coverage || isCounted(coverage, outline, line));
+    const lines = sortLines([
+      ...changedLines(change).filter(hasClass),
+      ...(change.meaning?.loadLines ?? []),
+    ]).map(judgeLine);
+    return lines.length > 0 || change.meaning?.moved.length
       ? [{ change, outline, lines, isMeasured: coverage !== undefined, isInDoubt }]
       : [];
   });
+}
+
+/** A file with no line of code leaves no sign of being loaded. */
+function isLoaded({ lines }: FileCoverage): boolean | undefined {
+  return lines.includes('1') || (lines.includes('0') ? false : undefined);
 }
 
 function classOf(ran: boolean | undefined, mutants: Mutant[]): LineClass {

@@ -25,7 +25,12 @@ export function withDoubts<Planned extends Check>(
   function weigh(mutant: Mutant, project: string): Mutant[] {
     const { file, line, confirmedIn } = mutant;
     if (!isAlive(mutant)) return [mutant];
-    const ran = (coverage?: FileCoverage) => coverage && didRun(coverage, outline(file), line);
+    // Removed code may leave no line of its own.
+    const ran = (coverage?: FileCoverage) =>
+      coverage &&
+      (outline(file).code.has(line) || mutant.column
+        ? didRun(coverage, outline(file), line)
+        : coverage.lines.includes('1'));
     const creditors = (credit.files.get(file) ?? []).filter(({ coverage }) => ran(coverage));
     // A tool that we do not drive ran only the project's own tests, which are no measure of such a line.
     if (!confirmedIn) return creditors.length > 0 && !ran(own.get(file)) ? [] : [mutant];
@@ -38,7 +43,10 @@ export function withDoubts<Planned extends Check>(
   }
 
   return judged.map(({ check, evidence }) => {
-    const mutants = evidence.mutants?.flatMap((mutant) => weigh(mutant, check.project));
-    return { check, evidence: mutants ? { ...evidence, mutants } : evidence };
+    const weighed = (some?: Mutant[]) => some?.flatMap((mutant) => weigh(mutant, check.project));
+    return {
+      check,
+      evidence: { ...evidence, mutants: weighed(evidence.mutants), edits: weighed(evidence.edits) },
+    };
   });
 }

@@ -25,10 +25,10 @@ import type { Facts } from './facts';
 const NOTHING_KILLED =
   'No mutant at all was killed, so the tests may not be loading the mutated code, but a built copy of it, as an import by package name does.';
 
-const DOUBTS: Record<Doubt, string> = {
+export const DOUBTS: Record<Doubt, string> = {
   budget: 'the time was over. The next run goes on from here.',
-  unsteady: 'the only tests that fail with them in place also fail without them.',
-  build: 'tests run that code in a build or a copy of it, which no mutant reaches.',
+  unsteady: 'the only tests that fail on it also fail with nothing changed.',
+  build: 'tests run that code in a build or an installed copy, which a trial does not change.',
 };
 
 export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
@@ -36,7 +36,8 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   // We ask a tool only for mutants about the change, and those may start on a line above it. In a
   // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
-    linesOf([line, check.focused ? endLine : line]).some((one) => facts.inScope(file, one));
+    linesOf([line, check.focused ? endLine : line]).some((one) => facts.hasChanged(file, one)) &&
+    !facts.isExcluded(file);
   const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
   const tried = inScope.filter(isTried);
   const doubts = doubtFindings(inScope);

@@ -1,5 +1,4 @@
 import {
-  addedLines,
   didRun,
   firstLine,
   groupBy,
@@ -16,6 +15,7 @@ import {
   type Replay,
 } from '@codedecay/core';
 import type { Assessment, Remark } from '@codedecay/core';
+import { changedLines } from '../change/scope';
 import type { Facts } from './facts';
 import { describeMutant } from './mutation';
 
@@ -30,7 +30,7 @@ export function lossesOf(
   { covered, killedOnlyBefore }: Replay,
   { scope, merged, judged, isExcluded }: Facts,
 ): Loss[] {
-  const changed = new Map(scope.files.map((change) => [change.file, new Set(addedLines(change))]));
+  const changed = new Map(scope.files.map((change) => [change.file, new Set(changedLines(change))]));
   const hasNoTests = (file: string) =>
     judged.some(
       ({ check, evidence }) => check.id === `${scope.projectOf(file)}:coverage` && evidence.skipped,

@@ -16,6 +16,7 @@ import { assessMutants } from './mutation';
 import { assessReplay } from './replay';
 import { assessTests } from './tests';
 import { assessToolFindings } from './tool-findings';
+import { assessEdits } from './undo';
 
 const OUTPUT_CHARACTERS = 2000;
 
@@ -84,12 +85,13 @@ export function outputOf(run?: CommandResult): string | undefined {
 }
 
 function assessThresholds(check: PlannedCheck, evidence: Evidence, facts: Facts): Assessment[] {
-  const { mutants, findings, replay } = evidence;
+  const { mutants, edits, findings, replay } = evidence;
   const settle = (remark: Remark) =>
     check.thresholds.advisory ? { ...remark, failing: false } : facts.credit.settle(remark, check.rerun);
   return [
     assessCoverage(check, evidence, facts),
     mutants && assessMutants(check, evidence, mutants, facts),
+    edits && assessEdits(check, edits, facts),
     replay && assessReplay(check, replay, facts),
     findings && assessToolFindings(check, evidence, findings, facts),
   ].flatMap((assessment) =>

@@ -16,7 +16,10 @@ export function baseFilesOf(check: Check, scope: History, workspace: Folder): Ba
   const { base } = scope;
   if (!base || scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return undefined;
   const manifest = posix.join(check.root, 'package.json');
-  const isTest = (file: string) => fileKindOf(file, owns(check, file) ? check.root : '.') === 'test';
+  const isTest = (file: string) =>
+    scope.kindOf(file) === 'excluded'
+      ? fileKindOf(file, check.root) === 'test'
+      : scope.kindOf(file) === 'test';
   const configs = check.suites.flatMap(({ configFile }) =>
     configFile && configFile !== manifest ? [configFile] : [],
   );

@@ -90,7 +90,7 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   const isOn = shared !== undefined && shared.enabled !== false;
   const spreads = isOn && !adapter.workspaceOnly && !isWorkspaceEntry(shared);
   const fitting = new Set(spreads ? projects.filter((place) => fits(adapter, workspace, place, shared)) : []);
-  if (adapter.mutate && workspace.config.gate.credit === 'any') {
+  if (adapter.plantsFaults && workspace.config.gate.credit === 'any') {
     // A project with no suite is mutated against the suites that get credit for it.
     const credited = new Set([...fitting].flatMap((place) => place.reads()));
     for (const place of projects)
@@ -109,7 +109,7 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   // An entry that only sets thresholds for the projects that turn the tool on is no run from the root.
   const fitsNone = fitting.size === 0 && (!spreads || checks.length === 0);
   const followsSuites =
-    adapter.evidenceKind === 'coverage' || (adapter.mutate && isCurrent(workspace.config));
+    adapter.evidenceKind === 'coverage' || (adapter.plantsFaults && isCurrent(workspace.config));
   const hasSuitesOfItsOwn =
     spreads &&
     fitting.size > 0 &&

@@ -33,7 +33,7 @@ export function createCheck(
   const test = tool.runsTests && allowCommands && driven.length === 0 ? project.targets['test'] : undefined;
   const inherited = (key: 'dependsOn' | 'inputs' | 'envInputs' | 'runtimeInputs') =>
     [test ?? {}, ...driven].flatMap((source) => source[key] ?? []);
-  const { advisory, failOn, minPercent, minScore, failOnSeverity } = entry as Thresholds;
+  const { advisory, failOn, branches, minPercent, minScore, failOnSeverity } = entry as Thresholds;
   const join = (...lists: (string[] | undefined)[]) => unique(lists.flatMap((list) => list ?? []));
 
   // What is left of a root config, once the projects have their cuts, tests any of them.
@@ -75,7 +75,8 @@ export function createCheck(
     usesPort: tool.usesPort ?? false,
     takesTargets: tool.focused && adapter.mutate !== undefined,
     focused: tool.focused ?? false,
-    thresholds: { advisory, failOn, minPercent, minScore, failOnSeverity },
+    undoes: tool.undoes,
+    thresholds: { advisory, failOn, branches, minPercent, minScore, failOnSeverity },
   };
 }
 

@@ -1,24 +1,25 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import {
-  addedLines,
   firstLine,
   isDocs,
   lazy,
   memoize,
   outlineOf,
+  owns,
   runCommand,
   sha256,
   toRanges,
   unique,
   VERSION,
 } from '@codedecay/core';
-import type { Check, CheckKey, Focus } from '@codedecay/core';
+import type { Check, CheckKey, CheckSpec, Focus } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
 import { environmentOf } from './environment';
 import { baseFilesOf } from './base-files';
 import { REPLAY } from './replay';
-import type { Scope } from '../change/scope';
+import type { Meanings } from '../change/meaning';
+import { changedLines, type ChangedFile, type Scope } from '../change/scope';
 import type { History } from '../change/test-edits';
 import { sharedFileMatcher } from '../workspace/unowned';
 import { digestOfFiles } from './digests';
@@ -37,21 +38,28 @@ export function hasTrials({
   check,
   focus,
   baseFiles,
-}: Pick<CheckKey, 'check' | 'focus' | 'baseFiles'>): boolean {
+  edits,
+}: Pick<CheckKey, 'check' | 'focus' | 'baseFiles' | 'edits'>): boolean {
+  if (edits) return edits.length > 0;
   return check.focused ? !focus || Object.keys(focus).length > 0 : baseFiles !== undefined;
+}
+
+function ownFiles(check: CheckSpec, scope: Scope): ChangedFile[] {
+  return scope.filesOf(check.project).filter(({ file, kind }) => kind === 'source' && owns(check, file));
+}
+
+function ownOnly(byFile: Record<string, string>, check: CheckSpec): Record<string, string> {
+  return Object.fromEntries(Object.entries(byFile).filter(([file]) => owns(check, file)));
 }
 
 /** The changed lines of code in a check's own source. A comment or a type gives mutation nothing to do. */
 function focusOf(check: Check, scope: Scope): Focus | undefined {
   if (!check.focused || scope.kind === 'all') return undefined;
-  const entries = scope
-    .filesOf(check.project)
-    .filter(({ kind }) => kind === 'source')
-    .map((change) => {
-      const { code } = outlineOf(change.file, scope.textOf(change.file) ?? '');
-      const lines = addedLines(change).filter((line) => code.has(line));
-      return [change.file, toRanges(lines, (line) => !code.has(line))] as const;
-    });
+  const entries = ownFiles(check, scope).map((change) => {
+    const { code } = outlineOf(change.file, scope.textOf(change.file) ?? '');
+    const lines = changedLines(change).filter((line) => code.has(line));
+    return [change.file, toRanges(lines, (line) => !code.has(line))] as const;
+  });
   return Object.fromEntries(entries.filter(([, ranges]) => ranges.length > 0));
 }
 
@@ -60,6 +68,7 @@ export function createKeyMaker(
   { root, folder, projects, config: { safety } }: Workspace,
   scope: History,
   checks: Check[] = [],
+  meanings?: Meanings,
 ): (check: Check) => Promise<CheckKey> {
   const programVersion = memoize(async (command: string) => {
     const { status, stdout } = await runCommand(command, {
@@ -135,6 +144,10 @@ export function createKeyMaker(
     ]);
     const focus = focusOf(planned, scope);
     const baseFiles = check.kind === REPLAY ? baseFilesOf(planned, scope, folder) : undefined;
+    const edits = check.undoes
+      ? ownFiles(check, scope).flatMap(({ file }) => meanings?.editsOf(file) ?? [])
+      : undefined;
+    const plantsFaults = check.takesTargets || check.mutation || check.undoes;
     return {
       schemaVersion: 1,
       check,
@@ -153,10 +166,10 @@ export function createKeyMaker(
       shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
       focus,
       baseFiles,
+      bridges: baseFiles && ownOnly(meanings?.bridges() ?? {}, check),
+      edits,
       creditors:
-        hasTrials({ check, focus, baseFiles }) && (check.takesTargets || check.mutation)
-          ? creditorsFor(planned)
-          : undefined,
+        hasTrials({ check, focus, baseFiles, edits }) && plantsFaults ? creditorsFor(planned) : undefined,
     };
   };
 }

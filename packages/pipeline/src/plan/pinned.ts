@@ -19,7 +19,8 @@ export function testCommandsOf(check: Check): string[] {
     return commandsOf(check)
       .filter(({ kind }) => kind === 'test')
       .map(({ command }) => command);
-  return check.runsTests && check.evidenceKind !== 'mutation' && check.kind !== REPLAY ? [check.command] : [];
+  const isTrial = check.evidenceKind === 'mutation' || check.kind === REPLAY || check.undoes;
+  return check.runsTests && !isTrial ? [check.command] : [];
 }
 
 /** How a check runs tests, in the user's own words: the flags that we add differ between our versions. */

@@ -10,9 +10,10 @@ import {
   writeAtomically,
 } from '@codedecay/core';
 import type { Check, CheckKey, Focus, Shard } from '@codedecay/core';
-import { baseReader, checkoutReader, readChange, type ScopeRequest } from '../change/read';
-import { createScope, type Change, type Scope } from '../change/scope';
+import { readChange, type ScopeRequest } from '../change/read';
+import type { Change, Scope } from '../change/scope';
 import { takeSnapshots } from '../change/snapshots';
+import { understand } from '../change/understand';
 import { configSchema } from '../workspace/config';
 import { ignoreLocalFolder } from '../workspace/local-folder';
 import type { Workspace } from '../workspace/workspace';
@@ -68,16 +69,12 @@ export async function planRun(
     );
   }
   const checks = given?.checks ?? planChecks(workspace);
-  const change = await readChange(root, request);
-  const scope = {
-    ...createScope(change, projects, config.gate, checkoutReader(root)),
-    textAtBase: baseReader(root, change),
-  };
+  const { change, scope, meanings } = understand(workspace, await readChange(root, request));
   const snapshots = takeSnapshots(scope);
   const selection = host.select(checks, scope);
   const selected = new Set(selection.checks);
   assertPrerequisitesExist(workspace, given ? [] : checks.filter(({ id }) => selected.has(id)));
-  const [keyOf, creditorsOf] = [createKeyMaker(workspace, scope, checks), creditorFinder(checks)];
+  const [keyOf, creditorsOf] = [createKeyMaker(workspace, scope, checks, meanings), creditorFinder(checks)];
 
   const planned: PlannedCheck[] = [];
   for (const check of checks) {

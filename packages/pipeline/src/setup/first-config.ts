@@ -20,6 +20,7 @@ export const POLICIES = [
     value: 120_000,
     why: 'bounds the time that mutation takes in one run',
   },
+  { path: ['toolAdapters', 'undo'], value: true, why: 'warns of an edit that no test notices' },
   { path: ['gate', 'credit'], value: 'any', why: "counts a line as run when any project's tests run it" },
   { path: ['gate', 'unmeasured'], value: 'fail', why: 'fails changed source that no suite measures' },
 ];
@@ -28,6 +29,7 @@ const COMMENTS: Record<string, string> = {
   coverage: 'Tests must run this share of the changed lines',
   stryker: 'Tests must notice this share of the faults that are planted in them',
   pit: 'Tests must notice this share of the faults that are planted in them',
+  undo: 'Warns of an edit that can be undone without a test failing',
   credit: "A line counts as run when any project's tests run it",
   unmeasured: 'Changed source that no suite measures fails',
   exclude: 'Never judged: these have no tests, and nothing depends on them',

@@ -17,8 +17,8 @@ export function excludedBy(config?: Document): string[] {
 /** The policies that `init` writes today, and that an older config leaves at their old defaults. */
 export function missingKeys(config?: Document): MissingKey[] {
   // A tool's keys matter only where it is on. Coverage also says which suites there are.
-  const isOn = ([section, tool]: string[]) =>
-    section === 'gate' || tool === 'coverage' || config?.getIn([section, tool]);
+  const isOn = ([section, tool, key]: string[]) =>
+    !key || tool === 'coverage' || config?.getIn([section, tool]);
   return POLICIES.filter(({ path }) => config && isOn(path) && !config.hasIn(path)).map(
     ({ path, value, why }) => ({
       key: path.join('.'),

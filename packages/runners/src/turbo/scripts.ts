@@ -24,7 +24,7 @@ export function scriptOf(workspace: Folder, check: Check): string {
   const own = `${prefixOf(check)}${check.kind}`;
   if (check.kind === 'coverage' || `${TASK_PREFIX}${own}` in workspace.at(check.root).manifest.scripts)
     return own;
-  const followsChange = check.focused || check.kind === 'replay';
+  const followsChange = check.focused || check.undoes || check.kind === 'replay';
   return `${prefixOf(check)}${!check.cache ? 'uncached' : followsChange ? 'trials' : 'checks'}`;
 }
 

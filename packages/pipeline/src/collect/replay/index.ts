@@ -23,9 +23,13 @@ export async function collectReplay(context: CollectContext<unknown>): Promise<C
 
   const run = await old.withoutFailing(first);
   const warnings = first.tests.filter(({ status }) => status === 'broken').map(describeUnloadable);
+  const rewritten = first.tests.filter(({ status }) => status === 'failed');
   // In a compiled language, one old test that no longer compiles can take all the others with it.
   if (run.tests.some(hasFailed))
-    return provesNothing(warnings[0] ?? "The old tests fail on today's source, and cannot be told apart.");
+    return provesNothing(
+      warnings[0] ?? "The old tests fail on today's source, and cannot be told apart.",
+      rewritten,
+    );
   if (run.failure && !run.tests.length && run.coverage)
     return provesNothing("The old tests fail on today's source, and their runner does not say which.");
   if (!run.coverage)
@@ -40,16 +44,16 @@ export async function collectReplay(context: CollectContext<unknown>): Promise<C
     replay: {
       covered: run.coverage.files,
       killedOnlyBefore: assertions.mutants,
-      rewritten: first.tests.filter(({ status }) => status === 'failed'),
+      rewritten,
     },
   };
 }
 
-function provesNothing(reason: string): Collected {
+function provesNothing(reason: string, rewritten: TestResult[] = []): Collected {
   return {
     skipped: reason,
     warnings: [reason],
-    replay: { covered: {}, killedOnlyBefore: [], rewritten: [] },
+    replay: { covered: {}, killedOnlyBefore: [], rewritten },
   };
 }
 

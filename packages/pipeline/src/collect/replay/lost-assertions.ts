@@ -2,6 +2,7 @@ import { adapters, type CollectContext } from '@codedecay/adapters';
 import {
   CheckFailure,
   didRun,
+  fileKindOf,
   groupBy,
   listSome,
   outlineOf,
@@ -81,7 +82,10 @@ async function reachedLines(
   const isPart =
     edited.length > 0 && edited.every((file) => testFiles.has(file)) && edited.length < testFiles.size;
   const { coverage } = isPart ? await old.run(edited) : run;
-  return Object.entries(coverage?.files ?? {}).flatMap(([file, own]) => {
+  const sources = Object.entries(coverage?.files ?? {}).filter(
+    ([file]) => fileKindOf(file, context.check.root) === 'source',
+  );
+  return sources.flatMap(([file, own]) => {
     const outline = outlineOf(file, context.folder.workspace.read(file) ?? '');
     return [...outline.code].filter((line) => didRun(own, outline, line)).map((line) => ({ file, line }));
   });

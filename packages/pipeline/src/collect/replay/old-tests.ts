@@ -24,6 +24,8 @@ export class OldTests {
     const contentOf = ({ file, blob }: BaseFile) =>
       blob ? gitBytes(context.folder.workspaceRoot, ['cat-file', '--filters', `--path=${file}`, blob]) : null;
     this.overlay = Object.fromEntries(baseFiles.map((baseFile) => [baseFile.file, contentOf(baseFile)]));
+    for (const [file, lines] of Object.entries(context.bridges ?? {}))
+      this.overlay[file] = `${context.folder.workspace.read(file) ?? ''}${lines}\n`;
   }
 
   get restoresConfig(): boolean {

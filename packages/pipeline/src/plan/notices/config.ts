@@ -8,13 +8,16 @@ import { REPLAY } from '../replay';
 import type { Notice } from '../run-plan';
 
 export function loosenedConfig(workspace: Workspace, checks: Check[], scope: History): Notice[] {
-  const change = scope.files.find(
-    ({ file, previous = file, status }) =>
-      status !== 'added' && CONFIG_FILES.some((name) => name === previous),
-  );
-  if (!change) return [];
+  const isConfig = (file?: string) => CONFIG_FILES.some((name) => name === file);
+  const changes = scope.files.filter(({ file, previous }) => isConfig(file) || isConfig(previous));
+  const change = changes.find(({ file }) => file === workspace.file) ?? changes[0];
+  // A new file may take the place of one that stays.
+  const oldFile = CONFIG_FILES.find((name) => {
+    const own = changes.find(({ file, previous }) => name === file || name === previous);
+    return own ? own.status !== 'added' && (own.previous ?? name) === name : workspace.folder.isFile(name);
+  });
+  if (!change || !oldFile) return [];
   try {
-    const oldFile = change.previous ?? change.file;
     const old = parseConfig(scope.textAtBase(oldFile), oldFile, configSchema());
     const now = new Map(checks.map((check) => [check.id, check]));
     // Turning commands on or off changes every default command, and is judged by itself.
@@ -68,6 +71,8 @@ function loosenedCheck({ kind, thresholds: was, command }: Check, check?: Check)
       `the mutation score that is required falls from ${score(was)}% to ${score(is)}%`,
     severityRank(severity(is)) > severityRank(severity(was)) &&
       `${kind} fails from ${severity(is)} severity instead of ${severity(was)}`,
+    was.branches && !is.branches && 'arms that never ran no longer count as uncovered',
+    was.failOn === 'undone' && is.failOn !== 'undone' && 'an edit that no test notices no longer fails',
     is.advisory && !was.advisory && `${kind} becomes advisory`,
     check.command !== command && `${kind} runs another command`,
   ].filter((how) => typeof how === 'string');

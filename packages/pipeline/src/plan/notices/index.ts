@@ -5,13 +5,17 @@ import type { Workspace } from '../../workspace/workspace';
 import { selectorsOf } from '../entries';
 import type { Notice } from '../run-plan';
 import { loosenedConfig } from './config';
+import { widenedExclusions } from './exclusions';
 import { ignoreComments } from './ignore-comments';
+import { removedSuites } from './removed-suites';
 import { unreplayable } from './unreplayable';
 
 export function noticesOf(workspace: Workspace, checks: Check[], scope: History): Notice[] {
   return [
     ...configWarnings(workspace),
     ...ignoreComments(scope),
+    ...widenedExclusions(scope),
+    ...removedSuites(workspace, checks, scope),
     ...loosenedConfig(workspace, checks, scope),
     ...unreplayable(workspace, checks, scope),
   ];

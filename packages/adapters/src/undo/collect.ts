@@ -1,0 +1,91 @@
+import {
+  keepStart,
+  languageOf,
+  memoize,
+  readText,
+  sha256,
+  type Mutant,
+  type SourceEdit,
+} from '@codedecay/core';
+import type { CollectContext, Collected } from '../adapter';
+import { hasFailed, runnerOf } from '../suites';
+import { Budget, failedTests, FaultTrials, type Decision, type Fault } from '../trials';
+
+export interface UndoPlan {
+  budgetMs: number;
+}
+
+type Context = CollectContext<UndoPlan>;
+
+const DIFF_LENGTH = 600;
+const DOES_NOT_LOAD: Decision = { status: 'invalid' };
+
+/** Puts each edit back as the base had it, to see whether any test notices. */
+export async function collectUndo(context: Context): Promise<Collected> {
+  const languages = [context, ...context.creditors()].flatMap(({ check }) =>
+    check.suites.flatMap((suite) => runnerOf(suite).languages),
+  );
+  const isTested = ({ file }: SourceEdit) =>
+    languages.includes(languageOf(file)?.replace('component', 'javascript') ?? '');
+  const coverage = context.coverageSoFar();
+  const edits = context.edits.filter(
+    (edit) => isTested(edit) && !coverage?.coverage?.excluded.includes(edit.file),
+  );
+  if (edits.length === 0) return { skipped: 'The change edits no existing code.', isIdle: true };
+  context.requireCommands();
+  const failing = coverage?.tests?.filter(hasFailed) ?? [];
+  if (failing.length > 0) return failedTests(failing);
+
+  const budget = new Budget(context.plan.budgetMs, context.check.timeoutMs);
+  const textOf = memoize((file: string) => readText(context.folder.workspace.path(file)));
+  const trials = new FaultTrials(context, budget, textOf);
+  const decide = async (some: SourceEdit[], faultOf: (edit: SourceEdit) => Fault) => {
+    const faults = new Map(some.map((edit) => [edit, faultOf(edit)]));
+    const decisions = await trials.decide([...faults.values()]);
+    return new Map([...faults].map(([edit, fault]) => [edit, decisions.get(fault)]));
+  };
+  const first = await decide(
+    edits.filter(({ lacks }) => !lacks),
+    toFault,
+  );
+  // An import that only the new code uses, or a type that has changed, says nothing about behaviour.
+  const mistyped = edits.filter(
+    (edit) => first.get(edit)?.status === 'invalid' && /\.[cm]?tsx?$/.test(edit.file),
+  );
+  const second = await decide(mistyped, withoutTypeCheck);
+
+  const aboutTests = await trials.aboutTests();
+  if (aboutTests.failure || aboutTests.skipped) return aboutTests;
+  const results = edits.map((edit) =>
+    describe(edit, textOf(edit.file), second.get(edit) ?? first.get(edit) ?? DOES_NOT_LOAD),
+  );
+  const untried = results.filter(({ doubt }) => doubt === 'budget');
+  if (untried.length === results.length) throw budget.failure('No edit was tried', 'undo');
+  return { ...aboutTests, edits: results, isProvisional: aboutTests.isProvisional || untried.length > 0 };
+}
+
+function toFault({ file, line, edits, place }: SourceEdit): Fault {
+  return { id: sha256(JSON.stringify([file, edits])), file, line, edits, place };
+}
+
+function withoutTypeCheck(edit: SourceEdit): Fault {
+  return toFault({ ...edit, edits: [{ start: 0, end: 0, text: '// @ts-nocheck\n' }, ...edit.edits] });
+}
+
+function describe(
+  { file, line, endLine, name, edits }: SourceEdit,
+  text: string,
+  decision: Decision,
+): Mutant {
+  const [now, was] = [
+    edits.map(({ start, end }) => text.slice(start, end)),
+    edits.map((edit) => edit.text),
+  ].map((parts) => parts.join('').split(/\r?\n/)) as [string[], string[]];
+  const only = (lines: string[], others: string[]) =>
+    keepStart(
+      lines.filter((one) => !others.some((other) => other.trim() === one.trim())).join('\n'),
+      DIFF_LENGTH,
+    );
+  const diff = { before: only(now, was), after: only(was, now) };
+  return { file, line, endLine, mutator: 'undo', description: name, diff, ...decision };
+}

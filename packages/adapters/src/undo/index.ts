@@ -1,0 +1,35 @@
+import { positiveInteger } from '@codedecay/core';
+import * as z from 'zod';
+import { defineAdapter } from '../adapter';
+import { keyOfSuites, shownCommand } from '../suites';
+import { collectUndo, type UndoPlan } from './collect';
+
+const BUDGET_MS = 60_000;
+
+export const undo = defineAdapter({
+  kind: 'undo',
+  name: 'Undo',
+  evidenceKind: 'test',
+  capabilities: ['test-execution'],
+  timeoutMs: 1_800_000,
+  settings: {
+    failOn: z.enum(['none', 'undone']).describe('With "undone", an edit that no test notices fails.'),
+    budgetMs: positiveInteger.describe('How long edits are tried in one project. By default 60000.'),
+  },
+  starter: { settings: {}, isAlwaysOn: true },
+  plantsFaults: true,
+  fits: (_folder, suites) => suites.length > 0,
+  plan: ({ folder, suites, settings: { budgetMs = BUDGET_MS } }) => ({
+    command:
+      suites.map((suite) => shownCommand(suite, folder, { coverage: false, args: [] })).join('; ') ||
+      "other projects' suites",
+    onlyReads: suites.length === 0,
+    plan: { budgetMs } satisfies UndoPlan,
+    cache: true,
+    runsTests: true,
+    undoes: true,
+    suites,
+    ...keyOfSuites(suites, folder),
+  }),
+  collect: collectUndo,
+});
