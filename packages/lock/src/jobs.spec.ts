@@ -207,6 +207,17 @@ describe('verifying', () => {
     ).toMatchObject({ state: 'failed', verified: false, evidence: [{ exit_code: 0 }] });
   });
 
+  it('refuses an edited fixture that a locked test loads, and takes a title with the time in it', async () => {
+    const timed =
+      "test(`at ${Date.now()}`, () => assert.equal(new Till().total(1), require('../src/one.json')));\n";
+    const workspace = shop(MEASURED, { [SPEC]: HEAD + DOUBLES + REFUSES + timed, 'lib/src/one.json': '2' });
+    const locked = await lock(workspace);
+    expect(await verify(workspace, locked)).toMatchObject({ verified: true });
+    expect(await verify(workspace.write({ 'lib/src/one.json': '3' }), locked)).toMatchObject(
+      blocked('one.json'),
+    );
+  });
+
   it("keeps each worktree's baselines to itself", async () => {
     const [workspace, worktree] = [shop(BY_COMMAND), new TestWorkspace()];
     workspace.git('worktree', 'add', '-q', '--detach', worktree.root);

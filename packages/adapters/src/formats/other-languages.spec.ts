@@ -83,6 +83,23 @@ describe('Cobertura', () => {
     });
   });
 
+  it('reads lines that stand only under methods', async () => {
+    const xml = cobertura([], 'sum.cpp', 0).replace(
+      /<lines>.*<\/lines>/,
+      '<methods><method>$&</method></methods>',
+    );
+    expect(classesOf(await judge({ 'sum.cpp': 'run();\n' }, { 'coverage.xml': xml }))).toEqual({
+      'libs/shop/sum.cpp': { uncovered: [1] },
+    });
+  });
+
+  it("drops the lines that Kotlin numbers past a file's end", async () => {
+    const xml = cobertura([], 'A.kt', 1).replace('</lines>', '<line number="40" hits="0"/>$&');
+    expect(classesOf(await judge({ 'A.kt': 'run()\n' }, { 'coverage.xml': xml }))).toEqual({
+      'libs/shop/A.kt': { executed: [1] },
+    });
+  });
+
   it('credits no file when two source folders hold the name', async () => {
     const files = { 'a/util.py': 'run()\n', 'b/util.py': 'run()\n' };
     const report = await judge(files, { 'coverage.xml': cobertura(['a', 'b'], 'util.py', 1) });

@@ -6,6 +6,7 @@ import {
   sha256,
   type Mutant,
   type SourceEdit,
+  type TextEdit,
 } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
 import { hasFailed, runnerOf } from '../suites';
@@ -39,20 +40,20 @@ export async function collectUndo(context: Context): Promise<Collected> {
   const budget = new Budget(context.plan.budgetMs, context.check.timeoutMs);
   const textOf = memoize((file: string) => readText(context.folder.workspace.path(file)));
   const trials = new FaultTrials(context, budget, textOf);
-  const decide = async (some: SourceEdit[], faultOf: (edit: SourceEdit) => Fault) => {
-    const faults = new Map(some.map((edit) => [edit, faultOf(edit)]));
-    const decisions = await trials.decide([...faults.values()]);
-    return new Map([...faults].map(([edit, fault]) => [edit, decisions.get(fault)]));
-  };
-  const first = await decide(
-    edits.filter(({ lacks }) => !lacks),
-    toFault,
+  async function decide(some: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined) {
+    const byId = new Map<string, Fault>();
+    const faults = some.map((edit) => {
+      const fault = toFault(edit, editsOf(edit));
+      return fault && (byId.get(fault.id) ?? byId.set(fault.id, fault).get(fault.id));
+    });
+    const decisions = await trials.decide([...byId.values()]);
+    return new Map(some.map((edit, at) => [edit, faults[at] && decisions.get(faults[at])]));
+  }
+  const first = await decide(edits, (edit) => (edit.lacks ? undefined : edit.edits));
+  const second = await decide(
+    edits.filter((edit) => first.get(edit)?.status === 'invalid'),
+    widened,
   );
-  // An import that only the new code uses, or a type that has changed, says nothing about behaviour.
-  const mistyped = edits.filter(
-    (edit) => first.get(edit)?.status === 'invalid' && /\.[cm]?tsx?$/.test(edit.file),
-  );
-  const second = await decide(mistyped, withoutTypeCheck);
 
   const aboutTests = await trials.aboutTests();
   if (aboutTests.failure || aboutTests.skipped) return aboutTests;
@@ -64,12 +65,13 @@ export async function collectUndo(context: Context): Promise<Collected> {
   return { ...aboutTests, edits: results, isProvisional: aboutTests.isProvisional || untried.length > 0 };
 }
 
-function toFault({ file, line, edits, place }: SourceEdit): Fault {
-  return { id: sha256(JSON.stringify([file, edits])), file, line, edits, place };
+function toFault({ file, line, place }: SourceEdit, edits?: TextEdit[]): Fault | undefined {
+  return edits && { id: sha256(JSON.stringify([file, edits])), file, line, edits, place };
 }
 
-function withoutTypeCheck(edit: SourceEdit): Fault {
-  return toFault({ ...edit, edits: [{ start: 0, end: 0, text: '// @ts-nocheck\n' }, ...edit.edits] });
+/** An import that only the new code uses, or a type that has changed, says nothing about behaviour. */
+function widened({ file, edits, wider }: SourceEdit): TextEdit[] | undefined {
+  return /\.[cm]?tsx?$/.test(file) ? [{ start: 0, end: 0, text: '// @ts-nocheck\n' }, ...edits] : wider;
 }
 
 function describe(

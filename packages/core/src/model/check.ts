@@ -105,6 +105,8 @@ export interface SourceEdit {
   name?: string;
   /** What puts it back as the base had it. */
   edits: TextEdit[];
+  /** The same together with the file's other edits, for where the old code does not compile without them. */
+  wider?: TextEdit[];
   /** The part of today's file that has to run for it to matter. */
   place: Omit<TextEdit, 'text'>;
   /** A name that the old code needs, and that the change has removed from another file. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { compareText, listSome, SEVERITIES, unique, WORKSPACE_PROJECT, type Report } from '@codedecay/core';
-import { checkRows, verdictOf } from '../wording';
+import { checkRows, pinnedEditsOf, verdictOf } from '../wording';
 import { checksTable } from './checks-table';
 import { diffView } from './diff';
 import { findingList, linker } from './findings';
@@ -24,7 +24,7 @@ export function renderHtml(report: Report): string {
     findings.filter((finding) => finding.trusted),
     findings.filter((finding) => !finding.trusted),
   ];
-  const rows = checkRows(report);
+  const [rows, pinned] = [checkRows(report), pinnedEditsOf(report)];
   const inRun = projects.filter(
     ({ name, status }) =>
       status !== 'not_run' && (name !== WORKSPACE_PROJECT || rows.some(({ project }) => project === name)),
@@ -39,6 +39,11 @@ export function renderHtml(report: Report): string {
       id: 'findings',
       title: 'Findings',
       body: html`<p id="count" class="quiet" role="status"></p><div id="list">${findingList(trusted, linkOf)}</div><button id="more" type="button" hidden>Show more</button>`,
+    },
+    pinned.length > 0 && {
+      id: 'pinned',
+      title: 'Pinned edits',
+      body: html`<ul>${pinned.map(({ place, text }) => html`<li><code>${place}</code> ${text}</li>`)}</ul>`,
     },
     untrusted.length > 0 && {
       id: 'untrusted',

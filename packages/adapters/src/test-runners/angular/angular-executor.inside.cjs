@@ -22,7 +22,7 @@ async function main() {
     cwd: resolve(),
     projectGraph,
     projectsConfigurations,
-    nxJsonConfiguration: nx.readNxJson(),
+    nxJsonConfiguration: nx.readJsonFile(resolve('nx.json')),
     isVerbose: false,
   };
 

@@ -4,6 +4,13 @@ import type { PlacedHunk } from './text';
 
 type Definition = NonNullable<Outline['functions']>[number];
 
+/** Also a line of Go's block of imports, and of Python's list of them in brackets. */
+const IMPORT_LINE = /^\s*(import\b.*|from\b.*|(\w+ )?"[^"\s]*"|\w+,)$/gm;
+
+const GO_IMPORT = /^\s*(?:import )?"(?:.*\/)?(\w+)"\s*$/;
+/** More edits than this, undone at once, say little about any of them. */
+const MOST_WIDENED = 10;
+
 /** A part of a hunk that belongs to one function, or to none. */
 interface Piece extends TextEdit {
   line: number;
@@ -51,30 +58,34 @@ export function editsOfText(file: string, before: string, text: string, hunks: P
     pieces.filter(({ isSupport }) => isSupport),
     pieces.filter(({ isSupport }) => !isSupport),
   ];
-  const present = wordsIn(text);
-  return [...groupBy(own, ({ owner, line }) => owner ?? line).values()].map((same) => {
-    const [first] = same as [Piece];
-    const needed = wordsIn(same.map((piece) => piece.text).join('\n'));
+  const importsIn = (source: string) => [...wordsIn(source.match(IMPORT_LINE)?.join('\n') ?? '')];
+  const present = new Set([...importsIn(text), ...names]);
+  const namesIn = (source: string) => [
+    ...importsIn(source),
+    ...[...oldNames].filter((name) => source.includes(`${name}(`)),
+  ];
+  function wayBack(some: Piece[]): TextEdit[] {
+    const needed = wordsIn(some.map((piece) => piece.text).join('\n'));
     const isNeeded = (piece: Piece) =>
-      [...wordsIn(piece.text)].some((word) => needed.has(word) && !present.has(word));
+      namesIn(piece.text).some((name) => needed.has(name) && !present.has(name));
     // Go does not compile with an import that nothing uses.
     const isUnused = ({ start, end }: Piece) => {
-      const name =
-        file.endsWith('.go') && /^\s*(?:import )?"(?:.*\/)?(\w+)"\s*$/.exec(text.slice(start, end))?.[1];
-      const uses = name ? [...text.matchAll(new RegExp(`\\b${name}\\.`, 'g'))] : undefined;
+      const name = file.endsWith('.go') && GO_IMPORT.exec(text.slice(start, end))?.[1];
+      const isUndone = ({ index }: RegExpExecArray) =>
+        some.some((piece) => piece.start <= index && index < piece.end);
       return (
-        uses?.every(({ index }) => same.some((piece) => piece.start <= index && index < piece.end)) &&
-        !needed.has(name || '')
+        name && !needed.has(name) && [...text.matchAll(new RegExp(`\\b${name}\\.`, 'g'))].every(isUndone)
       );
     };
-    const edits = [...same, ...support.filter((piece) => isNeeded(piece) || isUnused(piece))];
-    return {
-      file,
-      line: first.line,
-      endLine: Math.max(...same.map(({ endLine }) => endLine)),
-      name: first.owner?.name,
-      edits: edits.map(({ start, end, text: back }) => ({ start, end, text: back })),
-      place: { start: first.start, end: first.end },
-    };
+    const all = [...some, ...support.filter((piece) => isNeeded(piece) || isUnused(piece))];
+    return all.map((piece) => ({ start: piece.start, end: piece.end, text: piece.text }));
+  }
+
+  const groups = [...groupBy(own, ({ owner, line }) => owner ?? line).values()];
+  const wider = groups.length > 1 && groups.length <= MOST_WIDENED ? wayBack(own) : undefined;
+  return groups.map((same) => {
+    const [{ line, owner, start, end }] = same as [Piece];
+    const endLine = Math.max(...same.map((piece) => piece.endLine));
+    return { file, line, endLine, name: owner?.name, edits: wayBack(same), wider, place: { start, end } };
   });
 }
