@@ -69,6 +69,17 @@ scenario('the codedecay command', ['turbo'], (context) => {
     );
   });
 
+  it('keeps its verdict and its report when the reader closes the pipe', async () => {
+    const workspace = createWorkspace({
+      'package.json': { name: 'piped' },
+      'codedecay.config.yml': 'commands: { test: sleep 1 }\nsafety: { allowCommands: true }\n',
+    });
+    const command = `codedecay execute --cwd ${workspace.root}`;
+    await context.sandbox.run(`{ ${command} 2>&1; echo $? > ${workspace.path('exit-code')}; } | true`);
+    expect(workspace.read('exit-code')).toBe('0\n');
+    expect(workspace.json('.codedecay/local/report/report.json').summary.status).toBe('passed');
+  });
+
   it("runs a 0.4 config unchanged, and prints 0.4's JSON and nothing else", async () => {
     const { exitCode, stdout } = await run(oldRepository(), 'execute --format=json');
     const report = JSON.parse(stdout);

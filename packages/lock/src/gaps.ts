@@ -1,4 +1,5 @@
 import {
+  compareText,
   formatRange,
   listSome,
   percentOf,
@@ -54,7 +55,9 @@ export function describeMeasure(
       score: tried > 0 ? percentOf(mutants.killed, tried) : undefined,
       required: minScore,
       killed: mutants.killed,
-      survivors: mutants.alive.map((mutant) => ({ ...mutant, tests: testsOf(mutant) })),
+      survivors: mutants.alive
+        .toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line)
+        .map((mutant) => ({ ...mutant, tests: testsOf(mutant) })),
     },
   };
 }

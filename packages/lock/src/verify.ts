@@ -37,7 +37,8 @@ export async function verifyBehavior(id: string, job: JobContext): Promise<Verif
   const checks = originalChecks(session.workspace, baseline);
 
   const before = snapshot(root);
-  assertSupportKept(session.workspace, baseline, differences(baseline.originals, before));
+  const edits = differences(baseline.originals, before).filter(({ file }) => !(file in baseline.tests));
+  assertSupportKept(session.workspace, baseline, edits);
   const runs = await runChecks(session, checks, job);
   assertTestsKept(root, baseline);
   const changed = differences(before, snapshot(root));
@@ -46,7 +47,6 @@ export async function verifyBehavior(id: string, job: JobContext): Promise<Verif
       `Files changed while the tests ran: ${listDifferences(changed)}. Leave the checkout alone during a job, and verify again.`,
     );
 
-  const edits = differences(baseline.originals, before).filter(({ file }) => !(file in baseline.tests));
   const failures = failuresIn(runs);
   return {
     baseline_id: id,

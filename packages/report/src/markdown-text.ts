@@ -1,12 +1,23 @@
 import { oneLine, visible } from './wording';
 
-/** Text that no Markdown renderer takes for markup, a link, a mention or an emoji. */
+/** What a renderer may take for markup, a mention, an issue, a link or an emoji. */
+const MARKUP = /[\\`*[\]|~$<>&]|(?<![\p{L}\d])_|_(?![\p{L}\d])|[@#]\w|:\/\/|:[\w+-]+:|www\./u;
+/** What starts a heading, a list or a rule when it is the first word of a line. */
+const BLOCK_MARK = /^(?:[#+=-]+|\d+[.)])$/;
+
+/**
+ * Text that stays text in any Markdown renderer. A word that could be more goes into a code span:
+ * unlike an escape or an entity, that can be pasted from the page and from a pipe alike.
+ */
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
-    .replace(/[\\`*_[\]|~$!]/g, '\\$&')
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/[@#](?<!&#)(?=\w)|:(?=\/\/|[a-z+]\w*:)|www(?=\.)/g, '$&&#8203;')
-    .replace(/^\s*(?:(?=[#+=-])|\d+(?=[.)]))/, '$&\\');
+    .trim()
+    .replace(/\S+/g, (word, at: number) => {
+      if (at === 0 && BLOCK_MARK.test(word)) return inlineCode(word);
+      if (!MARKUP.test(word)) return word;
+      const end = /[.,;:]$/.test(word) ? -1 : word.length;
+      return inlineCode(word.slice(0, end)) + word.slice(end);
+    });
 }
 
 export function inlineCode(text: string): string {
@@ -22,7 +33,9 @@ export function codeBlock(text: string, language = 'text'): string {
 
 /** A table of plain text. */
 export function markdownTable(header: string[], rows: string[][]): string {
-  return [header.map(escapeMarkdown), header.map(() => '---'), ...rows.map((row) => row.map(escapeMarkdown))]
+  // A table is cut into cells before code spans are read.
+  const toCell = (text: string) => escapeMarkdown(text).replaceAll('|', '\\|');
+  return [header.map(toCell), header.map(() => '---'), ...rows.map((row) => row.map(toCell))]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
 }

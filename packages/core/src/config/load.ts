@@ -64,7 +64,10 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
   }
 
   const data = toData(document, file);
-  const issues = (schema.safeParse(data).error?.issues ?? []).flatMap((issue) => innermost(issue));
+  const issuesOfData = () =>
+    (schema.safeParse(data).error?.issues ?? []).flatMap((issue) => innermost(issue));
+  for (const issue of issuesOfData()) fillEmptySection(data, issue);
+  const issues = issuesOfData();
   const errors = issues.filter((issue) => !nearestKey(issue));
   if (errors.length > 0) {
     const describe = ({ path, message }: Issue) =>
@@ -122,9 +125,24 @@ function keyName(path: PropertyKey[]): string {
   return name.slice(1) || 'the top level';
 }
 
+function valueAt(data: unknown, path: PropertyKey[]): unknown {
+  return path.reduce((node, key) => (node as Record<PropertyKey, unknown> | null | undefined)?.[key], data);
+}
+
 function removeKey(data: unknown, path: PropertyKey[]): void {
-  const parent = path.slice(0, -1).reduce((node, key) => Reflect.get(node as object, key), data);
-  Reflect.deleteProperty(parent as object, path.at(-1) ?? '');
+  Reflect.deleteProperty(valueAt(data, path.slice(0, -1)) as object, path.at(-1) ?? '');
+}
+
+/** YAML reads a section whose entries are all commented out as null. */
+function fillEmptySection(data: unknown, issue: Issue): void {
+  const key = issue.path.at(-1);
+  if (typeof key !== 'string' || valueAt(data, issue.path) !== null) return;
+  const expected = (issue.code === 'invalid_union' ? issue.errors.flat() : [issue]).map(
+    (one) => one.code === 'invalid_type' && one.expected,
+  );
+  const isMap = expected.includes('object') || expected.includes('record');
+  if (isMap || expected.includes('array'))
+    Reflect.set(valueAt(data, issue.path.slice(0, -1)) as object, key, isMap ? {} : []);
 }
 
 function offsetOf(document: Document, path: PropertyKey[]): number {

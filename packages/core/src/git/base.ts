@@ -1,15 +1,18 @@
 import { UsageError } from '../errors';
-import { commitOf, git, tryGit } from './git';
+import { commitOf, git, gitRefusal, tryGit } from './git';
 
 /** The commit from which a change is measured. Anything that would shift its lines is refused. */
 export function findMergeBase(root: string, base: string, head?: string): string {
   const checkedOut = commitOf(root, 'HEAD');
   if (!checkedOut) {
-    const problem =
-      tryGit(root, ['rev-parse', '--is-inside-work-tree']) === 'true'
-        ? 'this branch has no commit yet. Commit first'
-        : `git finds no repository at ${root}. Install git and run from a checkout`;
-    throw new UsageError(`Cannot compare with "${base}": ${problem}, or give no base to judge everything.`);
+    const refusal = gitRefusal(root);
+    const problem = refusal
+      ? `git finds no repository that it may use at ${root}. Install git and run from a checkout`
+      : 'this branch has no commit yet. Commit first';
+    throw new UsageError(
+      `Cannot compare with "${base}": ${problem}, or give no base to judge everything.` +
+        (refusal ? `\ngit says: ${refusal}` : ''),
+    );
   }
   if (head && commitOf(root, head) !== checkedOut) {
     throw new UsageError(

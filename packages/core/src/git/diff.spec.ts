@@ -35,6 +35,27 @@ describe('the change', () => {
     expect(workspace.read('.git/index')).toBe(before);
   });
 
+  it("is the same in a subfolder under a hook's GIT_DIR", async () => {
+    const workspace = repository({ 'app/b.js': TEN }).edit('app/b.js', '(2)', '(-2)');
+    process.env.GIT_DIR = workspace.path('.git');
+    try {
+      expect(await changed(workspace, 'main', 'app')).toEqual({ 'b.js': 'modified 2' });
+    } finally {
+      delete process.env.GIT_DIR;
+    }
+  });
+
+  it("gives git's own advice for a checkout that belongs to someone else", async () => {
+    const workspace = repository();
+    process.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = '1';
+    process.env.GIT_CONFIG_GLOBAL = process.env.GIT_CONFIG_SYSTEM = '/dev/null';
+    try {
+      await expect(changed(workspace)).rejects.toThrow('safe.directory');
+    } finally {
+      delete process.env.GIT_TEST_ASSUME_DIFFERENT_OWNER;
+    }
+  });
+
   it('follows a plain mv', async () => {
     const workspace = repository();
     renameSync(workspace.path('a.js'), workspace.path('b.js'));

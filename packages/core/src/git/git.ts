@@ -5,9 +5,11 @@ import { UsageError } from '../errors';
 const NEUTRAL_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_DIFF_OPTS: undefined, LC_ALL: 'C' };
 
 function spawnGit(cwd: string, args: string[], env?: NodeJS.ProcessEnv) {
+  // A hook in a linked worktree exports GIT_DIR alone, and git would then take `cwd` for the top.
+  const GIT_DIR = process.env['GIT_WORK_TREE'] && process.env['GIT_DIR'];
   return spawnSync('git', ['-c', 'core.quotePath=false', ...args], {
     cwd,
-    env: { ...process.env, ...NEUTRAL_ENV, ...env },
+    env: { ...process.env, ...NEUTRAL_ENV, GIT_DIR, ...env },
     maxBuffer: Infinity,
   });
 }
@@ -28,6 +30,12 @@ export function git(cwd: string, args: string[], env?: NodeJS.ProcessEnv): strin
 export function tryGit(cwd: string, args: string[]): string | undefined {
   const { status, stdout } = spawnGit(cwd, args);
   return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
+}
+
+/** Why git will not work in a folder, in its own words, which say what to do. */
+export function gitRefusal(cwd: string): string | undefined {
+  const { status, stderr, error } = spawnGit(cwd, ['rev-parse', '--git-dir']);
+  return status === 0 ? undefined : (error?.message ?? stderr.toString().trim());
 }
 
 /** Splits the output of a command that was given `-z`. */

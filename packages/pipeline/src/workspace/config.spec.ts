@@ -18,6 +18,15 @@ describe('the config', () => {
   });
 
   it.each([
+    ['gate:\n  # lost: warn', 'gate: {}'],
+    ['projects:\n  # api: {}', 'projects: {}'],
+    ['probes:\n  # - name: a', 'probes: []'],
+    ['toolAdapters:\n  coverage:\n    # minPercent: 80', 'toolAdapters: { coverage: {} }'],
+  ])('takes a section whose entries are all commented out for an empty one: %j', (text, empty) => {
+    expect(load(text).config).toEqual(load(empty).config);
+  });
+
+  it.each([
     ['a byte-order mark and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
     [
       'anchors and comments',
@@ -33,7 +42,8 @@ describe('the config', () => {
 
   it.each([
     ['version: "1"', 'config.yml:1: version: expected 1'],
-    ['\ncommands:', 'config.yml:2: commands: expected object, received null'],
+    ['\ncommands: 1', 'config.yml:2: commands: expected object, received number'],
+    ['gate:\n  lost:', 'config.yml:2: gate.lost: expected one of'],
     [
       'commands:\n  test:\n    - a\n    - ""',
       'config.yml:4: commands.test[1]: expected text that is not blank',

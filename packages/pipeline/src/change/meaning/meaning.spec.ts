@@ -278,7 +278,9 @@ describe('for any script', () => {
           const change = compareFiles({ 'a.tsx': text }, { 'a.tsx': edited });
           expect(change.summaryOf('a.tsx')).not.toEqual({});
           const edits = change.editsOf('a.tsx').flatMap((edit) => edit.edits);
-          expect(compile(undone(edited, { edits }))).toBe(compile(text));
+          // An added statement is undone by an empty one in its place.
+          const withoutEmptyStatements = (code) => compile(code).replace(/(^|[{};]);+/g, '$1');
+          expect(withoutEmptyStatements(undone(edited, { edits }))).toBe(withoutEmptyStatements(text));
         },
       ),
       { seed: 17, numRuns: 200 },

@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import MarkdownIt from 'markdown-it';
+import { escapeMarkdown, markdownTable } from './markdown-text';
+
+const markdown = new MarkdownIt({ html: true });
+const shownText = (html) =>
+  markdown.utils.unescapeAll(html.replace(/<\/?\w+>/g, '').replaceAll('\\', '\\\\')).trim();
+const word = fc.string({
+  unit: fc.constantFrom(...'ab1.,:;_*`\\|<>&#@[]()!~-+='),
+  minLength: 1,
+  maxLength: 6,
+});
+const sentence = fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => words.join(' '));
+
+describe('text in Markdown', () => {
+  it.each([
+    ['Run: npm install -D @vitest/coverage-v8.', 'Run: npm install -D `@vitest/coverage-v8`.'],
+    ['16.5 s', '16.5 s'],
+    ['test_total ran', 'test_total ran'],
+    ['a <b> & https://example.com', 'a `<b>` `&` `https://example.com`'],
+    ['1. first', '`1.` first'],
+  ])('can be pasted: %s', (text, expected) => {
+    expect(escapeMarkdown(text)).toBe(expected);
+  });
+
+  it('shows as it was written, in a paragraph and in a table', () => {
+    fc.assert(
+      fc.property(sentence, (text) => {
+        const paragraph = markdown.render(escapeMarkdown(text));
+        expect(paragraph.replace(/<\/?(p|code)>/g, '')).not.toContain('<');
+        expect(shownText(paragraph)).toBe(text);
+        const [, cell] = /<td>(.*)<\/td>/.exec(markdown.render(markdownTable(['Name'], [[text]])));
+        expect(shownText(cell)).toBe(text);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
