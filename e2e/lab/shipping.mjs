@@ -1,8 +1,8 @@
-// The change that most scenarios make. It is valid JavaScript and TypeScript.
+// The change that most scenarios make.
 import { traceLine } from './sandbox.mjs';
 
 export const SHIPPING = `// Shipping is free from 50 euros.
-export function shipping(total = 0) {
+export function shipping(total) {
   if (total >= 5000) {
     return 0;
   }
@@ -21,9 +21,10 @@ export const COVERAGE_ONLY = { toolAdapters: { coverage: { failOn: 'uncovered' }
 export function shippingIn({ name, root }, extension) {
   const [source, spec] = [`${root}/src/shipping.${extension}`, `${root}/src/shipping.spec.${extension}`];
   const header = `${traceLine(name)}\nimport { shipping } from './shipping${extension === 'js' ? '.js' : ''}';\n`;
+  const code = extension === 'ts' ? SHIPPING.replace('(total)', '(total: number)') : SHIPPING;
   return {
     source,
     spec,
-    files: (...tests) => ({ [source]: SHIPPING, [spec]: [header, ...tests].join('\n') }),
+    files: (...tests) => ({ [source]: code, [spec]: [header, ...tests].join('\n') }),
   };
 }

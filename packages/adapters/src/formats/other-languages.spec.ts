@@ -40,7 +40,6 @@ describe('JaCoCo', () => {
       [`libs/shop/${SHIPPING}`]: {
         executed: [5, 10, 11, 12, 16, 17, 18, 20],
         uncovered: [13, 14, 24, 25, 28, 29, 30, 31, 32],
-        unmeasured: [6],
       },
     });
   });

@@ -150,6 +150,7 @@ describe('the replay', () => {
       'app/package.json': { name: 'app', jest: {} },
     });
     expect(rules(await run(workspace.write({ [SPEC]: null, 'lib/jest.config.json': null })))).toEqual([
+      'lost-suite lib/jest.config.json',
       `not-replayed ${SPEC}`,
     ]);
   });
