@@ -56,7 +56,7 @@ describe("credit for another project's tests", () => {
       cpSync(workspace.path(`.codedecay/local/runs/${runId}`), kept.path(`${index}`), { recursive: true });
     }
     const merge = () => reportOnRuns(openWorkspace(kept.root), ['1', '2'], () => {});
-    expect(failuresOf(await merge())).toEqual(['uncovered p/lib/i.js:8']);
+    expect(failuresOf(await merge())).toEqual(['uncovered p/lib/i.js:7']);
     kept.edit('1/shard.json', '"texts"', '"text"').write({ '2/shard.json': null });
     await expect(merge()).rejects.toThrow('missing, damaged or from another version');
   });

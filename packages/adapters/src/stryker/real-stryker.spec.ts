@@ -87,9 +87,9 @@ describe('Stryker', () => {
     const workspace = monorepo({
       ...runners.vitest,
       'vitest.shared.mjs': `export default { resolve: { alias: ${alias} }, test: { globals: true } };`,
-      'packages/shop/src/free.js': 'export function isFree(total) {\n  return total >=\n    100;\n}\n',
+      'packages/shop/src/free.js': 'export function isFree(total) {\n  return total >\n    100;\n}\n',
       'packages/shop/src/free.test.js': spec('@shop', ...STRONG),
-    }).edit('packages/shop/src/free.js', 'return total', 'return (total)');
+    }).edit('packages/shop/src/free.js', 'total >', 'total >=');
 
     expect(classesOf(await workspace.execute({ base: 'main' }))).toEqual({
       'packages/shop/src/free.js': { proven: [2] },
