@@ -8,7 +8,6 @@ const jestTarget = (root) => ({
 });
 
 export default {
-  isQuick: true,
   files: {
     'package.json': { name: 'depot', private: true, devDependencies: { nx: '24.1.1', jest: '30.5.2' } },
     'nx.json': { namedInputs: { default: ['{projectRoot}/src/**/*'] } },
