@@ -79,7 +79,7 @@ export default defineConfig(
     rules: { ...importRules(name), 'local/one-direction': ['error', flows[name] ?? []] },
   })),
   {
-    files: ['packages/pipeline/src/judge/*.ts'],
+    files: ['packages/pipeline/src/judge/**/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: { ...importRules('pipeline', IMPURE), 'no-restricted-globals': ['error', 'process', 'Date'] },
   },

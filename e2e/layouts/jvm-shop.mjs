@@ -39,7 +39,8 @@ export const kotlinFiles = {
 };
 
 export async function tryShop(repository) {
-  const testsOf = ({ report }) => report.toolAdapters.flatMap((entry) => entry.tests ?? []);
+  const testsOf = ({ report }) =>
+    report.toolAdapters.flatMap(({ kind, tests = [] }) => (kind === 'coverage' ? tests : []));
   const linesOf = ({ report }, file) => report.change.files.find((changed) => changed.file === file);
   const hasKotlin = repository.has(ROUND);
 

@@ -234,12 +234,27 @@ export interface CollectContext<Plan> {
   creditors(): CollectContext<unknown>[];
   /** What its project's coverage check has seen in this run, if that has ended. It may only save work. */
   coverageSoFar(): Collected | undefined;
-  /** A record, under a name, that the next run gets back if nothing that the check reads has changed. */
-  memory<Value>(name: string): Record<string, Value>;
+  /** The test files that may load any of these files. Nothing comes back where any test may. */
+  testsThatLoad(files: string[]): string[] | undefined;
+  /** A record, under a name. The next run gets back each entry whose basis has not changed. */
+  memory<Value>(name: string): Record<string, Kept<Value>>;
   /** `describe` says how far the check is, whenever someone wants to know. */
   showProgress(describe: () => string): void;
   /** Copies a file into the check's evidence, and returns its workspace-relative path there. */
   keepArtifact(absolutePath: string): string;
+}
+
+/** A result in the memory, with what it depends on beside the check's settings and its projects' other files. */
+export interface Kept<Value> {
+  value: Value;
+  /** The source file that it is about. */
+  file: string;
+  /** That file alone; also the tests that gave it; or also any test that may come to reach the file. */
+  restsOn: 'file' | 'old tests' | 'all tests';
+  /** The tests that gave it, where each file runs by itself. Without them, it rests on every file. */
+  testFiles?: string[];
+  /** What the tests import does not tell what they depend on. */
+  isUntraced?: boolean;
 }
 
 /** Other content for some files, by workspace-relative path. `null` removes a file. */

@@ -1,3 +1,5 @@
 export { lock, mcp, verify } from './commands/behaviour';
-export { config, doctor, init, redteam } from './commands/inspect';
+export { accept, addTests, recheck } from './commands/gaps';
+export { config, doctor, redteam } from './commands/inspect';
+export { ciWorkflow, init } from './commands/set-up';
 export { execute, report, task } from './commands/run';

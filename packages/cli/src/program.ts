@@ -24,6 +24,11 @@ function shard(value: string) {
   return { index, count };
 }
 
+function count(value: string) {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, from 1 up.');
+  return Number(value);
+}
+
 /** Runs the command line, and returns the exit code. */
 export async function run(argv: string[]): Promise<number> {
   let exitCode = 0;
@@ -119,6 +124,40 @@ export async function run(argv: string[]): Promise<number> {
       "Merge run folders into one verdict, or write the last run's report again.",
       (all) => all.report,
     ),
+  );
+
+  printing(
+    define(
+      'accept <gap>',
+      'Take a gap of the latest report out of the verdict. Name it by its id or as file:line.',
+      (all) => all.accept,
+    ),
+  )
+    .requiredOption('--reason <text>', 'why it needs no test; a reviewer reads this')
+    .option('--until <date>', 'its last day, as YYYY-MM-DD');
+  printing(
+    define('ci-workflow', 'Write a workflow for GitHub Actions or GitLab CI.', (all) => all.ciWorkflow),
+  )
+    .addOption(new Option('--ci <host>', 'where it runs').choices(['github', 'gitlab']).default('github'))
+    .option('--shards <count>', 'spread the checks over this many jobs', count, 1)
+    .option('--dry-run', 'show the changes, and write nothing');
+  printing(
+    define(
+      'add-tests',
+      'Ask the configured agent to close the gaps, and keep the tests that are proven.',
+      (all) => all.addTests,
+    ),
+  )
+    .option('--base <ref>', 'as for "execute"')
+    .option('--rounds <count>', 'how often the agent is asked', count, 3);
+  printing(
+    define(
+      'recheck <gap> [test files...]',
+      'Say quickly whether the tests now close one gap of the latest report.',
+      (all) => all.recheck,
+    ),
+  ).addOption(
+    new Option('--from <folder>', "take the tests from the agent's copy of the workspace").hideHelp(),
   );
 
   printing(define('lock', "Record the tests that pin today's behaviour, before an edit.", (all) => all.lock))

@@ -34,3 +34,13 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 function hasProperty<Key extends string>(value: unknown, key: Key): value is Record<Key, unknown> {
   return typeof value === 'object' && value !== null && key in value;
 }
+
+/** The result, or nothing where the input is the user's and is at fault. */
+export function unlessRefused<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}

@@ -24,7 +24,7 @@ export async function askForTests(
       `Write only under ${testPaths.join(', ')}. A change to any other file blocks the lock.`,
       'Every test must pass on the code as it is.',
     ],
-    findings: gapFindings(
+    gaps: gapFindings(
       attempt,
       attempt.reasons,
       workspace.folder,

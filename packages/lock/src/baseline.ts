@@ -21,6 +21,10 @@ const baselineSchema = z.object({
   tests: digests,
   /** SHA-256 of every other tracked or unignored file. */
   originals: digests,
+  /** A digest of each line of the scope's files. */
+  lines: z.record(z.string(), z.array(z.string())).optional(),
+  /** The policy at the lock, which an edit to the config does not lift. */
+  blocksUnproven: z.boolean().optional(),
   /** SHA-256 of the scripts and runner configs through which the tests ran. */
   harness: digests,
   /** Each check that ran tests, how it is configured, and how many passed. */

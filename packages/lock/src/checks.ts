@@ -19,6 +19,9 @@ import {
 import { type Digests } from './checkout';
 import { Refusal } from './request';
 
+/** Without `lock.minScore`, survivors are only advice. */
+const UNASKED_MUTATION_MS = 30_000;
+
 export interface Choice {
   /** The scope's files and the test files. */
   files: string[];
@@ -61,11 +64,12 @@ export function chooseChecks(
     );
   }
   const chosen = new Set([...testing, ...[...own, ...shared].filter(measuresLines)]);
+  const budgetMs = workspace.config.lock.minScore === undefined ? UNASKED_MUTATION_MS : undefined;
   // Mutation comes last: it is the slowest, and pointless after a failing test.
   return all
     .filter((check) => chosen.has(check))
     .sort((a, b) => Number(a.evidenceKind === 'mutation') - Number(b.evidenceKind === 'mutation'))
-    .map((check) => narrowCheck(check, { testFiles, command, timeoutMs }));
+    .map((check) => narrowCheck(check, { testFiles, command, timeoutMs, budgetMs }));
 }
 
 export function pinOf(check: Check): Pinned {

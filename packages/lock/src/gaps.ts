@@ -1,5 +1,4 @@
 import {
-  compareText,
   formatRange,
   listSome,
   percentOf,
@@ -7,7 +6,7 @@ import {
   testsOf,
   toRanges,
   type Config,
-  type Finding,
+  type Gap,
   type Folder,
   type Mutant,
 } from '@codedecay/core';
@@ -27,6 +26,8 @@ export interface Measured {
     score?: number;
     required?: number;
     killed: number;
+    /** How many the budget left without a result. */
+    untried?: number;
     survivors: (Mutant & { tests?: string[] })[];
   };
 }
@@ -55,9 +56,8 @@ export function describeMeasure(
       score: tried > 0 ? percentOf(mutants.killed, tried) : undefined,
       required: minScore,
       killed: mutants.killed,
-      survivors: mutants.alive
-        .toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line)
-        .map((mutant) => ({ ...mutant, tests: testsOf(mutant) })),
+      untried: mutants.untried || undefined,
+      survivors: mutants.alive.map((mutant) => ({ ...mutant, edits: undefined, tests: testsOf(mutant) })),
     },
   };
 }
@@ -79,6 +79,10 @@ export function shortfalls({ coverage, mutation }: Measured, { minScore }: Confi
     reasons.push(
       'lock.minScore is set, but no mutation check is enabled for the scope. Enable one, or remove lock.minScore.',
     );
+  if (minScore !== undefined && mutation?.untried)
+    reasons.push(
+      'Some mutants got no result in time, so the score is unknown. Lock again to go on, or raise budgetMs.',
+    );
   if (minScore !== undefined && (mutation?.score ?? 100) < minScore) {
     const places = (mutation?.survivors ?? []).map(
       ({ file, line, mutator }) => `${file}:${line} (${mutator})`,
@@ -96,15 +100,16 @@ export function gapFindings(
   reasons: string[],
   folder: Folder,
   rerun: string,
-): Finding[] {
+): Gap[] {
   const common = {
-    fingerprint: '',
+    id: '',
     project: '',
     severity: 'high',
     failing: true,
     trusted: true,
     rerun,
-  } as const;
+    faults: [],
+  } satisfies Partial<Gap>;
   const excerpt = (file: string, first: number, last: number) =>
     folder
       .read(file)
@@ -131,7 +136,7 @@ export function gapFindings(
       message: `No test notices this mutant (${mutator}).`,
       file,
       line,
-      diff,
+      faults: [{ line, message: '', diff }],
       tests,
       excerpt: excerpt(file, line, line),
     })),

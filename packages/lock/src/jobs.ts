@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, releaseLock, tryLock, UsageError } from '@codedecay/core';
+import { recheckGap, type Brief, type Recheck } from '@codedecay/pipeline';
+import { checkChange } from './check-change';
 import { openCheckout } from './checkout';
 import { lockBehavior, type LockResult } from './lock';
 import { Refusal, type LockRequest } from './request';
@@ -12,7 +14,7 @@ const KEPT_JOBS = 100;
 
 export interface Job {
   job_id: string;
-  kind: 'lock' | 'verify';
+  kind: 'lock' | 'verify' | 'check' | 'recheck';
   state: 'running' | 'completed' | 'blocked' | 'failed' | 'cancelled';
   progress: string;
   /** Each command that has run so far. */
@@ -21,8 +23,13 @@ export interface Job {
   ready_to_edit?: boolean;
   /** On a verify job: whether every locked test passed again. */
   verified?: boolean;
-  result?: LockResult | VerifyResult | { reasons: string[] };
+  result?: Result | { reasons: string[] };
 }
+
+type Result = LockResult | VerifyResult | Brief | Recheck;
+
+/** The field that says whether a job of the lock has shown what it was to show. */
+const FLAGS: Partial<Record<Job['kind'], string>> = { lock: 'ready_to_edit', verify: 'verified' };
 
 export type Jobs = ReturnType<typeof createJobs>;
 
@@ -30,16 +37,16 @@ export type Jobs = ReturnType<typeof createJobs>;
 export function createJobs(cwd: string, { onProgress }: { onProgress?(message: string): void } = {}) {
   const jobs = new Map<string, { job: Job; controller: AbortController; ended: Promise<void> }>();
 
-  function start(kind: Job['kind'], work: (context: JobContext) => Promise<LockResult | VerifyResult>): Job {
+  function start(kind: Job['kind'], work: (context: JobContext) => Promise<Result>): Job {
     const checkout = openCheckout(cwd);
-    const flag = kind === 'lock' ? 'ready_to_edit' : 'verified';
+    const flag = FLAGS[kind];
     const job: Job = {
       job_id: randomUUID(),
       kind,
       state: 'running',
       progress: 'Starting.',
       evidence: [],
-      [flag]: false,
+      ...(flag && { [flag]: false }),
     };
     const controller = new AbortController();
     const context: JobContext = {
@@ -54,11 +61,12 @@ export function createJobs(cwd: string, { onProgress }: { onProgress?(message: s
 
     const ended = alone(context, job.job_id, work).then(
       (result) => {
-        const isProven = result.reasons.length === 0;
+        const isProven = !flag || !('reasons' in result) || result.reasons.length === 0;
+        const isRefused = kind === 'lock' || ('is_blocked' in result && result.is_blocked);
         Object.assign(job, {
-          state: isProven ? 'completed' : kind === 'lock' ? 'blocked' : 'failed',
+          state: isProven ? 'completed' : isRefused ? 'blocked' : 'failed',
           progress: 'Done.',
-          [flag]: isProven,
+          ...(flag && { [flag]: isProven }),
           result,
         });
       },
@@ -95,6 +103,9 @@ export function createJobs(cwd: string, { onProgress }: { onProgress?(message: s
   return {
     lock: (request: LockRequest) => start('lock', (context) => lockBehavior(request, context)),
     verify: (baselineId: string) => start('verify', (context) => verifyBehavior(baselineId, context)),
+    check: (base?: string) => start('check', (context) => checkChange(base, context)),
+    recheck: (gap: string, testFiles?: string[]) =>
+      start('recheck', ({ root, signal }) => recheckGap(gap, { cwd: root, testFiles, signal })),
 
     /** Waits until the job ends or the time is up. Giving up on waiting cancels nothing. */
     async status(id: string, waitSeconds: number): Promise<Job> {

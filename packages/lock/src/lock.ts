@@ -11,6 +11,7 @@ import { type LockRequest } from './request';
 import { resolveScope } from './scope';
 import { countPassed, openSession, passedTests, type CheckRun, type JobContext } from './session';
 import { filesIn } from './test-paths';
+import { lineDigestsOf } from './unproven';
 
 export interface LockResult extends Partial<Measured> {
   baseline_id?: string;
@@ -80,6 +81,10 @@ function record(
     timeoutSeconds: request.timeout_seconds,
     tests,
     originals: Object.fromEntries(Object.entries(snapshot(root)).filter(([file]) => !(file in tests))),
+    lines: Object.fromEntries(
+      Object.keys(ranges).map((file) => [file, lineDigestsOf(workspace.folder.read(file) ?? '')]),
+    ),
+    blocksUnproven: workspace.config.lock.unproven === 'block',
     harness: harnessDigests(
       workspace,
       testing.map(({ check }) => pinOf(check)),

@@ -73,6 +73,7 @@ export async function runChecks(
       );
     const options = {
       focus: check.focused ? own : undefined,
+      beside: checks.filter((other) => other !== check),
       services: servicesOf(check, workspace.projects, runner),
       signal: job.signal,
     };
@@ -103,6 +104,8 @@ export function failuresIn(runs: CheckRun[]): string[] {
       .filter(({ status }) => status === 'failed' || status === 'broken')
       .map((test) => `The test "${test.name}"${test.file ? ` in ${test.file}` : ''} failed.`);
     const unfinished = evidence.runs.find(({ error }) => error)?.error;
+    // Mutation that the budget has ended shows less, and says nothing against the tests.
+    if (check.takesTargets && evidence.failure?.mode === 'timeout') return [];
     if (evidence.failure) return [`${check.id}: ${unfinished ?? evidence.failure.message}`, ...named];
     return failed > 0 && check.evidenceKind !== 'mutation'
       ? [`${check.id} exited with code 0, but its tests report failures.`, ...named]

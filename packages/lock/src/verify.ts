@@ -17,11 +17,16 @@ import {
   type JobContext,
 } from './session';
 import { filesIn } from './test-paths';
+import { describeUnproven, findUnproven, type Unproven } from './unproven';
 
 export interface VerifyResult {
   baseline_id: string;
   /** Why the behaviour is not shown to be kept. Empty when it is. */
   reasons: string[];
+  /** The edited lines that no locked test runs. */
+  unproven: Unproven[];
+  /** Under `lock.unproven: block`, those lines are the reason. */
+  is_blocked?: boolean;
   tests_passed: number;
   edits_in_scope: Difference[];
   /** The lock says nothing about these. */
@@ -48,11 +53,28 @@ export async function verifyBehavior(id: string, job: JobContext): Promise<Verif
     );
 
   const failures = failuresIn(runs);
+  const reasons = failures.length > 0 ? failures : missingTests(baseline, runs);
+  const inScope = edits.filter(({ file }) => file in baseline.ranges);
+  const unproven =
+    reasons.length > 0
+      ? []
+      : findUnproven(
+          session.workspace,
+          baseline,
+          inScope.map(({ file }) => file),
+          runs,
+        );
+  const isBlocked =
+    unproven.length > 0 && (baseline.blocksUnproven || session.workspace.config.lock.unproven === 'block');
   return {
     baseline_id: id,
-    reasons: failures.length > 0 ? failures : missingTests(baseline, runs),
+    reasons: isBlocked
+      ? [`${describeUnproven(unproven)} Undo that edit, add tests for those lines and lock again.`]
+      : reasons,
+    unproven,
+    is_blocked: isBlocked || undefined,
     tests_passed: countPassed(runs),
-    edits_in_scope: edits.filter(({ file }) => file in baseline.ranges),
+    edits_in_scope: inScope,
     edits_outside_scope: edits.filter(({ file }) => !(file in baseline.ranges)),
     limits: 'This proves only the behaviour that the locked tests cover.',
   };

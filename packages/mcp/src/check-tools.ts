@@ -5,6 +5,7 @@ import { renderDoctor, renderMarkdown, renderRedteam } from '@codedecay/report';
 import { execute, workspaceFromFiles } from '@codedecay/runners';
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { withProgress } from './progress';
 import { READS_ONLY, reply, RUNS_COMMANDS } from './reply';
 
 const common = {
@@ -69,11 +70,10 @@ export function registerCheckTools(server: McpServer, root: string, stopped: Abo
             },
           };
           if (confirmExecution) {
-            const { report } = await execute({
-              cwd: workspace.root,
-              base,
-              signal: AbortSignal.any([stopped, context.mcpReq.signal]),
-            });
+            const signal = AbortSignal.any([stopped, context.mcpReq.signal]);
+            const { report } = await withProgress(context, (observer) =>
+              execute({ cwd: workspace.root, base, signal }, observer),
+            );
             markdown = renderMarkdown(report);
             return { ...report, ...envelope };
           }

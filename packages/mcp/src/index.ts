@@ -5,6 +5,7 @@ import { findWorkspaceRoot } from '@codedecay/pipeline';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { registerCheckTools } from './check-tools';
+import { registerGapTools } from './gap-tools';
 import { INSTRUCTIONS } from './instructions';
 import { registerLockTools } from './lock-tools';
 
@@ -16,6 +17,7 @@ export async function serve(repository: string, signal: AbortSignal): Promise<vo
   const connection = serveStdio(() => {
     const server = new McpServer({ name: 'codedecay', version: VERSION }, { instructions: INSTRUCTIONS });
     registerLockTools(server, jobs);
+    registerGapTools(server, jobs);
     registerCheckTools(server, root, stopped.signal);
     return server;
   });

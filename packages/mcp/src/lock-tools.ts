@@ -3,7 +3,7 @@ import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { READS_ONLY, reply, RUNS_COMMANDS } from './reply';
 
-const job_id = z.string().describe('From lock_behavior or verify_behavior.');
+const job_id = z.string().describe('From the tool that started the job.');
 
 export function registerLockTools(server: McpServer, jobs: Jobs): void {
   server.registerTool(
@@ -20,7 +20,7 @@ export function registerLockTools(server: McpServer, jobs: Jobs): void {
     'get_job_status',
     {
       description:
-        'Waits up to wait_seconds for a job, and returns its state: running, completed, blocked, failed or cancelled. Poll until it is not running; a poll that returns cancels nothing. A lock gives ready_to_edit and result.baseline_id, or the lines and mutants that still need a test. A verification gives verified.',
+        'Waits up to wait_seconds for a job, and returns its state: running, completed, blocked, failed or cancelled. Poll until it is not running; a poll that returns cancels nothing. A lock gives ready_to_edit and result.baseline_id, or the lines and mutants that still need a test. A verification gives verified, and under unproven the edited lines that no locked test runs. check_change gives result.gaps, and recheck_gap result.closed.',
       inputSchema: z.object({ job_id, wait_seconds: z.number().min(0).max(30).default(10) }),
       annotations: READS_ONLY,
     },

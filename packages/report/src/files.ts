@@ -1,4 +1,5 @@
 import { formatJson, type Report, type ReportFormat } from '@codedecay/core';
+import { renderCobertura } from './cobertura';
 import { renderGitlab } from './gitlab';
 import { renderHtml } from './html/render';
 import { renderJunit } from './junit';
@@ -19,6 +20,7 @@ const WRITERS: Record<ReportFormat, { file: string; render(reported: Reported): 
   junit: { file: 'junit.xml', render: ({ report }) => renderJunit(report) },
   lcov: { file: 'lcov.info', render: ({ lcov }) => lcov() },
   gitlab: { file: 'gl-code-quality.json', render: ({ report }) => renderGitlab(report) },
+  cobertura: { file: 'cobertura.xml', render: ({ report, lcov }) => renderCobertura(lcov(), report) },
 };
 
 export function fileOf(format: ReportFormat): string {

@@ -1,7 +1,8 @@
 import { appendFileSync, statSync } from 'node:fs';
-import type { Finding, Report } from '@codedecay/core';
+import type { Gap, Report } from '@codedecay/core';
+import { describe, gapsOf } from './gaps';
 import { renderMarkdown } from './markdown';
-import { describe, repositoryPath, visible } from './wording';
+import { repositoryPath, visible } from './wording';
 
 /** GitHub drops a step's whole summary above 1 MiB, and shows ten errors and ten warnings of a step. */
 const SUMMARY_BYTES = 1_000_000;
@@ -19,29 +20,30 @@ export function publishToGithub(report: Report, env = process.env): string {
 }
 
 export function renderAnnotations(report: Report): string {
+  const gaps = gapsOf(report);
   const lines = (['error', 'warning'] as const).flatMap((level) =>
-    report.findings
+    gaps
       .filter(({ failing }) => failing === (level === 'error'))
       .slice(0, MOST_ANNOTATIONS)
-      .map((finding) => annotation(level, finding, report)),
+      .map((gap) => annotation(level, gap, report)),
   );
-  const cut = report.findings.length - lines.length;
+  const cut = gaps.length - lines.length;
   if (cut > 0)
-    lines.push(`::notice title=CodeDecay::${cut} more findings are in the step summary and the report.`);
+    lines.push(`::notice title=CodeDecay::${cut} more gaps are in the step summary and the report.`);
   return lines.map((line) => `${line}\n`).join('');
 }
 
-function annotation(level: string, finding: Finding, report: Report): string {
-  const { file, line, endLine, check, rule } = finding;
+function annotation(level: string, gap: Gap, report: Report): string {
+  const { file, line, endLine, check, rule } = gap;
   const properties = Object.entries({
-    file: file && repositoryPath(report, finding),
+    file: file && repositoryPath(report, gap),
     line,
     endLine: line && endLine,
     title: `CodeDecay ${check}/${rule}`,
   })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${encode(String(value), /[%\n:,]/g)}`);
-  return `::${level} ${properties.join(',')}::${encode(describe(finding), /[%\n]/g)}`;
+  return `::${level} ${properties.join(',')}::${encode(describe(gap), /[%\n]/g)}`;
 }
 
 function encode(text: string, special: RegExp): string {

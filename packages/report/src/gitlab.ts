@@ -1,4 +1,5 @@
-import { formatJson, type Finding, type Report } from '@codedecay/core';
+import { formatJson, type Report } from '@codedecay/core';
+import { adviceOf, gapsOf } from './gaps';
 import { oneLine, repositoryPath } from './wording';
 
 const WARNING_SEVERITIES = { high: 'major', medium: 'minor', low: 'info', info: 'info' };
@@ -6,14 +7,14 @@ const WARNING_SEVERITIES = { high: 'major', medium: 'minor', low: 'info', info: 
 /** GitLab's Code Quality report. */
 export function renderGitlab(report: Report): string {
   return formatJson(
-    report.findings.map((finding: Finding) => ({
-      description: oneLine(`${finding.trusted ? '' : 'Untrusted: '}${finding.message}`),
-      check_name: oneLine(`${finding.check}/${finding.rule}`),
-      fingerprint: finding.fingerprint,
-      severity: finding.failing ? 'critical' : WARNING_SEVERITIES[finding.severity],
+    gapsOf(report).map((gap) => ({
+      description: oneLine(`${gap.trusted ? '' : 'Untrusted: '}${gap.message} ${adviceOf(gap)}`).trimEnd(),
+      check_name: oneLine(`${gap.check}/${gap.rule}`),
+      fingerprint: gap.id,
+      severity: gap.failing ? 'critical' : WARNING_SEVERITIES[gap.severity],
       location: {
-        path: oneLine(repositoryPath(report, finding)),
-        lines: { begin: Math.max(finding.line ?? 1, 1) },
+        path: oneLine(repositoryPath(report, gap)),
+        lines: { begin: Math.max(gap.line ?? 1, 1) },
       },
     })),
   );

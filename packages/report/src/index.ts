@@ -1,6 +1,7 @@
 export * from './documents/doctor';
 export * from './documents/redteam';
 export * from './files';
+export * from './gaps';
 export * from './github';
 export * from './json/open';
 export * from './json/to-report';

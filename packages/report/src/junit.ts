@@ -1,5 +1,7 @@
-import { groupBy, isFailure, sum, type Finding, type Report } from '@codedecay/core';
-import { checkRows, describe, placeOf, visible, type CheckRow } from './wording';
+import { groupBy, isFailure, sum, type Gap, type Report } from '@codedecay/core';
+import { describe, gapsOf } from './gaps';
+import { checkRows, placeOf, type CheckRow } from './wording';
+import { attributes, escapeXml } from './xml';
 
 interface Case {
   project: string;
@@ -9,10 +11,10 @@ interface Case {
   text?: string;
 }
 
-/** One suite per project. A failing finding is a failed case; a check with none is a case of its own. */
+/** One suite per project. A failing gap is a failed case; a check with none is a case of its own. */
 export function renderJunit(report: Report): string {
   const rows = checkRows(report).filter(({ status }) => !isFailure(status));
-  const cases = [...report.findings.map(findingCase), ...rows.map(checkCase)];
+  const cases = [...gapsOf(report).map(gapCase), ...rows.map(checkCase)];
   const suites = [...groupBy(cases, ({ project }) => project)].map(([name, own]) =>
     [`  <testsuite${attributes({ name, ...totals(own) })}>`, ...own.map(caseXml), '  </testsuite>'].join(
       '\n',
@@ -28,16 +30,16 @@ export function renderJunit(report: Report): string {
   ].join('\n');
 }
 
-function findingCase(finding: Finding): Case {
-  const { project, check, rule, file, line, failing, message, fingerprint } = finding;
+function gapCase(gap: Gap): Case {
+  const { project, check, rule, file, line, failing, message, id } = gap;
   // Readers merge cases of the same name.
-  const name = `${failing ? '' : 'warning: '}${[rule, placeOf(finding)].filter(Boolean).join(' at ')} (${fingerprint.slice(0, 8)})`;
+  const name = `${failing ? '' : 'warning: '}${[rule, placeOf(gap)].filter(Boolean).join(' at ')} (${id.slice(0, 12)})`;
   return {
     project,
     outcome: failing ? 'failure' : undefined,
     attributes: { classname: `${project}.${check}`, name, file, line },
     message,
-    text: describe(finding),
+    text: describe(gap),
   };
 }
 
@@ -60,16 +62,4 @@ function caseXml({ attributes: own, outcome, message, text = '' }: Case): string
 function totals(cases: Case[]) {
   const count = (wanted: Case['outcome']) => sum(cases, ({ outcome }) => Number(outcome === wanted));
   return { tests: cases.length, failures: count('failure'), errors: 0, skipped: count('skipped') };
-}
-
-function attributes(values: Case['attributes']): string {
-  return Object.entries(values)
-    .map(([name, value]) =>
-      value === undefined ? '' : ` ${name}="${escapeXml(String(value)).replaceAll('\n', '&#10;')}"`,
-    )
-    .join('');
-}
-
-function escapeXml(text: string): string {
-  return visible(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -1,3 +1,4 @@
+import { proseParts } from './gaps';
 import { oneLine, visible } from './wording';
 
 /** What a renderer may take for markup, a mention, an issue, a link or an emoji. */
@@ -18,6 +19,13 @@ export function escapeMarkdown(text: string): string {
       const end = /[.,;:]$/.test(word) ? -1 : word.length;
       return inlineCode(word.slice(0, end)) + word.slice(end);
     });
+}
+
+/** One of our messages, with the code that it quotes as code. */
+export function proseMarkdown(message: string): string {
+  return proseParts(oneLine(message).trim())
+    .map((part, at) => (at % 2 === 1 ? inlineCode(part) : part.replace(/\S(.*\S)?/, escapeMarkdown)))
+    .join('');
 }
 
 export function inlineCode(text: string): string {

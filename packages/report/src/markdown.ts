@@ -3,15 +3,19 @@ import {
   isFailure,
   LINE_CLASSES,
   listSome,
+  plural,
   toRanges,
-  type Finding,
+  type Gap,
+  type GapFault,
   type Report,
 } from '@codedecay/core';
-import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from './markdown-text';
+import { adviceOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
+import { codeBlock, escapeMarkdown, inlineCode, markdownTable, proseMarkdown } from './markdown-text';
 import {
+  acceptedOf,
+  missedThresholdsOf,
   cacheNoteOf,
   checkRows,
-  diffLinesOf,
   formatDuration,
   pinnedEditsOf,
   placeOf,
@@ -23,10 +27,14 @@ import {
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const COMMENT_BYTES = 65_000;
-const OPEN_FINDINGS = 5;
+const OPEN_GAPS = 5;
+const MOST_MISSED = 10;
 /** Kept free for the sections' own headings and the notes that state each cut. */
 const RESERVED_BYTES = 2000;
 const TABLE_ROWS = 25;
+
+/** A reviewer is to see these without a click. */
+const LOOSENINGS = ['accepted', 'loosened-config'];
 
 interface Section {
   title: string;
@@ -36,7 +44,7 @@ interface Section {
   separator?: string;
 }
 
-/** The verdict first and details folded, within `maxBytes`. The worst findings stay, and each cut is stated. */
+/** The verdict first and details folded, within `maxBytes`. The worst gaps stay, and each cut is stated. */
 export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string {
   const { status } = report.summary;
   const icon = isFailure(status) ? '❌' : status === 'passed' ? '✅' : '⏭️';
@@ -50,13 +58,14 @@ export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string
   const head = [
     `## ${icon} ${verdictOf(report)}`,
     `**${escapeMarkdown(`${tally[0]?.toUpperCase()}${tally.slice(1)}`)}.**`,
+    ...missedThresholdsOf(report).slice(0, MOST_MISSED).map(escapeMarkdown),
     escapeMarkdown(notes.filter(Boolean).join(' ')),
   ].join('\n\n');
 
   const sections = sectionsOf(report).filter(({ blocks }) => blocks.length > 0);
   let room = maxBytes - Buffer.byteLength(head) - RESERVED_BYTES;
   const rendered = sections.map(({ title, blocks, folded, separator = '\n\n' }, at) => {
-    // Later sections keep a share, so that a flood of findings cannot push out the table of checks.
+    // Later sections keep a share, so that a flood of gaps cannot push out the table of checks.
     let share = at === sections.length - 1 ? room : room * 0.7;
     const count = blocks.findIndex((block) => (share -= Buffer.byteLength(block) + 2) < 0);
     const kept = count < 0 ? blocks : blocks.slice(0, count);
@@ -74,15 +83,17 @@ export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string
 }
 
 function sectionsOf(report: Report): Section[] {
-  const trusted = report.findings.filter((finding) => finding.trusted);
-  const failing = trusted.filter((finding) => finding.failing).map(findingBlock);
-  const warnings = trusted.filter((finding) => !finding.failing).map(findingBlock);
-  const untrusted = report.findings.filter((finding) => !finding.trusted).map(findingBlock);
-  const rest = failing.slice(OPEN_FINDINGS);
+  const gaps = gapsOf(report);
+  const blocksOf = (isWanted: (gap: Gap) => boolean) => gaps.filter(isWanted).map((gap) => gapBlock(gap));
+  const failing = blocksOf((gap) => gap.trusted && gap.failing);
+  const forReviewer = blocksOf((gap) => gap.trusted && !gap.failing && LOOSENINGS.includes(gap.rule));
+  const warnings = blocksOf((gap) => gap.trusted && !gap.failing && !LOOSENINGS.includes(gap.rule));
+  const untrusted = blocksOf((gap) => !gap.trusted);
+  const rest = failing.slice(OPEN_GAPS);
 
-  const pinned = pinnedEditsOf(report).map(
-    ({ place, text }) => `${inlineCode(place)} ${escapeMarkdown(text)}`,
-  );
+  const listed = ({ place, text }: { place: string; text: string }) =>
+    `${inlineCode(place)} ${proseMarkdown(text)}`;
+  const [pinned, accepted] = [pinnedEditsOf(report).map(listed), acceptedOf(report).map(listed)];
   const files = (report.change?.files ?? []).map((file) => [
     file.file,
     ...LINE_CLASSES.map((name) => listSome(toRanges(file[name]).map(formatRange), TABLE_ROWS)),
@@ -97,9 +108,11 @@ function sectionsOf(report: Report): Section[] {
       row.summary,
     ]);
   return [
-    { title: 'Fix first', blocks: failing.slice(0, OPEN_FINDINGS), folded: false },
+    { title: 'Fix first', blocks: failing.slice(0, OPEN_GAPS), folded: false },
+    { title: 'For the reviewer', blocks: forReviewer, folded: false },
     { title: `More to fix (${rest.length})`, blocks: rest, folded: true },
     { title: `Warnings (${warnings.length})`, blocks: warnings, folded: true },
+    { title: `Accepted (${accepted.length})`, blocks: accepted, folded: true },
     { title: 'Untrusted: what the agent said, which is no proof', blocks: untrusted, folded: true },
     { title: `Edits that a test pins (${pinned.length})`, blocks: pinned, folded: true },
     tableSection('Changed lines', ['File', ...LINE_CLASSES], files),
@@ -120,17 +133,30 @@ function tableSection(title: string, header: string[], rows: string[][]): Sectio
   };
 }
 
-export function findingBlock(finding: Finding): string {
-  const { line = 0, excerpt, diff, tests, detail, artifacts } = finding;
+/** With `isWhole`, nothing is folded and each edit has its diff, as an agent needs it. */
+export function gapBlock(gap: Gap, { isWhole = false } = {}): string {
+  const { line = 0, excerpt, tests, detail, artifacts } = gap;
+  const { shown, others } = faultsOf(gap);
+  const diffBlock = (diff: GapFault['diff']) => diff && codeBlock(diffLinesOf(diff).join('\n'), 'diff');
+  const folded = (title: string, body: string) =>
+    isWhole ? body : `<details>\n<summary>${title}</summary>\n\n${body}\n\n</details>`;
+  const more = others.flatMap((fault) =>
+    [proseMarkdown(describeFault(fault)), (isWhole && diffBlock(fault.diff)) || []].flat(),
+  );
   return [
-    `**${inlineCode(placeOf(finding) || finding.project)}** ${escapeMarkdown(`${finding.message} (${finding.check})`)}`,
-    diff
-      ? codeBlock(diffLinesOf(diff).join('\n'), 'diff')
-      : excerpt && codeBlock(excerpt.map((text, at) => `${line + at} | ${text}`).join('\n')),
+    `**${inlineCode(placeOf(gap) || gap.project)}** ${proseMarkdown(gap.message)}`,
+    diffBlock(shown?.diff) ??
+      (excerpt && codeBlock(excerpt.map((text, at) => `${line + at} | ${text}`).join('\n'))),
+    more.length > 0 &&
+      folded(`${plural(others.length, 'more edit')} that no test notices`, more.join('\n\n')),
+    proseMarkdown(adviceOf(gap)),
     tests?.length && `Tests that ran it: ${escapeMarkdown(listSome(tests))}`,
-    detail && `<details>\n<summary>Output</summary>\n\n${codeBlock(detail)}\n\n</details>`,
+    detail && folded('Output', codeBlock(detail)),
     artifacts?.length && `Artifacts: ${artifacts.map(inlineCode).join(', ')}`,
-    finding.failing && `Rerun: ${inlineCode(finding.rerun)}`,
+    !isWhole &&
+      [gap.record && `Gap ${inlineCode(gap.id)}.`, gap.failing && `Rerun: ${inlineCode(gap.rerun)}`]
+        .filter(Boolean)
+        .join(' '),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,9 +1,11 @@
-import { groupBy, isFailure, listSome, unique, type Finding, type Report } from '@codedecay/core';
+import { groupBy, isFailure, listSome, unique, type Gap, type Report } from '@codedecay/core';
 import colors from 'picocolors';
+import { adviceOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import {
+  acceptedOf,
+  missedThresholdsOf,
   cacheNoteOf,
   checkRows,
-  diffLinesOf,
   oneLine,
   pinnedEditsOf,
   placeOf,
@@ -13,7 +15,8 @@ import {
   visible,
 } from './wording';
 
-const MOST_FINDINGS = 40;
+const MOST_GAPS = 40;
+const MOST_FAULTS = 3;
 const MOST_PINNED = 10;
 const DETAIL_LINES = 20;
 
@@ -26,20 +29,21 @@ export function wantsColor(stream: { isTTY?: boolean }, env = process.env): bool
     : stream.isTTY === true && env['TERM'] !== 'dumb';
 }
 
-/** The findings grouped by file, worst first, and then why any check was skipped. */
+/** Each missed threshold, the gaps by file with the worst first, and then why any check was skipped. */
 export function renderFindings(report: Report, color: boolean): string {
   const paint = colors.createColors(color);
-  const shown = report.findings.slice(0, MOST_FINDINGS);
+  const all = gapsOf(report);
+  const shown = all.slice(0, MOST_GAPS);
   const groups = [...groupBy(shown, ({ file, project }) => file ?? `project ${project}`)].map(
-    ([title, findings]) => [
+    ([title, gaps]) => [
       paint.bold(paint.underline(oneLine(title))),
-      ...findings.flatMap((finding) => findingLines(finding, paint)),
-      ...unique(findings.filter(({ failing }) => failing).map(({ rerun }) => rerun)).map(
+      ...gaps.flatMap((gap) => gapLines(gap, paint)),
+      ...unique(gaps.filter(({ failing }) => failing).map(({ rerun }) => rerun)).map(
         (rerun) => `  ${paint.dim('Rerun:')} ${oneLine(rerun)}`,
       ),
     ],
   );
-  const cut = report.findings.length - shown.length;
+  const cut = all.length - shown.length;
   const skips = [
     ...groupBy(
       checkRows(report).filter(({ status }) => status === 'skipped'),
@@ -52,7 +56,18 @@ export function renderFindings(report: Report, color: boolean): string {
   const pinned = pinnedEditsOf(report)
     .slice(0, MOST_PINNED)
     .map(({ place, text }) => `${paint.green('✔')} ${oneLine(`${place}  ${text}`)}`);
-  const text = [...groups, cut > 0 ? [`${cut} more findings are in the report.`] : [], pinned, skips]
+  const missed = missedThresholdsOf(report).map((sentence) => paint.bold(oneLine(sentence)));
+  const accepted = acceptedOf(report).map(
+    ({ place, text }) => `${paint.dim('accepted')} ${oneLine(`${place}  ${text}`)}`,
+  );
+  const text = [
+    missed,
+    ...groups,
+    cut > 0 ? [`${cut} more gaps are in the report.`] : [],
+    accepted,
+    pinned,
+    skips,
+  ]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');
@@ -77,28 +92,34 @@ export function renderClosingLine(
   return `${verdict} (${tallyOf(report)}).${path ? ` Report: ${path}` : ''}`;
 }
 
-function findingLines(finding: Finding, paint: Paint): string[] {
-  const { failing, trusted, line = 0, excerpt = [], diff, tests, detail, artifacts = [] } = finding;
+function gapLines(gap: Gap, paint: Paint): string[] {
+  const { failing, trusted, line = 0, excerpt = [], detail, artifacts = [] } = gap;
+  const { shown, others } = faultsOf(gap);
+  const advice = adviceOf(gap);
   const mark = failing ? paint.red('✖') : paint.yellow(trusted ? '▲' : '▲ untrusted');
   const width = String(line + excerpt.length).length;
   // Every quoted line starts with a bar, so that none can be taken for a command to the CI's log reader.
   const framed = (text: string, number = '') => `    ${paint.dim(`${number.padStart(width)} │`)} ${text}`;
-  const [headline = '', ...more] = visible(finding.message).split('\n');
+  const [headline = '', ...more] = visible(gap.message).split('\n');
   const details = visible(detail ?? '')
     .split('\n')
     .filter((text) => text.trim() && !/^\s+at .*(node_modules|node:|<anonymous>\)$)/.test(text));
-  const kept = finding.rule.endsWith('-test') ? details.slice(0, DETAIL_LINES) : details.slice(-DETAIL_LINES);
+  const kept = gap.rule.endsWith('-test') ? details.slice(0, DETAIL_LINES) : details.slice(-DETAIL_LINES);
 
   return [
-    `  ${mark} ${finding.file ? `${paint.cyan(oneLine(placeOf(finding)))}  ` : ''}${headline} ${paint.dim(oneLine(`[${finding.check}]`))}`,
+    `  ${mark} ${gap.file ? `${paint.cyan(oneLine(placeOf(gap)))}  ` : ''}${headline} ${paint.dim(oneLine(`[${gap.check}${gap.record ? ` ${gap.id}` : ''}]`))}`,
     ...more.map((text) => framed(text)),
-    ...excerpt.map((text, at) => framed(oneLine(text.replaceAll('\t', '  ')), String(line + at))),
-    ...(diff
-      ? diffLinesOf(diff).map((text) =>
-          framed((text.startsWith('+') ? paint.green : paint.red)(visible(text))),
-        )
+    ...(shown?.diff ? [] : excerpt).map((text, at) =>
+      framed(oneLine(text.replaceAll('\t', '  ')), String(line + at)),
+    ),
+    ...diffLinesOf(shown?.diff).map((text) =>
+      framed((text.startsWith('+') ? paint.green : paint.red)(visible(text))),
+    ),
+    ...others.slice(0, MOST_FAULTS).map((fault) => framed(paint.dim(oneLine(describeFault(fault))))),
+    ...(others.length > MOST_FAULTS
+      ? [framed(paint.dim(`${others.length - MOST_FAULTS} more such edits are in the report.`))]
       : []),
-    ...(tests?.length ? [framed(paint.dim(oneLine(`ran in: ${listSome(tests)}`)))] : []),
+    ...(advice ? [`    ${paint.bold('→')} ${oneLine(advice)}`] : []),
     ...kept.map((text) => framed(paint.dim(text))),
     ...artifacts.map((path) => framed(paint.dim(oneLine(`see ${path}`)))),
   ];

@@ -9,11 +9,12 @@ import {
   type Report,
   type Status,
 } from '@codedecay/core';
+import { gapsOf } from './gaps';
 
 export const CLASS_MEANINGS: Record<LineClass, string> = {
-  proven: 'a test ran it and killed all its mutants',
-  executed: 'a test ran it; no mutant decided more',
-  weak: 'a test ran it, but a mutant survived',
+  proven: 'a test ran it, and noticed each wrong edit that was tried',
+  executed: 'a test ran it; nothing more is known',
+  weak: 'a test ran it, but missed a wrong edit',
   uncovered: 'no test ran it',
   unmeasured: 'no evidence can tell',
 };
@@ -91,7 +92,7 @@ export function tallyOf(report: Report): string {
   const excluded = (report.change?.roles ?? [])
     .filter(({ role }) => role === 'excluded')
     .map(({ file }) => oneLine(file));
-  const failing = report.findings.filter((finding) => finding.failing).length;
+  const failing = gapsOf(report).filter((gap) => gap.failing).length;
   const { total: checks, skipped } = report.summary;
   return [
     report.change &&
@@ -102,6 +103,7 @@ export function tallyOf(report: Report): string {
     excluded.length > 0 && `excluded: ${listSome(excluded)}`,
     lost && `${plural(lost, 'unchanged line')} lost`,
     failing && `${failing} to fix`,
+    report.accepted && `${report.accepted.length} accepted`,
     `${plural(checks, 'check')}${skipped > 0 ? `, ${skipped} skipped` : ''}`,
   ]
     .filter(Boolean)
@@ -128,6 +130,17 @@ export function pinnedEditsOf({ change }: Report): { place: string; text: string
         ) || 'tests that never end without it'
       }.`,
     }));
+}
+
+export function missedThresholdsOf({ toolAdapters }: Report): string[] {
+  return toolAdapters.flatMap(({ missed = [] }) => missed);
+}
+
+export function acceptedOf({ accepted = [] }: Report): { place: string; text: string }[] {
+  return accepted.map(({ message, reason, until, ...gap }) => ({
+    place: placeOf(gap) || gap.project,
+    text: `${message} Accepted${until ? ` until ${until}` : ''}: ${reason}`,
+  }));
 }
 
 export function cacheNoteOf(report: Report): string | undefined {
@@ -162,28 +175,8 @@ export function oneLine(text: string): string {
   return visible(text).replace(/[\n\t]+/g, ' ');
 }
 
-/** A mutant as the lines of a small diff. */
-export function diffLinesOf({ before, after }: NonNullable<Finding['diff']>): string[] {
-  const marked = (sign: string, text: string) =>
-    text ? text.split('\n').map((line) => `${sign} ${line}`) : [];
-  return [...marked('-', before), ...marked('+', after)];
-}
-
-/** A finding as plain text, for formats that have one field for it. */
-export function describe(finding: Finding): string {
-  return [
-    `${finding.trusted ? '' : 'Untrusted: '}${finding.message}`,
-    ...(finding.diff ? diffLinesOf(finding.diff) : []),
-    finding.tests?.length && `Tests that ran it: ${finding.tests.join('; ')}`,
-    finding.detail,
-    `Rerun: ${finding.rerun}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
 /** Where code hosts, which start at the top of the repository, are to show a finding. */
-export function repositoryPath({ scope, configSource }: Report, { file }: Finding): string {
+export function repositoryPath({ scope, configSource }: Report, { file }: Pick<Finding, 'file'>): string {
   // They show nothing without a file, so a finding about the whole run goes to the config.
   const config = /(\.codedecay\/config|codedecay\.config)\.\w+$/.exec(
     configSource?.replaceAll('\\', '/') ?? '',

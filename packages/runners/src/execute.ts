@@ -9,7 +9,7 @@ import {
   type Report,
 } from '@codedecay/core';
 import {
-  findAgent,
+  findAgentOfRun,
   findWorkspaceRoot,
   openFolder,
   openWorkspace,
@@ -27,6 +27,8 @@ export interface ExecuteOptions extends Narrowing {
   base?: string;
   runner?: RunnerName;
   signal?: AbortSignal;
+  /** The caller is an agent, or asks one itself. */
+  withoutAgent?: boolean;
 }
 
 export interface ExecuteObserver extends Progress {
@@ -66,7 +68,10 @@ export async function execute(
   if (run.error || !host) throw run.error;
 
   const { workspace } = host;
-  const agent = shard || options.checks || signal?.aborted ? undefined : findAgent(workspace);
+  const agent =
+    shard || options.checks || options.withoutAgent || signal?.aborted
+      ? undefined
+      : findAgentOfRun(workspace);
   const report = agent
     ? await runAgent(workspace, agent, reported, { ...locking, rerun: rerun() })
     : reported.report;

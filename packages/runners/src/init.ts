@@ -1,4 +1,4 @@
-import { installCommand, parseConfig, readTextIfPresent, UsageError, writeAtomically } from '@codedecay/core';
+import { installCommand, parseConfig, UsageError } from '@codedecay/core';
 import {
   configFileIn,
   configSchema,
@@ -7,7 +7,8 @@ import {
   openFolder,
   planChecks,
   registerNxPlugin,
-  type Editor,
+  stagingEditor,
+  type FileEdit,
   type InitOptions,
 } from '@codedecay/pipeline';
 import { invoke } from './invoke';
@@ -16,7 +17,7 @@ import { findTurboFile, turboProjects, whyTooOld } from './turbo/config';
 import { syncTurbo } from './turbo/sync';
 
 export interface InitResult {
-  changes: { file: string; before?: string; after: string }[];
+  changes: FileEdit[];
   notes: string[];
   /** The commands that install what is missing. `runInstallers` runs them. */
   installs: string[];
@@ -28,13 +29,7 @@ export function init(cwd: string, options: InitOptions & { dryRun?: boolean }): 
   const folder = openFolder(findRootToSetUp(cwd));
   if (!folder.has('package.json') && findTurboFile(folder))
     throw new UsageError(`${cwd} has no package.json. Name the top of the workspace.`);
-  const onDisk = (file: string) => readTextIfPresent(folder.path(file));
-  const written = new Map<string, string>();
-  const editor: Editor = {
-    read: (file) => written.get(file) ?? onDisk(file),
-    write: (file, text) => written.set(file, text),
-  };
-
+  const editor = stagingEditor(folder);
   const { notes, packages, commands } = initConfig(folder, editor, options);
   const tooOld = findTurboFile(folder) && whyTooOld(folder);
   if (folder.has('nx.json') && folder.installed('@codedecay/nx')) {
@@ -57,10 +52,7 @@ export function init(cwd: string, options: InitOptions & { dryRun?: boolean }): 
     notes.push('Install @codedecay/nx and run init again, so that Nx caches the checks.');
   }
 
-  const changes = [...written]
-    .map(([file, after]) => ({ file, before: onDisk(file), after }))
-    .filter(({ before, after }) => before !== after);
-  if (!options.dryRun) for (const { file, after } of changes) writeAtomically(folder.path(file), after);
+  const changes = editor.apply(options.dryRun);
   const installs = [...(packages.length > 0 ? [installCommand(folder, packages)] : []), ...commands];
   return { changes, notes, installs, root: folder.workspaceRoot };
 }

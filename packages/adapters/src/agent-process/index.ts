@@ -10,6 +10,7 @@ export interface AgentPlan {
   bundleFormat: 'markdown' | 'json';
   /** Relative to the workspace. The pipeline writes the bundle before the command runs. */
   bundlePath: string;
+  onExecute: boolean;
 }
 
 export const agentProcess = defineAdapter({
@@ -22,12 +23,15 @@ export const agentProcess = defineAdapter({
   settings: {
     profile: z.enum(AGENT_PROFILES).describe('Which agent reads the bundle. It changes the wording only.'),
     bundleFormat: z.enum(['markdown', 'json']),
+    onExecute: z
+      .boolean()
+      .describe('With false, "execute" does not start it. "add-tests" and the lock still do.'),
   },
   workspaceOnly: true,
 
-  plan({ settings: { command, profile = 'generic', bundleFormat = 'markdown' } }) {
+  plan({ settings: { command, profile = 'generic', bundleFormat = 'markdown', onExecute = true } }) {
     const bundlePath = `${LOCAL_FOLDER}/agent-process/bundle.${bundleFormat === 'json' ? 'json' : 'md'}`;
-    const plan: AgentPlan = { command, profile, bundleFormat, bundlePath };
+    const plan: AgentPlan = { command, profile, bundleFormat, bundlePath, onExecute };
     return {
       command: command ?? '<agent command required>',
       plan,

@@ -1,4 +1,4 @@
-import { percent, text, textList } from '@codedecay/core';
+import { percent, slack, text, textList } from '@codedecay/core';
 import * as z from 'zod';
 import { defineAdapter } from '../adapter';
 import { testRunners } from '../suites';
@@ -42,6 +42,7 @@ export const coverage = defineAdapter({
     failOn: z.enum(['none', 'uncovered']).describe('With "uncovered", any uncovered line in scope fails.'),
     branches: z.boolean().describe('A line with an arm or a callback that never ran counts as uncovered.'),
     minPercent: percent.describe("The share of each project's lines in scope that tests must run."),
+    slack: slack.describe('This many uncovered lines in a project never miss its threshold.'),
   },
   pathSettings: ['reportPaths'],
   starter: { settings: { minPercent: 80, retries: 1, runners: 'all' }, isAlwaysOn: true },

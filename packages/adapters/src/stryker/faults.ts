@@ -16,18 +16,30 @@ export function idOf({ file, line, column, endLine, endColumn, replacement }: Mu
   return JSON.stringify([file, line, column, endLine, endColumn, replacement]);
 }
 
-/** Makes the mutants of one file into edits of its text. */
-export function faultMaker(file: string, text: string): (mutant: Mutant) => Fault {
-  const tree = parseScript(file, text);
+/** Turns Stryker's lines and columns into offsets, and back. */
+export function placesIn(text: string) {
   const starts = [
     0,
     ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
   ];
-  const offsetOf = (line: number, column = 1) => (starts[line - 1] ?? text.length) + column - 1;
+  return {
+    offsetOf: (line: number, column = 1) =>
+      Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length),
+    placeOf(offset: number) {
+      const at = starts.findLastIndex((start) => start <= offset);
+      return { line: at + 1, column: offset - (starts[at] ?? 0) + 1 };
+    },
+  };
+}
+
+/** Makes the mutants of one file into edits of its text. */
+export function faultMaker(file: string, text: string): (mutant: Mutant) => Fault {
+  const tree = parseScript(file, text);
+  const { offsetOf } = placesIn(text);
   return (mutant) => {
     const { line, column, endLine = line, endColumn, replacement = '' } = mutant;
     const edit = { start: offsetOf(line, column), end: offsetOf(endLine, endColumn), text: replacement };
-    return { id: idOf(mutant), file, line, edits: [tree ? inContext(edit, tree) : edit] };
+    return { file, line, edits: [tree ? inContext(edit, tree) : edit] };
   };
 }
 

@@ -1,4 +1,4 @@
-import { percent, positiveInteger, text } from '@codedecay/core';
+import { percent, positiveInteger, slack, text } from '@codedecay/core';
 import * as z from 'zod';
 import { defineAdapter } from '../adapter';
 import { collectStryker } from './collect';
@@ -31,6 +31,7 @@ export const stryker = defineAdapter({
     minScore: percent.describe(
       "The share of each project's mutants in scope that tests must kill. Without it, all.",
     ),
+    slack: slack.describe('This many survivors in a project never miss its threshold.'),
     budgetMs: positiveInteger.describe('How long mutants are tried in one project. The next run goes on.'),
     skipArid: z.boolean().describe('No mutants in logging, telemetry and the wording of errors.'),
   },

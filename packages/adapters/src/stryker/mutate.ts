@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { CheckFailure, isAlive, isTried, memoize, plural, unique } from '@codedecay/core';
+import { CheckFailure, compareText, isTried, memoize, plural, unique } from '@codedecay/core';
 import type { Mutant, MutationTargets } from '@codedecay/core';
 import type { CollectContext, Collected } from '../adapter';
-import { diffOf } from '../formats/mutation-json';
 import { hasFailed, runnerOf, shownCommand } from '../suites';
-import { Budget, failedTests, FaultTrials, type Fault, type Killer } from '../trials';
-import { faultMaker } from './faults';
+import { Budget, failedTests, FaultTrials } from '../trials';
+import { confirm, type Listed } from './confirm';
+import { faultMaker, idOf } from './faults';
+import { MutantLists, type Recalled } from './lists';
 import type { DrivenPlan } from './plan';
 import { publishReport } from './report';
-import { runStryker, type StrykerResult } from './run-stryker';
+import { runStryker, type StrykerRequest, type StrykerResult } from './run-stryker';
 import { findInstallProblem, whyNotInProcess } from './setup';
 
 type Context = CollectContext<unknown>;
@@ -41,20 +42,38 @@ export async function mutate(
   const failing = context.coverageSoFar()?.tests?.filter(hasFailed) ?? [];
   if (failing.length > 0) return { mutants: [], ...failedTests(failing) };
 
-  const request = { targets, budget, leavesTime: canTry, skipped: canTry ? trials.remembered() : [] };
-  let detour = canTry ? whyNotInProcess(context.folder, plan.setup) : undefined;
-  const fast = detour
-    ? undefined
-    : await runStryker(context, plan, { ...request, onlyLists: false }).catch((error: unknown) => {
-        if (!canTry || !(error instanceof CheckFailure) || error.status !== 'error') throw error;
-        detour = `Stryker's ${plan.setup.runner} runner cannot pass the suite`;
-      });
-  const { skipped, warnings, ...found } =
-    fast ?? (await runStryker(context, plan, { ...request, onlyLists: true }));
-  if (skipped) return { mutants: [], skipped };
+  const makerOf = memoize((file: string) => faultMaker(file, textOf(file)));
+  const faultOf = memoize((mutant: Mutant) => makerOf(mutant.file)(mutant));
+  const lists = new MutantLists(context, textOf, targets, trustsSurvivors);
+  const recalled = lists.recall((mutant) => canTry && trials.remembers(faultOf(mutant)));
+  // A report for the user has to hold every file.
+  const left = plan.reportPath || !canTry ? targets : recalled.targets;
+  const request = {
+    targets: left,
+    budget,
+    leavesTime: canTry,
+    skipped: canTry ? [...recalled.mutants.keys()] : [],
+  };
+  const { detour, skipped, warnings, ...found } = await startStryker(context, plan, request);
+  const others = [...recalled.mutants.values()].filter(({ file }) => !(file in left));
+  if (skipped && others.length === 0) return { mutants: [], skipped };
 
+  const listed = [...found.mutants, ...others]
+    .map((mutant): Listed => {
+      const known = canTry ? recalled.mutants.get(idOf(mutant)) : undefined;
+      if (known) return { ...known, reportedId: mutant.reportedId };
+      const trace = found.traceOf(mutant);
+      // The user's own checker refused it. A crash of Stryker's runner, though, may be no fault of the mutant.
+      const isRefused = mutant.status === 'ignored' || Boolean(trace?.failsToCompile);
+      return detour && !isRefused
+        ? { ...mutant, status: 'undecided', ranBy: undefined, isRefused }
+        : { ...mutant, isRefused, trace };
+    })
+    .sort((a, b) => compareText(a.file, b.file) || a.line - b.line || (a.column ?? 0) - (b.column ?? 0));
+  // A warning would not come again.
+  if (canTry && !skipped && warnings.length === 0) lists.keep(listed);
   const mutants = canTry
-    ? await confirm(trials, found, { plan, textOf, trustsSurvivors, isFast: fast !== undefined })
+    ? await confirm(trials, listed, { plan, textOf, faultOf, trustsSurvivors })
     : found.mutants;
   const aboutTests = canTry ? await trials.aboutTests() : {};
   if (aboutTests.failure || aboutTests.skipped) return { mutants: [], ...aboutTests };
@@ -68,50 +87,32 @@ export async function mutate(
     mutants,
     reports: [publishReport(context, plan, found.reportFile, mutants)],
     warnings: [...warnings, ...(aboutTests.warnings ?? [])],
-    summary: mutants.some(isTried) && canTry ? describeWay(context, plan, detour, trials) : undefined,
+    summary:
+      mutants.some(isTried) && canTry
+        ? describeWay(context, plan, { detour, trials, listed, recalled })
+        : undefined,
     failure: cut ? { status: cut.status, mode: cut.mode, message: cut.message } : undefined,
     isProvisional: aboutTests.isProvisional || untried > 0,
   };
 }
 
-async function confirm(
-  trials: FaultTrials,
-  { mutants, traceOf }: Pick<StrykerResult, 'mutants' | 'traceOf'>,
-  how: { plan: DrivenPlan; textOf(file: string): string; isFast: boolean; trustsSurvivors: boolean },
-): Promise<Mutant[]> {
-  const { plan, textOf, isFast, trustsSurvivors } = how;
-  const makerOf = memoize((file: string) => faultMaker(file, textOf(file)));
-  const faults = new Map<Mutant, Fault>();
-  const kills = new Map<Fault, Killer[]>();
-  for (const mutant of mutants) {
-    const trace = isFast ? traceOf(mutant) : undefined;
-    // The user's own checker refused it. A crash of Stryker's runner, though, may be no fault of the mutant.
-    const isRefused = mutant.status === 'ignored' || traceOf(mutant)?.failsToCompile;
-    if (isRefused || (trace && trustsSurvivors && isAlive(mutant))) continue;
-    // Stryker's runners miss a module that a mutant keeps from loading.
-    const survivedIn = trace && isAlive(mutant) && !trace.isStatic ? trace.ranBy : undefined;
-    const fault = { ...makerOf(mutant.file)(mutant), survivedIn };
-    faults.set(mutant, fault);
-    if (trace && mutant.status === 'killed') kills.set(fault, trace.killers);
+/** `detour` says why Stryker has only listed the mutants. */
+async function startStryker(
+  context: Context,
+  plan: DrivenPlan,
+  request: Omit<StrykerRequest, 'onlyLists'>,
+): Promise<StrykerResult & { detour?: string }> {
+  if (Object.keys(request.targets).length === 0)
+    return { mutants: [], traceOf: () => undefined, warnings: [] };
+  const canTry = request.leavesTime;
+  let detour = canTry ? whyNotInProcess(context.folder, plan.setup) : undefined;
+  try {
+    if (!detour) return await runStryker(context, plan, { ...request, onlyLists: false });
+  } catch (error) {
+    if (!canTry || !(error instanceof CheckFailure) || error.status !== 'error') throw error;
+    detour = `Stryker's ${plan.setup.runner} runner cannot pass the suite`;
   }
-
-  await trials.vouch(kills, plan.setup.configFile !== undefined);
-  const decisions = await trials.decide([...faults.values()]);
-  return mutants.map((mutant) => {
-    const fault = faults.get(mutant);
-    const decision = fault && decisions.get(fault);
-    if (!decision) return mutant;
-    const { doubt, killedBy, ranBy, ...rest } = mutant;
-    const isUnreached = isFast && mutant.status === 'no-coverage' && decision.status === 'survived';
-    const replacement = fault.edits[0]?.text;
-    return {
-      ...rest,
-      ...decision,
-      ...(isUnreached && !trials.distrustsTool && { status: 'no-coverage' }),
-      ranBy: (isFast && ranBy) || (decision.testFiles?.length ? decision.testFiles : undefined),
-      diff: diffOf({ ...mutant, replacement }, textOf(mutant.file).split(/\r?\n/)),
-    };
-  });
+  return { ...(await runStryker(context, plan, { ...request, onlyLists: true })), detour };
 }
 
 /** A list of allowed commands from before there were trials may hold only Stryker's. */
@@ -147,13 +148,20 @@ function requireStryker(context: Context, { setup, args }: DrivenPlan, canTry: b
 function describeWay(
   { check }: Context,
   { setup }: DrivenPlan,
-  detour: string | undefined,
-  trials: FaultTrials,
+  {
+    detour,
+    trials,
+    listed,
+    recalled,
+  }: { detour?: string; trials: FaultTrials; listed: Listed[]; recalled: Recalled },
 ): string {
+  const remembered = [...recalled.mutants.values()].filter(({ isRefused }) => !isRefused).length;
+  const note =
+    remembered > 0 ? `${plural(remembered, 'result')} came from the memory of an earlier run.` : '';
+  if (recalled.mutants.size === listed.length) return note;
   const titles = unique(check.suites.map((suite) => runnerOf(suite).title)).join(' and ');
   const own = titles ? `the suite's own command (${titles})` : "other projects' suites";
-  if (detour) return `The mutants ran through ${own}, since ${detour}.`;
-  return trials.distrustsTool
-    ? `The mutants ran through ${own}, since a survivor of Stryker's ${setup.runner} runner did not hold.`
-    : `The mutants ran in Stryker's ${setup.runner} runner.`;
+  const cause =
+    detour ?? (trials.distrustsTool && `a survivor of Stryker's ${setup.runner} runner did not hold`);
+  return `The mutants ran ${cause ? `through ${own}, since ${cause}` : `in Stryker's ${setup.runner} runner`}. ${note}`.trimEnd();
 }

@@ -137,7 +137,7 @@ function patternsOf(path: string, ranges: MutationRange[]): string[] {
   return ranges.map((range) => `${literal}:${formatMutationRange(range)}`);
 }
 
-function toSpan(range: MutationRange): Required<Span> {
+export function toSpan(range: MutationRange): Required<Span> {
   const given: Span = Array.isArray(range) ? { line: range[0], endLine: range[1] } : range;
   const { line, column = 1, endLine = line, endColumn = Number.MAX_SAFE_INTEGER } = given;
   return { line, column, endLine, endColumn };

@@ -6,7 +6,6 @@ import {
   memoize,
   outlineOf,
   plural,
-  sha256,
   unique,
   type TestResult,
 } from '@codedecay/core';
@@ -18,6 +17,7 @@ import { OutOfTime, type Budget } from './budget';
 import { decide, isSettled, type Decision } from './decide';
 import { inTurns, type Fault, type Killer, type Outcome } from './fault';
 import type { TextOf } from './reach';
+import { Recollection } from './recollection';
 import { SuiteTrials } from './suite-trials';
 
 type Context = CollectContext<unknown>;
@@ -31,12 +31,14 @@ export class FaultTrials {
   private readonly suites: SuiteTrials[];
   private readonly outcomes = memoize<SuiteTrials, Map<Fault, Outcome>>(() => new Map());
   private readonly vouched = new Set<Fault>();
+  private readonly recollection: Recollection;
 
   constructor(
     private readonly context: Context,
     readonly budget: Budget,
     private readonly textOf: TextOf,
   ) {
+    this.recollection = new Recollection(context, textOf);
     this.suites = [context, ...context.creditors()].flatMap((tester) =>
       tester.check.suites
         .filter(({ problem }) => !problem)
@@ -48,16 +50,18 @@ export class FaultTrials {
     return this.suites.length > 0;
   }
 
-  /** The ids of the faults of which the first suite has nothing new to say. */
-  remembered(): string[] {
-    return this.suites[0] ? Object.keys(this.memoryOf(this.suites[0])) : [];
+  /** Whether the first suite has nothing new to say of a fault. */
+  remembers(fault: Fault): boolean {
+    return (
+      this.suites[0] !== undefined && this.recollection.recall(this.suites[0].tester, fault) !== undefined
+    );
   }
 
   /**
    * Takes kills that a tool saw in the first suite, if the killing tests pass their control in the suite's
    * own command. With `mayBeForeign`, the tool may also run tests that the suite does not have.
    */
-  async vouch(claims: Map<Fault, Killer[]>, mayBeForeign: boolean): Promise<void> {
+  async vouch(claims: Map<Fault, Killer[]>, all: Fault[], mayBeForeign: boolean): Promise<void> {
     const [suite] = this.suites;
     if (!suite || claims.size === 0) return;
     const named = [...claims.values()].flat();
@@ -65,7 +69,11 @@ export class FaultTrials {
     const files = named.every(({ file }) => file)
       ? unique(named.flatMap(({ file }) => file ?? []))
       : undefined;
-    let control = await suite.controls.of(files?.sort());
+    // The run that finds the tests of the other faults has nothing planted either.
+    if (all.some((fault) => !claims.has(fault) && !this.remembers(fault)))
+      await suite.survey(all).catch(outOfTime);
+    let control =
+      suite.baseline?.failing.length === 0 ? suite.baseline : await suite.controls.of(files?.sort());
     if (suite.controls.needsWholeSuite) control = await suite.controls.of();
 
     const statuses = new Map(control.tests.map((test) => [testKeyOf(test), test.status]));
@@ -126,10 +134,10 @@ export class FaultTrials {
 
   private async tryIn(suite: SuiteTrials, open: Fault[], all: Fault[]): Promise<void> {
     const outcomes = this.outcomes(suite);
-    const remembered = this.memoryOf(suite);
-    for (const fault of open) {
+    for (const fault of open.filter((one) => !outcomes.has(one))) {
       const known =
-        remembered[fault.id] ?? (this.isRunBy(suite, fault) === false && { status: 'no-coverage' });
+        this.recollection.recall(suite.tester, fault) ??
+        (this.isRunBy(suite, fault) === false && { status: 'no-coverage' });
       if (known) outcomes.set(fault, known);
     }
     const left = open.filter((fault) => !outcomes.has(fault) && !this.isStuck(fault));
@@ -199,15 +207,7 @@ export class FaultTrials {
   }
 
   private remember(suite: SuiteTrials): void {
-    const memory = this.memoryOf(suite);
-    for (const [{ id }, outcome] of this.outcomes(suite)) {
-      if (outcome.status === 'undecided') delete memory[id];
-      else memory[id] = outcome;
-    }
-  }
-
-  private memoryOf({ tester }: SuiteTrials): Record<string, Outcome> {
-    return this.context.memory<Outcome>(sha256(JSON.stringify([tester.context.check.project, tester.suite])));
+    for (const [fault, outcome] of this.outcomes(suite)) this.recollection.keep(suite.tester, fault, outcome);
   }
 
   private isOwn({ tester }: SuiteTrials): boolean {

@@ -2,8 +2,6 @@ import type { Doubt, TestResult, TextEdit } from '@codedecay/core';
 
 /** Something wrong that is planted in one file, to see whether a test notices: a mutant, or an undone edit. */
 export interface Fault {
-  /** Tells it from the check's other faults, and names it in the memory. */
-  id: string;
   file: string;
   line: number;
   /** They do not overlap. */

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { groupBy, memoize, sum } from '@codedecay/core';
+import { groupBy, memoize, stemOf, sum } from '@codedecay/core';
 import { canSelect } from '../suites';
 import { attempt, type Attempt, type Tester } from './attempt';
 import { Controls } from './controls';
@@ -20,6 +19,7 @@ const NONSENSE = ')( ][ }{\n';
 export class SuiteTrials {
   readonly controls: Controls;
   private surveyed?: Survey;
+  private surveyedFaults = new Set<Fault>();
   /** By source file: its faults mostly fall to the same tests. */
   private readonly lastKiller = new Map<string, string | undefined>();
   private readonly loads = memoize(async (file: string) => {
@@ -41,7 +41,9 @@ export class SuiteTrials {
 
   /** Finds the tests that reach the faults. It comes before any of them is tried. */
   async survey(faults: Fault[]): Promise<void> {
+    if (faults.every((fault) => this.surveyedFaults.has(fault))) return;
     this.surveyed = await survey(this.tester, this.controls, faults, this.textOf);
+    this.surveyedFaults = new Set(faults);
   }
 
   /** Groups faults that a tool saw survive, such that no test runs two of one group. */
@@ -137,7 +139,6 @@ export class SuiteTrials {
   /** Starting a runner costs as much as a small file's tests, so two files are not worth two starts. */
   private likeliest({ file }: Fault, { files, isOpen }: Reach): string[] {
     if (!this.canSelect) return [];
-    const stemOf = (path: string) => posix.basename(path).replace(/^test_|(_test|Tests?)?\..*/g, '');
     const tests = groupBy(this.baseline?.tests ?? [], (test) => test.file);
     if (files.length === 0)
       return [...tests.keys()].flatMap((path) => (path && stemOf(path) === stemOf(file) ? path : []));

@@ -1,9 +1,9 @@
 import {
+  groupBy,
   keepStart,
   languageOf,
   memoize,
   readText,
-  sha256,
   type Mutant,
   type SourceEdit,
   type TextEdit,
@@ -41,13 +41,11 @@ export async function collectUndo(context: Context): Promise<Collected> {
   const textOf = memoize((file: string) => readText(context.folder.workspace.path(file)));
   const trials = new FaultTrials(context, budget, textOf);
   async function decide(some: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined) {
-    const byId = new Map<string, Fault>();
-    const faults = some.map((edit) => {
-      const fault = toFault(edit, editsOf(edit));
-      return fault && (byId.get(fault.id) ?? byId.set(fault.id, fault).get(fault.id));
-    });
-    const decisions = await trials.decide([...byId.values()]);
-    return new Map(some.map((edit, at) => [edit, faults[at] && decisions.get(faults[at])]));
+    // Widened, several edits may come to the same fault.
+    const alike = groupBy(some.filter(editsOf), (edit) => JSON.stringify([edit.file, editsOf(edit)]));
+    const faults = [...alike.values()].map((same) => ({ same, ...toFault(same, editsOf) }));
+    const decisions = await trials.decide(faults);
+    return new Map(faults.flatMap((fault) => fault.same.map((edit) => [edit, decisions.get(fault)])));
   }
   const first = await decide(edits, (edit) => (edit.lacks ? undefined : edit.edits));
   const second = await decide(
@@ -65,8 +63,9 @@ export async function collectUndo(context: Context): Promise<Collected> {
   return { ...aboutTests, edits: results, isProvisional: aboutTests.isProvisional || untried.length > 0 };
 }
 
-function toFault({ file, line, place }: SourceEdit, edits?: TextEdit[]): Fault | undefined {
-  return edits && { id: sha256(JSON.stringify([file, edits])), file, line, edits, place };
+function toFault(same: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined): Fault {
+  const [first] = same as [SourceEdit];
+  return { file: first.file, line: first.line, place: first.place, edits: editsOf(first) ?? [] };
 }
 
 /** An import that only the new code uses, or a type that has changed, says nothing about behaviour. */
@@ -89,5 +88,5 @@ function describe(
       DIFF_LENGTH,
     );
   const diff = { before: only(now, was), after: only(was, now) };
-  return { file, line, endLine, mutator: 'undo', description: name, diff, ...decision };
+  return { file, line, endLine, mutator: 'undo', description: name, diff, edits, ...decision };
 }

@@ -3,49 +3,8 @@ import { createValueMasker } from '@codedecay/core';
 import * as pipeline from '@codedecay/pipeline';
 import { codeBlock, escapeMarkdown, renderDoctor, renderRedteam } from '@codedecay/report';
 import * as runners from '@codedecay/runners';
-import { createTwoFilesPatch } from 'diff';
 import { stringify } from 'yaml';
 import { log, print, type PrintOptions } from './output';
-
-export async function init(
-  flags: PrintOptions & pipeline.InitOptions & { dryRun?: boolean },
-): Promise<number> {
-  const { changes, notes, installs, root } = runners.init(flags.cwd, flags);
-  const output = (text: string) => void process.stderr.write(text);
-  if (!flags.dryRun) await runners.runInstallers({ folder: pipeline.openFolder(root), output }, installs);
-  const result = {
-    changes: changes.map(({ file, before, after }) => ({
-      file,
-      status: before === undefined ? 'created' : 'updated',
-      diff: createTwoFilesPatch(file, file, before ?? '', after, '', '', { context: 1 })
-        .replace(/^[^]*?(?=^@@)/m, '')
-        .trimEnd(),
-    })),
-    notes,
-    installs,
-  };
-  const title =
-    changes.length + installs.length === 0
-      ? 'Everything is set up already; nothing changed.'
-      : flags.dryRun
-        ? 'Nothing was written. These would be the changes:'
-        : '## CodeDecay is set up';
-  const blocks = result.changes.flatMap(({ file, status, diff }) => [
-    `${escapeMarkdown(file)} (${status})`,
-    codeBlock(diff, 'diff'),
-  ]);
-  const installed =
-    installs.length > 0
-      ? [flags.dryRun ? 'It would run:' : 'It ran:', codeBlock(installs.join('\n'), 'sh')]
-      : [];
-  print(
-    result,
-    () =>
-      `${[title, ...blocks, ...installed, ...notes.map(escapeMarkdown), 'Check a change with `codedecay execute --base main`.'].join('\n\n')}\n`,
-    flags,
-  );
-  return 0;
-}
 
 export function doctor(flags: PrintOptions & { writeConfigPreview?: boolean }): number {
   print(pipeline.doctor(flags), renderDoctor, flags);

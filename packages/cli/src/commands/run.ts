@@ -20,12 +20,15 @@ interface ExecuteFlags extends PrintOptions {
   runner?: runners.RunnerName;
 }
 
+export function baseOf({ base }: { base?: string }): string | undefined {
+  return base ?? (process.env['TURBO_SCM_BASE'] || process.env['NX_BASE'] || undefined);
+}
+
 export async function execute(flags: ExecuteFlags): Promise<number> {
   const { cwd, project: projects, check: checks, all, shard, runner } = flags;
-  const base = flags.base ?? (process.env['TURBO_SCM_BASE'] || process.env['NX_BASE'] || undefined);
   const observer = { ...createProgress(log), output: (text: string) => void process.stderr.write(text) };
   const { report, settings } = await interruptible((signal) =>
-    runners.execute({ cwd, base, projects, checks, all, shard, runner, signal }, observer),
+    runners.execute({ cwd, base: baseOf(flags), projects, checks, all, shard, runner, signal }, observer),
   );
   return conclude(report, settings, flags);
 }

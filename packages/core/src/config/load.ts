@@ -66,8 +66,8 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
   const data = toData(document, file);
   const issuesOfData = () =>
     (schema.safeParse(data).error?.issues ?? []).flatMap((issue) => innermost(issue));
-  for (const issue of issuesOfData()) fillEmptySection(data, issue);
-  const issues = issuesOfData();
+  const found = issuesOfData();
+  const issues = found.filter((issue) => fillEmptySection(data, issue)).length > 0 ? issuesOfData() : found;
   const errors = issues.filter((issue) => !nearestKey(issue));
   if (errors.length > 0) {
     const describe = ({ path, message }: Issue) =>
@@ -133,16 +133,18 @@ function removeKey(data: unknown, path: PropertyKey[]): void {
   Reflect.deleteProperty(valueAt(data, path.slice(0, -1)) as object, path.at(-1) ?? '');
 }
 
-/** YAML reads a section whose entries are all commented out as null. */
-function fillEmptySection(data: unknown, issue: Issue): void {
+/** YAML reads a section whose entries are all commented out as null. Returns whether this was one. */
+function fillEmptySection(data: unknown, issue: Issue): boolean {
   const key = issue.path.at(-1);
-  if (typeof key !== 'string' || valueAt(data, issue.path) !== null) return;
+  if (typeof key !== 'string' || valueAt(data, issue.path) !== null) return false;
   const expected = (issue.code === 'invalid_union' ? issue.errors.flat() : [issue]).map(
     (one) => one.code === 'invalid_type' && one.expected,
   );
   const isMap = expected.includes('object') || expected.includes('record');
-  if (isMap || expected.includes('array'))
-    Reflect.set(valueAt(data, issue.path.slice(0, -1)) as object, key, isMap ? {} : []);
+  return (
+    (isMap || expected.includes('array')) &&
+    Reflect.set(valueAt(data, issue.path.slice(0, -1)) as object, key, isMap ? {} : [])
+  );
 }
 
 function offsetOf(document: Document, path: PropertyKey[]): number {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { positiveInteger, section, text, textList, texts } from './fields';
 
-const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab'] as const;
+const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab', 'cobertura'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 const CAPABILITIES = [
@@ -31,6 +31,7 @@ const IGNORED_SECTIONS = [
 ];
 
 export const percent = z.number().min(0).max(100);
+export const slack = z.int().min(0);
 export const failOnSeverity = z.enum(['low', 'medium', 'high']).describe('The lowest severity that fails.');
 
 const checkKeys = {
@@ -78,6 +79,10 @@ const gate = section({
   credit: z.enum(['own', 'any']).default('own').describe("With any, other projects' tests count too."),
   unmeasured: z.enum(['warn', 'fail']).default('warn').describe('For changed source that no suite measures.'),
   lost: z.enum(['fail', 'warn', 'off']).default('fail').describe('For lines that only the old tests proved.'),
+  loosened: z
+    .enum(['warn', 'fail'])
+    .default('warn')
+    .describe("For a change that loosens the gate or accepts a gap. The base's value holds."),
 });
 
 const report = section({
@@ -89,6 +94,10 @@ const lock = section({
   minCoverage: percent.default(90).describe("The share of a lock's scope that tests must run."),
   minScore: percent.optional().describe('The mutation score that a lock requires.'),
   rounds: z.int().min(0).max(10).default(3).describe('How often the agent may add tests for one lock.'),
+  unproven: z
+    .enum(['warn', 'block'])
+    .default('warn')
+    .describe('For an edit to a line that no locked test runs.'),
 });
 
 /** The keys that tools bring. Core knows none of them. */

@@ -31,7 +31,7 @@ export function readJsonIfValid<Value>(path: string): Value | undefined {
 }
 
 /** A reader sees the old content or the new, never a part. */
-export function writeAtomically(path: string, content: string): void {
+export function writeAtomically(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileAtomic.sync(path, content, { fsync: false });
 }

@@ -51,3 +51,9 @@ export function commitOf(cwd: string, ref: string): string | undefined {
 export function fileAtCommit(cwd: string, commit: string, file: string): Buffer {
   return gitBytes(cwd, ['cat-file', '--filters', `${commit}:./${file}`]);
 }
+
+/** The branch that changes are merged into, as far as the clone tells. */
+export function defaultBranchOf(cwd: string): string {
+  const remote = tryGit(cwd, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD']);
+  return remote ?? ['main', 'master'].find((branch) => commitOf(cwd, branch)) ?? 'main';
+}

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { compareText, unique } from '../collections';
@@ -10,11 +10,20 @@ const NEVER_LISTED = /(^|\/)(node_modules|\.codedecay\/local)\//;
 /** The files under a folder that git tracks or would track; without git, all but dependencies and builds. */
 export function listFiles(folder: string): string[] {
   const listed = tryGit(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  const deleted = new Set(splitRecords(tryGit(folder, ['ls-files', '-z', '--deleted']) ?? ''));
   const files = listed
-    ? unique(splitRecords(listed)).filter((file) => !deleted.has(file) && !NEVER_LISTED.test(file))
+    ? unique(splitRecords(listed)).filter((file) => !NEVER_LISTED.test(file) && isPresent(join(folder, file)))
     : walk(folder);
   return files.sort(compareText);
+}
+
+/** Git also lists what is deleted, and what a sparse checkout leaves out. */
+function isPresent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    // A file has taken the place of one of its folders.
+    return false;
+  }
 }
 
 function walk(folder: string): string[] {

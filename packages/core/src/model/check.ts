@@ -1,7 +1,7 @@
 import type { Safety } from '../config/schema';
 import type { NamedCommand } from './evidence';
 import type { LineRange } from './lines';
-import type { EvidenceKind } from './report';
+import type { EvidenceKind, TextEdit } from './report';
 import type { Severity } from './status';
 import type { Suite } from './suite';
 
@@ -13,6 +13,8 @@ export interface Thresholds {
   branches?: boolean;
   minPercent?: number;
   minScore?: number;
+  /** This many uncovered lines or survivors in a project never miss its threshold. */
+  slack?: number;
   failOnSeverity?: Exclude<Severity, 'info'>;
 }
 
@@ -90,13 +92,6 @@ export interface Check<Plan = unknown> extends CheckSpec<Plan> {
 /** The changed lines of code by file, for checks that collect by scope. */
 export type Focus = Record<string, LineRange[]>;
 
-/** Replaces a part of a text. Offsets count UTF-16 units, and the end is excluded. */
-export interface TextEdit {
-  start: number;
-  end: number;
-  text: string;
-}
-
 /** An edit to existing code: the differences within one function. */
 export interface SourceEdit {
   file: string;
@@ -119,6 +114,12 @@ export interface BaseFile {
   blob?: string;
   /** It says how the tests run, and is none itself. */
   isConfig?: boolean;
+  /** The change leaves its assertions and their inputs as they were. */
+  keepsExpectations?: boolean;
+  /** Where it does not: the first lines of those of its tests for which it does. */
+  keptLines?: number[];
+  /** Its content, where git does not have it. */
+  text?: string;
 }
 
 /** All that a check's result depends on, apart from its projects' files. Task runners hash it; `collect` reads it. */
@@ -135,6 +136,8 @@ export interface CheckKey {
   inputs: string;
   /** A digest of the files that no project owns, for a check whose tests may read them. */
   shared?: string;
+  /** Digests of what `check.runtimeInputs` print, for a check that keeps a memory. */
+  printed?: (string | undefined)[];
   /** Absent when everything is in scope. */
   focus?: Focus;
   /** For a replay: the test files to put back. Absent when there is nothing to replay. */
@@ -143,5 +146,5 @@ export interface CheckKey {
   bridges?: Record<string, string>;
   edits?: SourceEdit[];
   /** For a check that has faults to try: the coverage checks whose tests get credit for its lines. */
-  creditors?: { checks: CheckSpec[]; digest: string };
+  creditors?: { checks: CheckSpec[]; digest: string; inputs: string };
 }

@@ -1,4 +1,5 @@
 import type { FileCoverage } from './line-table';
+import type { TextEdit } from './report';
 import type { FailureMode, Severity, Status } from './status';
 
 /** Paths in this file are relative to the workspace, so that evidence can travel through a cache. */
@@ -55,6 +56,8 @@ export interface Mutant {
   replacement?: string;
   /** The source lines that it touches, before and after. */
   diff?: { before: string; after: string };
+  /** What plants it, where CodeDecay has tried it itself. */
+  edits?: TextEdit[];
   /** Names of the tests that reach it, and of those that failed on it. */
   ranBy?: string[];
   killedBy?: string[];
@@ -90,10 +93,12 @@ export interface ReportFile {
 export interface Replay {
   /** What the old tests ran, by file. */
   covered: Record<string, FileCoverage>;
-  /** Mutants that survive today's tests and that the old tests kill. */
+  /** Mutants that survive today's tests, each with the old tests that kill it. */
   killedOnlyBefore: Mutant[];
   /** Old tests that fail on today's source. */
   rewritten: TestResult[];
+  /** The old tests that passed. */
+  passed?: Pick<TestResult, 'file' | 'name'>[];
 }
 
 /** What a tool saw. The judge knows these shapes, and no tool. */

@@ -28,8 +28,12 @@ export interface Report {
   /** Commands and probes. */
   results: CommandEntry[];
   toolAdapters: AdapterEntry[];
-  /** Everything to act on, worst first. Every other format is written from this list. */
+  /** All that each check found, worst first. */
   findings: Finding[];
+  /** The findings as people get them, likeliest bug first. Reports of 0.5 lack it. */
+  gaps?: Gap[];
+  /** The gaps that `.codedecay/accepted.yml` takes out of the verdict. */
+  accepted?: AcceptedGap[];
   /** Present when the run had a base. */
   change?: ChangeReport;
   /** Present when the run was one share of a larger one. */
@@ -106,6 +110,8 @@ export interface AdapterEntry {
   summary: string;
   evidence: EvidenceItem[];
   timeoutMs?: number;
+  /** One sentence for each project that misses this check's threshold. */
+  missed?: string[];
   /** Present for every status but `passed`. */
   failure?: { mode: FailureMode; message: string; evidence: EvidenceItem[] };
   cached: boolean;
@@ -134,6 +140,8 @@ export interface EvidenceItem {
 export interface Finding {
   /** Stays the same when the code moves to other lines. */
   fingerprint: string;
+  /** The id of the gap that it belongs to. Reports of 0.5 lack it. */
+  gap?: string;
   project: string;
   /** The kind of the check that found it. */
   check: string;
@@ -159,6 +167,48 @@ export interface Finding {
   rerun: string;
 }
 
+/** One thing that a person would fix with one test. `check` and `rule` are those of its main finding. */
+export interface Gap extends Omit<Finding, 'fingerprint' | 'gap' | 'diff'> {
+  /** Stays the same when the code moves to other lines, and ends when the code changes. */
+  id: string;
+  /** What to do about it. */
+  advice?: string;
+  /** The test file to extend, or with `isNewTestFile` to create. */
+  testFile?: string;
+  isNewTestFile?: boolean;
+  /** Its lines that no test runs, or runs only in part. */
+  unrun?: number[];
+  /** The wrong edits that no test notices, most telling first. */
+  faults: GapFault[];
+  /** The SHA-256 of its file's text, to which the offsets of `faults` belong. */
+  sourceDigest?: string;
+  /** What `codedecay accept` stores. Failing tests and errors have none. */
+  record?: { code?: string; covers: string[] };
+}
+
+export interface GapFault {
+  line?: number;
+  message: string;
+  diff?: { before: string; after: string };
+  /** What plants it, where the tool says so. */
+  edits?: TextEdit[];
+  /** No test runs its code at all. */
+  isUnreached?: boolean;
+}
+
+/** Replaces a part of a text. Offsets count UTF-16 units, and the end is excluded. */
+export interface TextEdit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface AcceptedGap extends Pick<Gap, 'id' | 'project' | 'message' | 'file' | 'line'> {
+  reason: string;
+  /** Its last day. */
+  until?: string;
+}
+
 export interface ChangeReport {
   /** The merge base's commit. */
   base: string;
@@ -175,6 +225,8 @@ export interface ChangeReport {
   removals?: { file: string; line: number }[];
   /** Unchanged lines that only the merge base's tests ran or proved. */
   lost: { file: string; project: string; lines: number[] }[];
+  /** The merge base's tests that no longer run under their name. */
+  removedTests?: { file: string; test: string }[];
   /** The merge base's tests that fail on today's source. */
   rewritten: { file: string; test: string; message?: string }[];
 }

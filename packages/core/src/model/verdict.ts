@@ -1,7 +1,16 @@
 import type { Thresholds } from './check';
 import type { CommandResult, Failure, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
 import type { FileCoverage } from './line-table';
-import type { ChangeReport, EvidenceKind, Finding, ProjectResult, ReportScope, Shard } from './report';
+import type {
+  AcceptedGap,
+  ChangeReport,
+  EvidenceKind,
+  Finding,
+  Gap,
+  ProjectResult,
+  ReportScope,
+  Shard,
+} from './report';
 import { overallStatus, type Status } from './status';
 
 /** What the judge makes of a run. Every report is written from it. */
@@ -20,6 +29,8 @@ export interface Verdict {
   /** Present where something fails that belongs to no tool. */
   gate?: { status: Status; summary: string; remarks: Remark[]; rerun: string };
   findings: Finding[];
+  gaps: Gap[];
+  accepted: AcceptedGap[];
   change?: ChangeReport;
   /** All checks' coverage as one table for each file. */
   coverage: Map<string, FileCoverage>;
@@ -60,7 +71,7 @@ export interface ToolVerdict extends CheckVerdict {
 /** A finding as a rule states it. Its project, fingerprint and source lines are added later. */
 export interface Remark extends Omit<
   Finding,
-  'fingerprint' | 'project' | 'check' | 'trusted' | 'rerun' | 'excerpt'
+  'fingerprint' | 'gap' | 'project' | 'check' | 'trusted' | 'rerun' | 'excerpt'
 > {
   /** Tells it from other findings of its rule on the same text, in a way that survives a move. */
   identity?: string;
@@ -68,6 +79,16 @@ export interface Remark extends Omit<
   isCreditable?: boolean;
   /** It would fail, and is left to a verdict that has those tests. */
   isDeferred?: boolean;
+  /** The end of its message, which says whose tests were not asked. */
+  caveat?: string;
+  /** No entry in the list of accepted gaps can excuse it. */
+  isBinding?: boolean;
+  /** The lines of code within it that no test runs. */
+  unrun?: number[];
+  /** The mutant or the undone edit that it is about. */
+  fault?: Mutant;
+  /** The remarks that it sums up. */
+  parts?: Remark[];
   about?: { test?: TestResult; mutant?: Mutant; metadata?: Record<string, unknown> };
 }
 
@@ -77,6 +98,8 @@ export type Assessment = {
   findings: Remark[];
   /** Set when there was nothing to judge. */
   skipped?: string;
+  /** One sentence for each project that misses the threshold. */
+  missed?: string[];
 } & (
   | { kind: 'plain' }
   | { kind: 'coverage'; thresholds: Thresholds; reports: ReportFile[]; files: CoverageTally[] }

@@ -112,3 +112,8 @@ export function excludeMatcher(globs: string[]): (file: string) => boolean {
     globs.map((glob) => posix.normalize(glob)).flatMap((glob) => [glob, posix.join(glob, '**')]),
   );
 }
+
+/** What a source file and its test file have in common in their names. */
+export function stemOf(path: string): string {
+  return posix.basename(path).replace(/^test_|(_test|Tests?)?\..*/g, '');
+}

@@ -31,7 +31,7 @@ export function onlyScripts(text: string, ranges: [number, number][]): string {
 }
 
 /** Parses JavaScript or TypeScript, also in a component, or returns nothing for a file that holds neither. */
-export function parseScript(file: string, text: string): File | undefined {
+export function parseScript(file: string, text: string, { tokens = false } = {}): File | undefined {
   const ranges = scriptRangesOf(file, text);
   if (ranges.length === 0) return undefined;
   const hasJsx =
@@ -40,6 +40,7 @@ export function parseScript(file: string, text: string): File | undefined {
   try {
     return parse(onlyScripts(text, ranges), {
       sourceType: 'unambiguous',
+      tokens,
       errorRecovery: true,
       attachComment: false,
       allowReturnOutsideFunction: true,

@@ -1,5 +1,6 @@
 import type { AgentPlan } from '@codedecay/adapters';
-import { type Finding, type Report } from '@codedecay/core';
+import type { Gap, Report } from '@codedecay/core';
+import { gapsOf } from '@codedecay/report';
 
 export const PROFILES: Record<AgentPlan['profile'], { name: string; handoff: string }> = {
   generic: { name: 'Any agent', handoff: 'Give this bundle to the agent as its task.' },
@@ -29,8 +30,10 @@ export const CAVEATS = [
 export interface Assignment {
   purpose: string;
   instructions: string[];
-  findings: Finding[];
-  /** The run that the findings come from. */
+  gaps: Gap[];
+  /** More that the agent needs, such as source files and what was refused. */
+  attachments?: { title: string; text: string; quoted?: string }[];
+  /** The run that the gaps come from. */
   report?: Report;
 }
 
@@ -43,7 +46,7 @@ export function assignmentOf(report: Report): Assignment {
       'Do not delete, skip or loosen tests, add ignore comments, or relax the CodeDecay config.',
       "After each fix, run the task's command to check it.",
     ],
-    findings: report.findings.filter(({ trusted, rule }) => trusted && rule !== 'config'),
+    gaps: gapsOf(report).filter(({ trusted, rule }) => trusted && rule !== 'config'),
     report,
   };
 }

@@ -1,6 +1,6 @@
 import type { AgentPlan } from '@codedecay/adapters';
 import { VERSION } from '@codedecay/core';
-import { checkRows } from '@codedecay/report';
+import { adviceOf, checkRows } from '@codedecay/report';
 import { CAVEATS, PROFILES, type Assignment } from './assignment';
 
 const TASK_SOURCES: Record<string, string> = {
@@ -14,7 +14,10 @@ const TASK_SOURCES: Record<string, string> = {
 };
 
 /** The bundle in the shape that CodeDecay 0.4's consumers read. */
-export function bundleData({ purpose, instructions, findings, report }: Assignment, { profile }: AgentPlan) {
+export function bundleData(
+  { purpose, instructions, gaps, attachments, report }: Assignment,
+  { profile }: AgentPlan,
+) {
   const { name, handoff } = PROFILES[profile];
   const change = report?.change;
   const changedFiles = [
@@ -22,23 +25,24 @@ export function bundleData({ purpose, instructions, findings, report }: Assignme
     ...(change?.tests ?? []).map((path) => ({ path, status: 'modified' })),
     ...(change?.deleted ?? []).map((path) => ({ path, status: 'deleted' })),
   ];
-  const tasks = findings.map(
-    ({ message, severity, check, rule, file, line, endLine, excerpt, diff, tests, detail, rerun }) => ({
-      title: message,
-      priority: severity === 'info' ? 'low' : severity,
-      source: TASK_SOURCES[check] ?? 'tool-adapter',
-      proof: rule === 'unmeasured' ? 'missing-proof' : 'tool-evidence',
-      detail: detail ?? message,
-      file,
-      line,
-      endLine,
-      sourceLines: excerpt,
-      mutation: diff,
-      tests,
-      command: rerun,
-      scope: file && { files: [file], areas: [] },
-    }),
-  );
+  const tasks = gaps.map((gap) => ({
+    gap: gap.id,
+    title: gap.message,
+    priority: gap.severity === 'info' ? 'low' : gap.severity,
+    source: TASK_SOURCES[gap.check] ?? 'tool-adapter',
+    proof: gap.rule === 'unmeasured' ? 'missing-proof' : 'tool-evidence',
+    detail: gap.detail ?? `${gap.message} ${adviceOf(gap)}`.trimEnd(),
+    file: gap.file,
+    line: gap.line,
+    endLine: gap.endLine,
+    sourceLines: gap.excerpt,
+    mutation: gap.faults[0]?.diff,
+    faults: gap.faults.map(({ edits, ...fault }) => fault),
+    tests: gap.tests,
+    testFile: gap.testFile,
+    command: gap.rerun,
+    scope: gap.file && { files: [gap.file], areas: [] },
+  }));
   const rows = report ? checkRows(report) : [];
   const status = report?.summary.status;
   const verification = {
@@ -102,6 +106,7 @@ export function bundleData({ purpose, instructions, findings, report }: Assignme
       ),
     },
     tasks,
+    attachments,
     taskFilters: {},
     suggestedChecks: rows.map(({ check, name, rerun }) => ({
       source: TASK_SOURCES[check] === 'configured-check' ? 'configured-command' : 'tool-adapter',

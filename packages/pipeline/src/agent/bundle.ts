@@ -1,6 +1,6 @@
 import type { AgentPlan } from '@codedecay/adapters';
 import { formatJson } from '@codedecay/core';
-import { codeBlock, escapeMarkdown, findingBlock, scopeOf, tallyOf, verdictOf } from '@codedecay/report';
+import { codeBlock, escapeMarkdown, gapBlock, scopeOf, tallyOf, verdictOf } from '@codedecay/report';
 import { CAVEATS, PROFILES, type Assignment } from './assignment';
 import { bundleData } from './bundle-json';
 
@@ -11,15 +11,15 @@ export function renderBundle(assignment: Assignment, plan: AgentPlan): string {
 }
 
 function bundleMarkdown(
-  { purpose, instructions, findings, report }: Assignment,
+  { purpose, instructions, gaps, attachments = [], report }: Assignment,
   { profile }: AgentPlan,
 ): string {
   const list = (items: string[]) => items.map((item) => `- ${item}`).join('\n');
-  const tasks = findings.flatMap((finding, at) => [
+  const tasks = gaps.flatMap((gap, at) => [
     `### Task ${at + 1}`,
-    findingBlock({ ...finding, failing: false }),
+    gapBlock(gap, { isWhole: true }),
     'Check the fix with:',
-    codeBlock(finding.rerun, 'sh'),
+    codeBlock(gap.rerun, 'sh'),
   ]);
   return `${[
     '# CodeDecay task bundle',
@@ -29,6 +29,11 @@ function bundleMarkdown(
     list(instructions),
     '## Tasks',
     ...(tasks.length > 0 ? tasks : ['There are none.']),
+    ...attachments.flatMap(({ title, text, quoted }) => [
+      `## ${escapeMarkdown(title)}`,
+      escapeMarkdown(text),
+      ...(quoted ? [codeBlock(quoted)] : []),
+    ]),
     '## Limits',
     list(CAVEATS),
   ].join('\n\n')}\n`;

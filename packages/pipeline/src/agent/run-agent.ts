@@ -19,6 +19,12 @@ export function findAgent(workspace: Workspace): Check | undefined {
   return workspace.config.toolAdapters?.['agentProcess'] && planChecks(workspace).find(isAgent);
 }
 
+/** The agent that a whole run ends with, if any. */
+export function findAgentOfRun(workspace: Workspace): Check | undefined {
+  const agent = findAgent(workspace);
+  return (agent?.plan as AgentPlan | undefined)?.onExecute ? agent : undefined;
+}
+
 /** Writes the bundle and runs the user's agent command on it. */
 export function handToAgent(
   workspace: Workspace,
@@ -55,6 +61,7 @@ export async function runAgent(
     runId: newRunId(),
     summary: summarize([...results, ...toolAdapters], summary.durationMs + said.summary.durationMs),
     toolAdapters,
+    gaps: [...(run.report.gaps ?? []).filter(({ check }) => check !== agent.kind), ...(said.gaps ?? [])],
     findings: [...run.report.findings.filter(({ check }) => check !== agent.kind), ...said.findings].sort(
       worstFirst,
     ),

@@ -2,14 +2,16 @@ import { parseScript, type SyntaxNode } from '@codedecay/core';
 
 const TEST_FUNCTIONS = ['it', 'test', 'describe', 'suite'];
 /** `only` switches the other tests off, and a mock is hoisted above them all, wherever it stands. */
-const REACHES_OTHER_TESTS =
+export const REACHES_OTHER_TESTS =
   /\.only\b|\bf(it|describe)\s*[.(]|\bonly\s*:|\b(jest|vi)\s*\.\s*(mock|unmock|hoisted)\b/;
+/** Comments that say how a test file runs. */
+const PRAGMA = /@(jest|vitest)-environment.*/g;
 const POSITIONS = new Set(['start', 'end', 'loc', 'range', 'extra']);
 
 /** Whether an edit leaves every old test as it was: it adds whole tests, or only reformats. */
 export function onlyAddsTests(file: string, before: string, after: string): boolean {
   const [old, now] = [parseScript(file, before)?.program.body, parseScript(file, after)?.program.body];
-  if (!old || !now) return false;
+  if (!old || !now || String(before.match(PRAGMA)) !== String(after.match(PRAGMA))) return false;
 
   // A new name could shadow one that the old tests use, such as `expect`.
   const oldWords = new Set(before.match(/[\w$]+/g));
@@ -47,14 +49,14 @@ function canonical(value: unknown): string {
   );
 }
 
-function rootName(node: SyntaxNode): string | undefined {
+export function rootName(node: SyntaxNode): string | undefined {
   if (node.type === 'Identifier') return node.name;
   if (node.type === 'MemberExpression') return rootName(node.object);
   if (node.type === 'TaggedTemplateExpression') return rootName(node.tag);
   return node.type === 'CallExpression' ? rootName(node.callee) : undefined;
 }
 
-function isTestCall(node: SyntaxNode): boolean {
+export function isTestCall(node: SyntaxNode): boolean {
   return (
     node.type === 'ExpressionStatement' &&
     node.expression.type === 'CallExpression' &&
@@ -76,7 +78,7 @@ function suiteOf(node: SyntaxNode): { head: string; body: SyntaxNode[] } | undef
   return isSuite && isPlain ? { head: canonical([callee, args.slice(0, -1)]), body: body.body } : undefined;
 }
 
-function importsOf(block: SyntaxNode[]): Map<string, string> {
+export function importsOf(block: SyntaxNode[]): Map<string, string> {
   return new Map(block.flatMap((node) => bindingsOf(node) ?? []));
 }
 

@@ -54,6 +54,7 @@ export async function collectAll(
       evidenceFolder: check.evidenceFolder,
       services: check.services,
       snapshots: check.cache ? snapshotsOf(check.project) : [],
+      base: plan.change.base,
       signal: options.signal,
       evidenceOf,
       showProgress: (given) => (describe = given),

@@ -9,16 +9,15 @@ import {
   readOwnText,
   withTemporaryFolder,
 } from '@codedecay/core';
-import type { CheckKey, CommandResult, Evidence, Failure } from '@codedecay/core';
+import type { CheckKey, Evidence, Failure } from '@codedecay/core';
 import { digestOf } from '../plan/keys';
 import { REPLAY } from '../plan/replay';
 import { identified } from './identify';
 import { collectReplay } from './replay';
 import { editedSince } from '../change/snapshots';
-import { createContext, type CollectOptions } from './context';
+import { createContext, createWorkshop, type CollectOptions } from './context';
 import { environmentOf } from '../plan/environment';
 import { writeEvidence } from './evidence-file';
-import { Memory } from './memory';
 import { portable } from './portable';
 import { withServers } from './servers';
 
@@ -38,9 +37,9 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
   const evidence = await withTemporaryFolder((scratch) =>
     withServers(key, options, async (): Promise<Evidence> => {
       const started = performance.now();
-      const runs: CommandResult[] = [];
-      const memory = new Memory(key, workspace, options.projects);
-      const observed = await observe(key, () => createContext(key, options, { scratch, runs, memory }));
+      const workshop = createWorkshop(key, options, scratch);
+      const { runs, memory } = workshop;
+      const observed = await observe(key, () => createContext(key, options, workshop));
       const collected = identified(observed, (file) => readOwnText(workspace.path(file)));
       const edited = editFailure(options);
       if (!edited) memory.save();

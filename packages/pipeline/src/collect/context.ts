@@ -1,6 +1,6 @@
 import { closeSync, cpSync, openSync, realpathSync, writeSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { CollectContext, CommandOptions } from '@codedecay/adapters';
+import { runnerOf, type CollectContext, type CommandOptions, type Kept } from '@codedecay/adapters';
 import {
   CheckFailure,
   COMMANDS_OFF,
@@ -27,7 +27,8 @@ import type { Snapshot } from '../change/snapshots';
 import { environmentOf } from '../plan/environment';
 import { rootsBetween } from '../workspace/graph';
 import { findReports } from './find-reports';
-import type { Memory } from './memory';
+import { Memory } from './memory';
+import { filesReadBy, TestLoads } from './test-loads';
 
 export interface CollectOptions {
   workspace: Folder;
@@ -41,6 +42,7 @@ export interface CollectOptions {
   services?: Service[];
   /** The changed files that the check reads, as the task runner hashed them. */
   snapshots?: Snapshot[];
+  base?: string;
   signal?: AbortSignal;
   /** The evidence that a check of this run has left so far. */
   evidenceOf?(id: string): Evidence | undefined;
@@ -53,6 +55,32 @@ export interface Workshop {
   /** Each command that it runs is added here. */
   runs: CommandResult[];
   memory: Memory;
+  loads(): TestLoads;
+}
+
+export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: string): Workshop {
+  const { workspace, projects, base, snapshots = [] } = options;
+  const checks = [key.check, ...(key.creditors?.checks ?? [])];
+  const files = lazy(() => filesReadBy(checks, projects, workspace));
+  const loads = lazy(() => {
+    const tests = checks.flatMap(({ project }) => options.evidenceOf?.(`${project}:coverage`)?.tests ?? []);
+    const ran = unique(tests.flatMap(({ file }) => file ?? []));
+    return new TestLoads(
+      workspace,
+      projects,
+      checks.flatMap(({ suites }) => suites),
+      files(),
+      ran,
+    );
+  });
+  const memory = new Memory(key, {
+    workspace,
+    files,
+    loads,
+    base,
+    changed: snapshots.map(({ file }) => file),
+  });
+  return { scratch, runs: [], memory, loads };
 }
 
 const COMMAND_NOT_FOUND = 127;
@@ -67,7 +95,7 @@ export function createContext(
   copied = [key.check.root],
 ): CollectContext<unknown> {
   const { check, safety, focus, baseFiles, bridges, edits = [] } = key;
-  const { scratch, runs, memory } = workshop;
+  const { scratch, runs, memory, loads } = workshop;
   const { workspace, cores, signal } = options;
   const { workspaceRoot } = workspace;
   const folder = workspace.at(check.root);
@@ -170,7 +198,17 @@ export function createContext(
       }),
     ),
     coverageSoFar: lazy(() => options.evidenceOf?.(`${check.project}:coverage`)),
-    memory: <Value>(name: string) => memory.record(name) as Record<string, Value>,
+    testsThatLoad(files) {
+      if (files.every((file) => loads().isTest(file))) return files;
+      const isKnown =
+        context.coverageSoFar()?.tests && check.suites.every((suite) => runnerOf(suite).isolatesFiles);
+      if (!isKnown || files.some((file) => loads().reachesAll(file))) return undefined;
+      const loaders = loads()
+        .testFiles()
+        .filter((test) => owns(check, test) && files.some((file) => loads().mayLoad(test, file)));
+      return unique([...files.filter((file) => loads().isTest(file)), ...loaders]);
+    },
+    memory: <Value>(name: string) => memory.record(name) as Record<string, Kept<Value>>,
     showProgress: (describe) => options.showProgress?.(describe),
   };
   return context;

@@ -11,7 +11,7 @@ import type { ChangedFile } from '../change/scope';
 import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
 import type { JudgedFile } from './lines';
-import { lossesOf, lostLines } from './replay';
+import { lossesOf, lostLines, removedTests } from './replay';
 import { describeEdit } from './undo';
 
 const CONTEXT_LINES = 3;
@@ -26,6 +26,7 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
   const removals = scope.files.flatMap(
     ({ file, meaning }) => meaning?.removals.map((line) => ({ file, line })) ?? [],
   );
+  const removed = removedTests(facts).map(({ file, test }) => ({ file, test }));
   return {
     base: scope.base,
     tests: scope.files.filter(({ kind }) => kind === 'test').map(({ file }) => file),
@@ -39,6 +40,7 @@ export function describeChange(facts: Facts, source: SourceViewer): ChangeReport
     lost: replays
       .flatMap((replay) => lossesOf(replay, facts))
       .map((loss) => ({ file: loss.file, project: scope.projectOf(loss.file), lines: lostLines(loss) })),
+    removedTests: removed.length > 0 ? removed : undefined,
     rewritten: replays.flatMap(({ rewritten }) =>
       rewritten.map(({ file = '', name, message }) => ({ file, test: name, message })),
     ),

@@ -45,6 +45,7 @@ export function judgeCommands(
       message: `${one.name} (${one.command}): ${one.error ?? `It exited with code ${one.exitCode}.`}`,
       detail: outputOf(one),
       identity: one.id,
+      isBinding: true,
     }));
   return { commands, remarks };
 }

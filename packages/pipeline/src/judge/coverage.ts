@@ -8,12 +8,11 @@ import {
   sum,
   toRanges,
   unique,
-  WORKSPACE_PROJECT,
 } from '@codedecay/core';
 import type { Assessment, Check, CoverageTally, Evidence, Remark } from '@codedecay/core';
 import { hasBroken } from './credit';
 import type { Facts } from './facts';
-import { isBelow } from './threshold';
+import { misses } from './threshold';
 
 interface FileTally extends Pick<CoverageTally, 'file' | 'measured' | 'uncovered'> {
   /** Whether a finding may run across a line that is not itself uncovered. */
@@ -23,21 +22,20 @@ interface FileTally extends Pick<CoverageTally, 'file' | 'measured' | 'uncovered
 export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): Assessment | undefined {
   const { coverage, reports = [] } = evidence;
   if (!coverage && (check.evidenceKind !== 'coverage' || evidence.failure)) return undefined;
-  const tallies = tally(check, evidence, facts).filter(({ measured }) => measured > 0);
+  const tallies = tally(check, evidence, facts)
+    .map((own) => withoutAccepted(own, facts))
+    .filter(({ measured }) => measured > 0);
   // A project without tests still has its thresholds, for the lines that other projects' tests measure.
   if (!coverage && tallies.length === 0) return undefined;
 
   const { thresholds } = check;
   const needed = thresholds.failOn === 'uncovered' ? 100 : (thresholds.minPercent ?? 0);
-  const failing = [...groupBy(tallies, ({ file }) => facts.scope.projectOf(file))]
-    .filter(([, files]) => isBelow(coveredIn(files), measuredIn(files), needed))
-    .map(([project]) => project);
+  const below = [...groupBy(tallies, ({ file }) => facts.scope.projectOf(file))].filter(([, files]) =>
+    misses(coveredIn(files), measuredIn(files), needed, thresholds.slack),
+  );
+  const failing = below.map(([project]) => project);
   const fails = (file: string) => failing.includes(facts.scope.projectOf(file));
 
-  const { plan } = facts;
-  const hasNeighbours =
-    plan.config.gate.credit === 'own' && check.project !== WORKSPACE_PROJECT && plan.projects.length > 1;
-  const noTest = hasNeighbours ? 'No test of this project runs' : 'No test runs';
   const partial = facts.filesOf(check).flatMap(({ change: { file }, lines }) =>
     lines
       .filter(({ untaken }) => untaken)
@@ -49,32 +47,51 @@ export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): 
         message: `This line ran, but no test runs its part \`${untaken}\`.`,
         file,
         line,
+        unrun: [line],
       })),
   );
   const isWhole = (file: string, line: number) =>
     !partial.some((one) => one.file === file && one.line === line);
-  const missed = tallies.flatMap(({ file, uncovered, bridges }) =>
-    toRanges(
-      uncovered.filter((line) => isWhole(file, line)),
-      bridges,
-    ).map(([line, endLine]): Remark => ({
-      rule: 'uncovered',
-      severity: fails(file) ? 'high' : 'medium',
-      failing: fails(file),
-      isCreditable: true,
-      message: `${noTest} ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}.`,
-      file,
-      line,
-      endLine,
-    })),
-  );
+  const unrun = tallies.flatMap(({ file, uncovered, bridges }) => {
+    const whole = uncovered.filter((line) => isWhole(file, line));
+    // A finding belongs to one gap, and each function that is never called is a gap of its own.
+    const byFunction = groupBy(whole, (line) => facts.layoutOf(file).deadPartAt(line));
+    return [...byFunction.values()].flatMap((lines) =>
+      toRanges(lines, bridges).map(([line, endLine]): Remark => ({
+        rule: 'uncovered',
+        severity: fails(file) ? 'high' : 'medium',
+        failing: fails(file),
+        isCreditable: true,
+        message: `${facts.noTestFor(check)} runs ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}.`,
+        file,
+        line,
+        endLine,
+        unrun: lines.filter((one) => line <= one && one <= endLine),
+      })),
+    );
+  });
   const files = tallies.map(({ bridges, ...own }) => ({
     ...own,
     isBelow: fails(own.file),
     reports: coverage?.files[own.file]?.reports ?? [],
   }));
   const summary = hasBroken(evidence) ? '' : summarize(check, tallies, failing, facts);
-  return { kind: 'coverage', summary, findings: [...missed, ...partial], thresholds, reports, files };
+  const missed = below.map(
+    ([project, own]) =>
+      `In ${project}, tests run ${coveredIn(own)} of ${countLines(own, facts)} (${percentOf(coveredIn(own), measuredIn(own))}%), and must run ${needed}%.`,
+  );
+  return { kind: 'coverage', summary, missed, findings: [...unrun, ...partial], thresholds, reports, files };
+}
+
+function withoutAccepted(tally: FileTally, { isAccepted }: Facts): FileTally {
+  const uncovered = tally.uncovered.filter(
+    (line) => !isAccepted({ rule: 'uncovered', file: tally.file, line }),
+  );
+  return { ...tally, uncovered, measured: tally.measured - (tally.uncovered.length - uncovered.length) };
+}
+
+function countLines(tallies: FileTally[], { scope }: Facts): string {
+  return plural(measuredIn(tallies), scope.kind === 'changed' ? 'changed line' : 'line');
 }
 
 /** A change is counted in its lines of code, and everything in the tool's own lines. */
@@ -108,13 +125,12 @@ const coveredIn = (files: FileTally[]) => measuredIn(files) - sum(files, ({ unco
 function summarize(check: Check, tallies: FileTally[], failing: string[], facts: Facts): string {
   const [measured, covered] = [measuredIn(tallies), coveredIn(tallies)];
   if (measured === 0) return 'No measured source line is in scope, so no threshold is judged.';
-  const lines = plural(measured, facts.scope.kind === 'changed' ? 'changed line' : 'line');
   const creditors = facts
     .filesOf(check)
     .flatMap((file) => file.lines.flatMap(({ creditedTo }) => creditedTo ?? []));
   const credited =
     creditors.length > 0 ? `, ${creditors.length} through the tests of ${listSome(unique(creditors))}` : '';
-  const share = `Tests run ${covered} of ${lines} (${percentOf(covered, measured)}%)${credited}`;
+  const share = `Tests run ${covered} of ${countLines(tallies, facts)} (${percentOf(covered, measured)}%)${credited}`;
   if (failing.length === 0) return `${share}.`;
   const { failOn, minPercent } = check.thresholds;
   return `${share}; ${failing.join(', ')} must have ${failOn === 'uncovered' ? 'all' : `${minPercent}%`}.`;

@@ -30,16 +30,13 @@ export interface Credit {
 }
 
 export function gatherCredit(plan: RunPlan, scope: Scope, judged: Judged[], isPart: boolean): Credit {
-  const given = judged.flatMap(({ check, evidence }) =>
-    Object.entries(evidence.coverage?.credited ?? {}).map(([file, coverage]) => ({ file, check, coverage })),
-  );
   const evidenceOf = new Map(judged.map(({ check, evidence }) => [check.id, evidence]));
   const creditorsOf = creditorFinder(plan.checks);
   const absent = memoize((project: string) => creditorsOf(project).filter(({ id }) => !evidenceOf.has(id)));
   const selected = new Set(plan.selection.checks);
 
   return {
-    files: groupBy(given, ({ file }) => file),
+    files: creditedFiles(judged),
     hasBroken: (project) => creditorsOf(project).some(({ id }) => hasBroken(evidenceOf.get(id))),
     settle(remark, rerun) {
       const waiting =
@@ -48,21 +45,25 @@ export function gatherCredit(plan: RunPlan, scope: Scope, judged: Judged[], isPa
       const others = `The tests of ${listSome(waiting.map(({ project }) => project))} may`;
       const endsWithThem =
         isPart && plan.selection.isJudgedWhole && waiting.every(({ id }) => selected.has(id));
+      const withCaveat = (caveat: string) => ({ ...remark, caveat, message: `${remark.message} ${caveat}` });
       if (!plan.shard && !endsWithThem)
-        return {
-          ...remark,
-          message: `${remark.message} ${others}, and were not part of this run. Run: ${rerun}`,
-        };
+        return withCaveat(`${others}, and were not part of this run. Run: ${rerun}`);
       const decider = plan.shard ? 'merge of the shards' : 'end of the run';
       return {
-        ...remark,
+        ...withCaveat(`${others}: the ${decider} decides.`),
         failing: false,
         isDeferred: true,
         severity: 'info',
-        message: `${remark.message} ${others}: the ${decider} decides.`,
       };
     },
   };
+}
+
+export function creditedFiles(judged: Judged[]): Credit['files'] {
+  const given = judged.flatMap(({ check, evidence }) =>
+    Object.entries(evidence.coverage?.credited ?? {}).map(([file, coverage]) => ({ file, check, coverage })),
+  );
+  return groupBy(given, ({ file }) => file);
 }
 
 export function hasBroken(evidence?: Evidence): boolean {

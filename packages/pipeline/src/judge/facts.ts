@@ -3,16 +3,19 @@ import {
   groupBy,
   lazy,
   memoize,
+  outlineOf,
   owns,
   WORKSPACE_PROJECT,
   type Check,
   type FileCoverage,
+  type Remark,
 } from '@codedecay/core';
 import { changedLines, type Scope } from '../change/scope';
 import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { gatherCredit, type Credit, type Judged } from './credit';
 import { classifyLines, excludedByTools, mergeCoverage, withCredit, type JudgedFile } from './lines';
 import { withDoubts } from './mutants';
+import { Layout } from './layout';
 
 /** What the checks of one verdict know together. */
 export interface Facts {
@@ -33,7 +36,14 @@ export interface Facts {
   hasChanged(file: string, line: number): boolean;
   /** Whether a check's thresholds apply to a file. */
   judges(check: Check, file: string): boolean;
+  layoutOf(file: string): Layout;
+  /** "No test", qualified where other projects' tests were not asked. */
+  noTestFor(check: Pick<Check, 'project'>): string;
+  /** Whether the list of accepted gaps excuses a line, a fault or a finding. */
+  isAccepted(item: Item): boolean;
 }
+
+export type Item = Pick<Remark, 'rule' | 'file' | 'line' | 'column' | 'identity'>;
 
 /** `only` names the projects whose gates are being judged. */
 export function gatherFacts(
@@ -91,5 +101,16 @@ export function gatherFacts(
     hasChanged: (file, line) =>
       scope.kindOf(file) !== 'excluded' && (scope.kind === 'all' || (meant.get(file)?.has(line) ?? false)),
     judges,
+    layoutOf: memoize((file) => {
+      const text = scope.textOf(file) ?? '';
+      const outline = () =>
+        files.find(({ change }) => change.file === file)?.outline ?? outlineOf(file, text);
+      return new Layout(file, text, lazy(outline), merged.get(file));
+    }),
+    noTestFor: ({ project }) =>
+      plan.config.gate.credit === 'own' && project !== WORKSPACE_PROJECT && plan.projects.length > 1
+        ? 'No test of this project'
+        : 'No test',
+    isAccepted: () => false,
   };
 }

@@ -24,36 +24,39 @@ export interface Origin {
 export function createSourceViewer(scope: Scope, mask: Masker) {
   const linesOf = memoize((file: string) => splitLines(scope.textOf(file) ?? ''));
   const show = (text: string) => keepStart(mask(text), LIMITS.sourceLineCharacters);
-  return {
-    show,
-    slice: (file: string, first: number, last: number) =>
-      linesOf(file)
-        .slice(first - 1, last)
-        .map(show),
-  };
+  const slice = (file: string, first: number, last: number) =>
+    linesOf(file)
+      .slice(first - 1, last)
+      .map(show);
+  function excerpt(file?: string, line?: number, endLine = line ?? 0): string[] | undefined {
+    const lines = file && line ? slice(file, line, Math.min(endLine, line + EXCERPT_LINES - 1)) : [];
+    return lines.length > 0 ? lines : undefined;
+  }
+  const textOf = memoize((file: string) => linesOf(file).map(mask).join('\n'));
+  return { show, slice, excerpt, textOf };
 }
 export type SourceViewer = ReturnType<typeof createSourceViewer>;
 
-/** Turns remarks into findings: with their project and source lines, a stable fingerprint, and worst first. */
-export function finishFindings(remarks: (Remark & Origin)[], scope: Scope, source: SourceViewer): Finding[] {
+/** A remark with what is known of its check, and as the report has it. */
+export interface Stated {
+  remark: Remark & Origin;
+  finding: Finding;
+}
+
+/** Turns remarks into findings: with their project and source lines, and a stable fingerprint. */
+export function finishFindings(remarks: (Remark & Origin)[], scope: Scope, source: SourceViewer): Stated[] {
   const seen = new Map<string, number>();
-  const findings = remarks
-    .sort(byPlace)
-    .map(({ identity, about, isCreditable, isDeferred, ...remark }): Finding => {
-      const { file, line, endLine = line } = remark;
-      const excerpt =
-        file && line ? source.slice(file, line, Math.min(endLine ?? line, line + EXCERPT_LINES - 1)) : [];
-      const project = file && remark.project === WORKSPACE_PROJECT ? scope.projectOf(file) : remark.project;
-      const traits = JSON.stringify([project, remark.check, remark.rule, file, excerpt[0]?.trim(), identity]);
-      seen.set(traits, (seen.get(traits) ?? 0) + 1);
-      return {
-        fingerprint: sha256(`${traits}${seen.get(traits)}`).slice(0, 32),
-        ...remark,
-        project,
-        excerpt: excerpt.length > 0 ? excerpt : undefined,
-      };
-    });
-  return findings.sort(worstFirst);
+  return remarks.toSorted(byPlace).map((remark) => {
+    const { identity, about, isCreditable, isDeferred, caveat, isBinding, unrun, fault, parts, ...shown } =
+      remark;
+    const { file, line, endLine } = shown;
+    const excerpt = source.excerpt(file, line, endLine);
+    const project = file && remark.project === WORKSPACE_PROJECT ? scope.projectOf(file) : remark.project;
+    const traits = JSON.stringify([project, remark.check, remark.rule, file, excerpt?.[0]?.trim(), identity]);
+    seen.set(traits, (seen.get(traits) ?? 0) + 1);
+    const fingerprint = sha256(`${traits}${seen.get(traits)}`).slice(0, 32);
+    return { remark, finding: { fingerprint, ...shown, project, excerpt } };
+  });
 }
 
 export function worstFirst(a: Finding, b: Finding): number {

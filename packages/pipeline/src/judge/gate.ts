@@ -15,7 +15,16 @@ export interface GateRemark extends Remark {
 const EDITED = 'This file changed while the checks ran, so their lines no longer fit it. Run them again.';
 
 function runError(rule: string, message: string, file?: string): GateRemark {
-  return { rule, severity: 'high', failing: true, isError: true, message, file, identity: message };
+  return {
+    rule,
+    severity: 'high',
+    failing: true,
+    isError: true,
+    isBinding: true,
+    message,
+    file,
+    identity: message,
+  };
 }
 
 /** `only` names the projects whose gates are being judged. */
@@ -33,6 +42,8 @@ export function gateRemarks(facts: Facts, edited: string[], only?: string[]): Ga
         severity: failing ? 'high' : notice.rule === 'config' ? 'low' : 'medium',
         failing,
         identity: notice.message,
+        // Accepting these would need an entry that needs accepting in turn.
+        isBinding: notice.rule !== 'lost-suite',
       })),
   ];
   if (only && !only.includes(WORKSPACE_PROJECT)) return own;

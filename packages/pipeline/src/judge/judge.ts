@@ -6,9 +6,11 @@ import { workspaceProject } from '../workspace/workspace';
 import { admit, type Result } from './admit';
 import { describeChange } from './change';
 import { judgeCommands } from './commands';
-import { gatherFacts } from './facts';
-import { createSourceViewer, finishFindings, type Origin } from './findings';
-import { gateRemarks, gateVerdict } from './gate';
+import { gatherFacts, type Facts } from './facts';
+import { createSourceViewer, finishFindings, worstFirst, type Origin } from './findings';
+import { formGaps } from './gaps';
+import { isExcused, weighAccepted } from './gaps/accepted';
+import { gateRemarks, gateVerdict, type GateRemark } from './gate';
 import { projectResults } from './summary';
 import { judgeTool } from './tool';
 
@@ -34,30 +36,26 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
   }));
   const facts = gatherFacts(plan, scope, admitted, only);
 
-  const commands: Verdict['commands'] = [];
-  const tools: Verdict['tools'] = [];
-  const remarks: (Remark & Origin)[][] = [];
-  for (const { check, evidence } of facts.judged.filter((one) => !one.evidence.isIdle)) {
-    const origin = {
-      project: check.project,
-      check: check.kind,
-      rerun: check.rerun,
-      trusted: !isAgent(check),
-    };
-    const own = check.commands
-      ? judgeCommands(check, evidence, plan.runId, masks.command)
-      : judgeTool(check, evidence, facts, masks.command);
-    if ('commands' in own) commands.push(...own.commands);
-    else tools.push(own.tool);
-    remarks.push(own.remarks.map((remark) => ({ ...remark, ...origin })));
-  }
-  const aboutRun = gateRemarks(facts, edited, only);
-  const gate = gateVerdict(aboutRun, plan.rerun);
-  const origin = { project: WORKSPACE_PROJECT, check: 'gate', rerun: plan.rerun, trusted: true };
-  remarks.push(aboutRun.map(({ isError, ...remark }) => ({ ...remark, ...origin })));
-
   const source = createSourceViewer(scope, masks.source);
-  const findings = finishFindings(remarks.flat(), scope, source);
+  const stateWith = (known: Facts, notes: Remark[] = []) => {
+    const ofChecks = judgeChecks(known, masks.command);
+    const aboutRun = [...gateRemarks(known, edited, only), ...notes].filter(
+      (remark) => !isExcused(remark, known),
+    );
+    const origin = { project: WORKSPACE_PROJECT, check: 'gate', rerun: plan.rerun, trusted: true };
+    const remarks = [
+      ...ofChecks.remarks,
+      ...aboutRun.map(({ isError, ...remark }: GateRemark) => ({ ...remark, ...origin })),
+    ];
+    const formed = formGaps(finishFindings(remarks, scope, source), known, source);
+    return { ...ofChecks, remarks, formed, gate: gateVerdict(aboutRun, plan.rerun) };
+  };
+  // An entry names a gap, and what it recorded leaves the scores from which the gaps come.
+  const first = stateWith(facts);
+  const { accepted, isAccepted, notes } = weighAccepted(first.formed, facts, { now, only });
+  const { commands, tools, gate, remarks, formed } =
+    accepted.length + notes.length > 0 ? stateWith({ ...facts, isAccepted }, notes) : first;
+  const findings = formed.flatMap((one) => one.findings).sort(worstFirst);
   const all = [
     ...commands,
     ...tools,
@@ -72,7 +70,7 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
     scope: { kind: scope.kind, baseRef: plan.base, head: scope.head, gitPrefix: scope.gitPrefix },
     shard: plan.shard && {
       ...plan.shard,
-      defers: remarks.flat().some(({ isDeferred }) => isDeferred) || undefined,
+      defers: remarks.some(({ isDeferred }) => isDeferred) || undefined,
     },
     configFile: plan.configFile,
     projects: projectResults(projects, new Set(only ?? plan.selection.projects), all, findings),
@@ -80,7 +78,31 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
     tools,
     gate,
     findings,
+    gaps: formed.map(({ gap }) => gap),
+    accepted,
     change: describeChange(facts, source),
     coverage: facts.merged,
   };
+}
+
+function judgeChecks(facts: Facts, mask: Masker) {
+  const commands: Verdict['commands'] = [];
+  const tools: Verdict['tools'] = [];
+  const remarks = facts.judged
+    .filter(({ evidence }) => !evidence.isIdle)
+    .flatMap(({ check, evidence }): (Remark & Origin)[] => {
+      const origin = {
+        project: check.project,
+        check: check.kind,
+        rerun: check.rerun,
+        trusted: !isAgent(check),
+      };
+      const own = check.commands
+        ? judgeCommands(check, evidence, facts.plan.runId, mask)
+        : judgeTool(check, evidence, facts, mask);
+      if ('commands' in own) commands.push(...own.commands);
+      else tools.push(own.tool);
+      return own.remarks.map((remark) => ({ ...remark, ...origin }));
+    });
+  return { commands, tools, remarks };
 }

@@ -52,7 +52,10 @@ export function mergeCoverage(judged: Judged[]): Map<string, FileCoverage> {
 }
 
 /** The same, with what other projects' tests ran. */
-export function withCredit(own: Map<string, FileCoverage>, { files }: Credit): Map<string, FileCoverage> {
+export function withCredit(
+  own: Map<string, FileCoverage>,
+  { files }: Pick<Credit, 'files'>,
+): Map<string, FileCoverage> {
   const merged = new Map(own);
   for (const [file, given] of files) {
     // The table of a file that no test of its own loads is only our outline of it.

@@ -19,7 +19,7 @@ import {
 } from '@codedecay/core';
 import type { Assessment, Remark } from '@codedecay/core';
 import { creditorFinder } from '../plan/owners';
-import { isBelow } from './threshold';
+import { misses } from './threshold';
 import type { Facts } from './facts';
 
 const NOTHING_KILLED =
@@ -32,26 +32,33 @@ export const DOUBTS: Record<Doubt, string> = {
 };
 
 export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
-  const { minScore } = check.thresholds;
+  const { minScore, slack } = check.thresholds;
   // We ask a tool only for mutants about the change, and those may start on a line above it. In a
   // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
     linesOf([line, check.focused ? endLine : line]).some((one) => facts.hasChanged(file, one)) &&
     !facts.isExcluded(file);
   const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
-  const tried = inScope.filter(isTried);
+  const isExcused = (mutant: Mutant) =>
+    isAlive(mutant) && facts.isAccepted(mutantFinding(mutant, false, false));
+  const tried = inScope.filter((mutant) => isTried(mutant) && !isExcused(mutant));
   const doubts = doubtFindings(inScope);
   if (tried.length === 0) {
+    if (inScope.some(isExcused))
+      return { kind: 'plain', summary: 'Every survivor is accepted.', findings: doubts };
     const none =
       facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';
     const skipped = doubts.length > 0 ? 'No mutant got a result.' : none;
     return { kind: 'plain', summary: skipped, findings: doubts, skipped };
   }
 
-  const failing = new Set(
-    [...groupBy(tried, ({ file }) => facts.scope.projectOf(file))]
-      .filter(([, mutants]) => isBelow(mutants.filter(isKilled).length, mutants.length, minScore ?? 100))
-      .map(([project]) => project),
+  const below = [...groupBy(tried, ({ file }) => facts.scope.projectOf(file))]
+    .map(([project, own]) => ({ project, noticed: own.filter(isKilled).length, all: own.length }))
+    .filter(({ noticed, all }) => misses(noticed, all, minScore ?? 100, slack));
+  const failing = new Set(below.map(({ project }) => project));
+  const missed = below.map(
+    ({ project, noticed, all }) =>
+      `In ${project}, tests notice ${noticed} of ${plural(all, 'planted fault')} (${percentOf(noticed, all)}%), and must notice ${minScore ?? 100}%.`,
   );
   const isUnreached = ({ file, line, status }: Mutant) => {
     const coverage = tried.some((one) => one.file === file && one.line === line && isKilled(one))
@@ -87,13 +94,23 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
   const summary = `${isSuspect ? `${NOTHING_KILLED} ` : ''}Tests kill ${killed} of ${plural(tried.length, 'mutant')} (${score}%)${needed}.`;
   const suspicion: Remark = {
     rule: 'nothing-killed',
+    isBinding: true,
     severity: 'high',
     failing: failing.size > 0,
     message: NOTHING_KILLED,
   };
   const findings = [...(isSuspect ? [suspicion] : []), ...withUnreachedJoined(remarks), ...doubts];
   const reports = evidence.reports ?? [];
-  return { kind: 'mutation', summary, findings, reports, inScope: inScope.length, killed, alive: remarks };
+  return {
+    kind: 'mutation',
+    summary,
+    missed,
+    findings,
+    reports,
+    inScope: inScope.length,
+    killed,
+    alive: remarks,
+  };
 }
 
 export function describeMutant({ mutator, description }: Mutant): string {
@@ -115,6 +132,7 @@ function mutantFinding(mutant: Mutant, isUnreached: boolean, failing: boolean): 
     diff,
     tests: testsOf(mutant),
     identity: `${mutator} ${replacement ?? mutant.description}`,
+    fault: mutant,
     about: { mutant },
   };
 }
@@ -132,6 +150,7 @@ function withUnreachedJoined(remarks: Remark[]): Remark[] {
       file,
       line: Math.min(...same.map(({ line = 1 }) => line)),
       message,
+      parts: same,
     }));
   });
   return [...remarks.filter((remark) => !isUnreached(remark)), ...joined];

@@ -16,6 +16,7 @@ import {
 } from '@codedecay/core';
 import type { Assessment, Remark } from '@codedecay/core';
 import { changedLines } from '../change/scope';
+import { hasBroken } from './credit';
 import type { Facts } from './facts';
 import { describeMutant } from './mutation';
 
@@ -56,6 +57,18 @@ export function lossesOf(
 
 export function lostLines({ unrun, mutants }: Loss): number[] {
   return sortLines(unique([...unrun, ...mutants.map(({ line }) => line)]));
+}
+
+/** The old tests that today's run of their project does not have. */
+export function removedTests({ judged }: Facts): { project: string; file: string; test: string }[] {
+  return judged.flatMap(({ check: { project }, evidence: { replay } }) => {
+    const today = replay && judged.find(({ check }) => check.id === `${project}:coverage`)?.evidence;
+    if (!today || hasBroken(today)) return [];
+    const names = new Set(today.tests?.filter(({ status }) => status !== 'skipped').map(({ name }) => name));
+    return (replay.passed ?? []).flatMap(({ file, name }) =>
+      file && !names.has(name) ? { project, file, test: name } : [],
+    );
+  });
 }
 
 export function assessReplay(check: Check, replay: Replay, facts: Facts): Assessment {
@@ -110,6 +123,7 @@ function lossFindings({ file, unrun, mutants }: Loss, { scope }: Facts): Remark[
       message: `The old tests ran ${line === endLine ? 'this line' : `lines ${line}-${endLine}`}, and today's do not.`,
       line,
       endLine,
+      unrun: unrun.filter((one) => line <= one && one <= endLine),
     })),
     ...mutants.map((mutant) => ({
       ...common,
@@ -119,6 +133,7 @@ function lossFindings({ file, unrun, mutants }: Loss, { scope }: Facts): Remark[
       column: mutant.column,
       diff: mutant.diff,
       tests: testsOf(mutant),
+      fault: mutant,
       identity: `${mutant.mutator} ${mutant.replacement}`,
     })),
   ];

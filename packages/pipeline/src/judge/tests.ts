@@ -34,6 +34,7 @@ function testFinding(test: TestResult): Remark[] {
     artifacts,
     detail: message || undefined,
     identity: name,
+    isBinding: status !== 'flaky',
     about: { test },
   };
   const cause = message && `: ${keepStart(firstLine(message), 200)}`;

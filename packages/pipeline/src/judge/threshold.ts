@@ -1,3 +1,4 @@
-export function isBelow(part: number, whole: number, percent: number): boolean {
-  return part * 100 < percent * whole - 1e-9;
+/** Whether too few of some lines or mutants are good. Up to `slack` bad ones never are too many. */
+export function misses(good: number, all: number, percent: number, slack = 0): boolean {
+  return all - good > slack && good * 100 < percent * all - 1e-9;
 }

@@ -12,6 +12,7 @@ import { isAgent } from '../plan/create-check';
 import type { PlannedCheck } from '../plan/run-plan';
 import { assessCoverage } from './coverage';
 import type { Facts } from './facts';
+import { isExcused } from './gaps/accepted';
 import { assessMutants } from './mutation';
 import { assessReplay } from './replay';
 import { assessTests } from './tests';
@@ -94,9 +95,15 @@ function assessThresholds(check: PlannedCheck, evidence: Evidence, facts: Facts)
     edits && assessEdits(check, edits, facts),
     replay && assessReplay(check, replay, facts),
     findings && assessToolFindings(check, evidence, findings, facts),
-  ].flatMap((assessment) =>
-    assessment ? [{ ...assessment, findings: assessment.findings.map(settle) }] : [],
-  );
+  ].flatMap((assessment) => {
+    if (!assessment) return [];
+    const findings = assessment.findings.filter((remark) => !isExcused(remark, facts)).map(settle);
+    return {
+      ...assessment,
+      findings,
+      missed: findings.some(({ failing }) => failing) ? assessment.missed : undefined,
+    };
+  });
 }
 
 function outcomeOf(
@@ -118,6 +125,7 @@ function breakageOf(check: PlannedCheck, { mode, message }: Failure, run?: Comma
     failing: true,
     message: `${check.name}: ${message}`,
     detail: outputOf(run),
+    isBinding: true,
   };
 }
 

@@ -31,7 +31,18 @@ export function assessEdits(check: Check, all: Mutant[], facts: Facts): Assessme
     const tests = testFiles?.length ? testFiles : undefined;
     const severity = failing ? 'high' : 'medium';
     return [
-      { ...common, rule: 'undone', severity, failing, message: UNDONE, endLine, diff, tests, isCreditable },
+      {
+        ...common,
+        rule: 'undone',
+        severity,
+        failing,
+        message: UNDONE,
+        endLine,
+        diff,
+        tests,
+        isCreditable,
+        fault: edit,
+      },
     ];
   });
   const decided = edits.filter((edit) => isKilled(edit) || isAlive(edit));

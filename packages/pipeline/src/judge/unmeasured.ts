@@ -17,6 +17,8 @@ export function unmeasuredRemarks({ plan, files, judged, credit }: Facts, only?:
     const measuring = measuringIn(project).filter((check) => owns(check, file));
     // Another gate or shard holds this file's evidence, and judges it.
     const isElsewhere = measuring.some(({ id }) => !evidenceOf.has(id));
+    const isLeftOutOnPurpose = measuring.some(({ kind }) => kinds && !kinds.includes(kind));
+    if (isLeftOutOnPurpose && !isMeasured) return [];
     // The check's own failure is the finding.
     if (isInDoubt || (only && (isElsewhere || !only.includes(project)) && measuring.length > 0)) return [];
 

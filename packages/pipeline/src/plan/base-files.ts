@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { fileKindOf, git, isUnder, languageOf, owns, referencedFiles } from '@codedecay/core';
 import type { BaseFile, Check, Folder } from '@codedecay/core';
 import { parse } from 'jsonc-parser';
+import { compareExpectations } from '../change/expectations';
 import type { ChangedFile } from '../change/scope';
 import { mayWeaken, type History } from '../change/test-edits';
 
@@ -50,7 +51,26 @@ export function baseFilesOf(check: Check, scope: History, workspace: Folder): Ba
         : [{ file, blob: status === 'added' ? undefined : blobOf(file) }],
     )
     .filter(({ file }) => isRead(file) && scope.kindOf(file) !== 'source')
-    .map((baseFile) => ({ ...baseFile, isConfig: isConfig(baseFile.file) }));
+    .map((baseFile) => ({
+      ...baseFile,
+      isConfig: isConfig(baseFile.file),
+      ...expectationsIn(baseFile.file, edits, scope),
+    }));
+}
+
+function expectationsIn(file: string, edits: ChangedFile[], scope: History): Partial<BaseFile> {
+  const change = edits.find((one) => (one.previous ?? one.file) === file);
+  // A file's new name is only cleared away.
+  if (!change || (!mayWeaken(change, scope) && scope.kindOf(file) === 'test'))
+    return { keepsExpectations: true };
+  if (change.status !== 'modified' || scope.kindOf(file) !== 'test' || languageOf(file) !== 'javascript')
+    return {};
+  const { mayBeWeaker, keptLines } = compareExpectations(
+    file,
+    scope.textAtBase(file),
+    scope.textOf(file) ?? '',
+  );
+  return mayBeWeaker ? { keptLines } : { keepsExpectations: true };
 }
 
 /** A manifest holds a suite's script, and may hold its runner's settings under the runner's name. */

@@ -33,7 +33,7 @@ export function createCheck(
   const test = tool.runsTests && allowCommands && driven.length === 0 ? project.targets['test'] : undefined;
   const inherited = (key: 'dependsOn' | 'inputs' | 'envInputs' | 'runtimeInputs') =>
     [test ?? {}, ...driven].flatMap((source) => source[key] ?? []);
-  const { advisory, failOn, branches, minPercent, minScore, failOnSeverity } = entry as Thresholds;
+  const { advisory, failOn, branches, minPercent, minScore, slack, failOnSeverity } = entry as Thresholds;
   const join = (...lists: (string[] | undefined)[]) => unique(lists.flatMap((list) => list ?? []));
 
   // What is left of a root config, once the projects have their cuts, tests any of them.
@@ -76,7 +76,7 @@ export function createCheck(
     takesTargets: tool.focused && adapter.mutate !== undefined,
     focused: tool.focused ?? false,
     undoes: tool.undoes,
-    thresholds: { advisory, failOn, branches, minPercent, minScore, failOnSeverity },
+    thresholds: { advisory, failOn, branches, minPercent, minScore, slack, failOnSeverity },
   };
 }
 

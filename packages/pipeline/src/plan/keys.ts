@@ -118,12 +118,11 @@ export function createKeyMaker(
     const inputs = inputsDigest(crediting.flatMap((one) => one.inputs).join('\n'));
     return {
       checks: crediting.map(({ thresholds, ...spec }) => spec),
-      digest: sha256(
-        digestOfFiles(
-          folder,
-          files.filter((file) => !isDocs(file)),
-        ) + inputs,
+      digest: digestOfFiles(
+        folder,
+        files.filter((file) => !isDocs(file)),
       ),
+      inputs,
     };
   }
 
@@ -148,6 +147,8 @@ export function createKeyMaker(
       ? ownFiles(check, scope).flatMap(({ file }) => meanings?.editsOf(file) ?? [])
       : undefined;
     const plantsFaults = check.takesTargets || check.mutation || check.undoes;
+    const hasFaults = plantsFaults && hasTrials({ check, focus, baseFiles, edits });
+    const printed = hasFaults ? await Promise.all(check.runtimeInputs.map(programVersion)) : undefined;
     return {
       schemaVersion: 1,
       check,
@@ -164,12 +165,12 @@ export function createKeyMaker(
       ),
       inputs: inputsDigest(check.inputs.join('\n')),
       shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
+      printed: printed?.map((output) => output?.digest),
       focus,
       baseFiles,
       bridges: baseFiles && ownOnly(meanings?.bridges() ?? {}, check),
       edits,
-      creditors:
-        hasTrials({ check, focus, baseFiles, edits }) && plantsFaults ? creditorsFor(planned) : undefined,
+      creditors: hasFaults ? creditorsFor(planned) : undefined,
     };
   };
 }

@@ -37,16 +37,21 @@ export interface Narrowed {
   /** Of a list of commands, only this one. */
   command?: string;
   timeoutMs: number;
+  /** The most time for mutation. */
+  budgetMs?: number;
 }
 
 /** A check that runs only the given tests, under the given limit. */
-export function narrowCheck(check: Check, { testFiles, command, timeoutMs }: Narrowed): Check {
+export function narrowCheck(check: Check, { testFiles, command, timeoutMs, budgetMs }: Narrowed): Check {
   if (check.adapter === 'commands') {
     const isKept = (one: NamedCommand) =>
       one.kind === 'test' && (command === undefined || one.command === command);
     return { ...check, timeoutMs, commands: commandsOf(check).filter(isKept) };
   }
-  return { ...check, timeoutMs, testFiles: testFiles.filter((file) => isUnder(check.root, file)) };
+  const own = check.plan as { budgetMs?: number };
+  const plan =
+    check.takesTargets && budgetMs ? { ...own, budgetMs: Math.min(own.budgetMs ?? Infinity, budgetMs) } : own;
+  return { ...check, plan, timeoutMs, testFiles: testFiles.filter((file) => isUnder(check.root, file)) };
 }
 
 export interface Pinned {

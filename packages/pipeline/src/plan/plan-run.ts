@@ -14,6 +14,7 @@ import { readChange, type ScopeRequest } from '../change/read';
 import type { Change, Scope } from '../change/scope';
 import { takeSnapshots } from '../change/snapshots';
 import { understand } from '../change/understand';
+import { ACCEPTED_FILE, parseAccepted } from '../workspace/accepted';
 import { configSchema } from '../workspace/config';
 import { ignoreLocalFolder } from '../workspace/local-folder';
 import type { Workspace } from '../workspace/workspace';
@@ -96,12 +97,14 @@ export async function planRun(
       services: host.servicesOf?.(check),
     });
   }
+  const accepted = given ? [] : parseAccepted(workspace.folder.read(ACCEPTED_FILE));
   return {
     ...blank,
     config: { gate: config.gate, report: config.report },
     configFile: workspace.file,
     change: withoutSecrets(change),
-    notices: given ? [] : noticesOf(workspace, checks, scope),
+    notices: given ? [] : noticesOf(workspace, checks, scope, accepted),
+    accepted,
     projects: projects.map((project) => ({ ...project, targets: {} })),
     checks: planned,
     selection,

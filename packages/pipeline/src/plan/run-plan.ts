@@ -4,6 +4,7 @@ import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@co
 import type { Check, Config, Project, Shard } from '@codedecay/core';
 import type { Change } from '../change/scope';
 import type { Snapshot } from '../change/snapshots';
+import type { AcceptedEntry } from '../workspace/accepted';
 
 export interface CheckFiles {
   keyFile: string;
@@ -59,6 +60,7 @@ export interface RunPlan {
   config: Pick<Config, 'gate' | 'report'>;
   configFile?: string;
   notices: Notice[];
+  accepted?: AcceptedEntry[];
   projects: Project[];
   checks: PlannedCheck[];
   selection: Selection;

@@ -58,6 +58,10 @@ export function mergeReports(runs: Reported[]): Reported {
       projects.filter(({ status }) => status !== 'not_run').map(({ name }) => name),
     ),
   );
+  const accepted = distinct(
+    reports.flatMap((report) => report.accepted ?? []),
+    ({ id }) => id,
+  );
   const report: Report = {
     ...first,
     runId: newRunId(),
@@ -70,6 +74,13 @@ export function mergeReports(runs: Reported[]): Reported {
     results,
     toolAdapters,
     findings,
+    gaps:
+      first.gaps &&
+      distinct(
+        reports.flatMap(({ gaps = [] }) => gaps),
+        ({ id }) => id,
+      ),
+    accepted: accepted.length > 0 ? accepted : undefined,
     change,
     shard: undefined,
   };

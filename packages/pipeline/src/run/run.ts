@@ -27,6 +27,8 @@ export interface Host extends Placement {
 
 export interface AsideOptions {
   focus?: Focus;
+  /** Checks that are not run, but whose tests may get credit for its lines. */
+  beside?: Check[];
   services?: Service[];
   signal?: AbortSignal;
   rerun?: string;
@@ -86,7 +88,7 @@ export class Run {
 
   /** Collects one check beside any other run: with everything in scope, no cache, no lock and no files left. */
   static async aside(workspace: Workspace, check: Check, options: AsideOptions = {}): Promise<Run> {
-    const { focus, services = [], signal, rerun = check.command } = options;
+    const { focus, beside = [], services = [], signal, rerun = check.command } = options;
     const place = `${LOCAL_FOLDER}/checks/aside-${randomUUID()}`;
     const placement: Placement = {
       select: () => ({ projects: [], checks: [check.id], narrowed: true }),
@@ -98,7 +100,7 @@ export class Run {
       const request = { lockId: randomUUID(), rerun: () => rerun };
       const run = new Run(
         workspace.folder,
-        await planRun(workspace, request, placement, { checks: [check], focus }),
+        await planRun(workspace, request, placement, { checks: [check, ...beside], focus }),
       );
       await run.collect(run.selected, { signal });
       return run;

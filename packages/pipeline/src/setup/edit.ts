@@ -1,4 +1,4 @@
-import { CONFIG_FILES, parseConfig } from '@codedecay/core';
+import { CONFIG_FILES, parseConfig, readTextIfPresent, writeAtomically, type Folder } from '@codedecay/core';
 import { isMap, parseDocument } from 'yaml';
 import { configSchema } from '../workspace/config';
 import { setInJson } from './edit-json';
@@ -35,4 +35,27 @@ export function setInConfig(editor: Editor, path: string[], value: unknown): voi
   }
   document.setIn(path, document.createNode(value));
   editor.write(file, document.toString({ lineWidth: 0 }));
+}
+
+export interface FileEdit {
+  file: string;
+  before?: string;
+  after: string;
+}
+
+/** Keeps what is written in memory, so that nothing reaches the disk unless all of it can. */
+export function stagingEditor(workspace: Folder): Editor & { apply(isDryRun?: boolean): FileEdit[] } {
+  const onDisk = (file: string) => readTextIfPresent(workspace.path(file));
+  const written = new Map<string, string>();
+  return {
+    read: (file) => written.get(file) ?? onDisk(file),
+    write: (file, text) => written.set(file, text),
+    apply(isDryRun) {
+      const edits = [...written]
+        .map(([file, after]) => ({ file, before: onDisk(file), after }))
+        .filter(({ before, after }) => before !== after);
+      if (!isDryRun) for (const { file, after } of edits) writeAtomically(workspace.path(file), after);
+      return edits;
+    },
+  };
 }

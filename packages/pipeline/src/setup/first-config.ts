@@ -23,6 +23,11 @@ export const POLICIES = [
   { path: ['toolAdapters', 'undo'], value: true, why: 'warns of an edit that no test notices' },
   { path: ['gate', 'credit'], value: 'any', why: "counts a line as run when any project's tests run it" },
   { path: ['gate', 'unmeasured'], value: 'fail', why: 'fails changed source that no suite measures' },
+  {
+    path: ['lock', 'unproven'],
+    value: 'block',
+    why: 'refuses to verify an edit to a line that no locked test runs',
+  },
 ];
 
 const COMMENTS: Record<string, string> = {
@@ -33,6 +38,7 @@ const COMMENTS: Record<string, string> = {
   credit: "A line counts as run when any project's tests run it",
   unmeasured: 'Changed source that no suite measures fails',
   exclude: 'Never judged: these have no tests, and nothing depends on them',
+  unproven: 'The behaviour lock does not verify an edit to a line that no locked test runs',
   allowCommands: 'Nothing runs unless this is true',
 };
 
@@ -50,6 +56,7 @@ export function firstConfig(
       version: 1,
       ...sections,
       gate: { ...Object.fromEntries(gate), ...(exclude.length > 0 && { exclude }) },
+      lock: { unproven: 'block' },
       safety: { allowCommands },
     },
     { aliasDuplicateObjects: false },
@@ -58,7 +65,7 @@ export function firstConfig(
   if (workspace.has('package.json'))
     document.commentBefore = ` yaml-language-server: $schema=../node_modules/@codedecay/${owner}/dist/schemas/config.schema.json`;
 
-  for (const name of ['toolAdapters', 'gate', 'safety']) {
+  for (const name of ['toolAdapters', 'gate', 'lock', 'safety']) {
     const section = document.get(name, true);
     for (const { key, value } of isMap(section) ? section.items : []) {
       const name = String(isScalar(key) ? key.value : key);

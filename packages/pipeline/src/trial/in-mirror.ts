@@ -1,7 +1,13 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { freshScratch, type CollectContext, type CommandOptions, type Overlay } from '@codedecay/adapters';
-import { createPathResolver, Folder, relativeInside } from '@codedecay/core';
+import {
+  freshScratch,
+  type CollectContext,
+  type CommandOptions,
+  type Kept,
+  type Overlay,
+} from '@codedecay/adapters';
+import { createPathResolver, Folder, relativeInside, sha256 } from '@codedecay/core';
 import { Mirror } from './mirror';
 
 type Context = CollectContext<unknown>;
@@ -44,6 +50,20 @@ function contextIn({ root }: Mirror, today: Context, overlay: Overlay): Context 
     // What is known of today's tests says nothing about these.
     creditors: () => [],
     coverageSoFar: () => undefined,
-    memory: (name) => today.memory(`in a mirror: ${name}`),
+    testsThatLoad: (files) => (String(today.testsThatLoad(files)) === String(files) ? files : undefined),
+    memory: (name) => untraced(today.memory(`${name} under ${digestOf(overlay)}`)),
   };
+}
+
+function digestOf(overlay: Overlay): string {
+  return sha256(
+    JSON.stringify(Object.entries(overlay).map(([file, content]) => [file, content && sha256(content)])),
+  );
+}
+
+/** What today's files import says nothing about the overlay's. */
+function untraced<Value>(record: Record<string, Kept<Value>>): typeof record {
+  return new Proxy(record, {
+    set: (target, name, kept) => Reflect.set(target, name, { ...kept, isUntraced: true }),
+  });
 }

@@ -4,7 +4,9 @@ import { html, type Markup } from './markup';
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [176, 42, 56, 12];
 const MOST_ROWS = 14;
-const NAME_LENGTH = 21;
+const NAME_LENGTH = 19;
+/** The names are set in a fixed width, in which some letters take two places. */
+const WIDE = /[^ -\u04ff]/;
 
 /** The projects of the run, each to the right of those that it depends on. */
 export function projectGraph(projects: ProjectResult[]): Markup {
@@ -33,7 +35,8 @@ export function projectGraph(projects: ProjectResult[]): Markup {
   );
   const nodes = projects.map(({ name, status }) => {
     const { x = 0, y = 0 } = places.get(name) ?? {};
-    const label = name.length > NAME_LENGTH ? `…${name.slice(1 - NAME_LENGTH)}` : name;
+    const most = WIDE.test(name) ? Math.floor(NAME_LENGTH / 2) : NAME_LENGTH;
+    const label = name.length > most ? `…${name.slice(1 - most)}` : name;
     return html`<a href="#findings" data-select="${name}" class="${status}"><title>${name}: ${STATUS_WORDS[status]}</title><rect x="${x}" y="${y}" width="${WIDTH}" height="${HEIGHT}" rx="7"/><text x="${x + 12}" y="${y + 18}">${label}</text><text class="status" x="${x + 12}" y="${y + 33}">${STATUS_WORDS[status]}</text></a>`;
   });
   const width = columns.length * (WIDTH + GAP_X) - GAP_X + 4;

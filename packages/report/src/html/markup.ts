@@ -1,6 +1,7 @@
+import { lazy } from '@codedecay/core';
 import { visible } from '../wording';
 
-/** Text that is HTML already. Only the `html` tag makes it, so nothing else can reach the page unescaped. */
+/** Text that is HTML already. Only the `html` tag and the highlighter make it, and both escape what they are given. */
 export class Markup {
   constructor(readonly source: string) {}
 }
@@ -22,4 +23,11 @@ function toSource(part: Part): string {
 /** The id of a line of the diff. It reads well in a link: `#src/price.ts:12`. */
 export function lineId(file: string, line: number): string {
   return `${file.toWellFormed().replace(/[^\w./@-]/gu, encodeURIComponent)}:${line}`;
+}
+
+const collator = lazy(() => new Intl.Collator('en', { numeric: true }));
+
+/** Puts `pkg-2` before `pkg-10`. */
+export function byName(a: string, b: string): number {
+  return collator().compare(a, b);
 }

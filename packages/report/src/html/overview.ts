@@ -1,41 +1,42 @@
-import { isFailure, LINE_CLASSES, plural, sum, unique, type Report } from '@codedecay/core';
+import { isFailure, LINE_CLASSES, plural, sum, unique, type Gap, type Report } from '@codedecay/core';
+import { adviceOf } from '../gaps';
 import {
   cacheNoteOf,
   checkRows,
   CLASS_MEANINGS,
   formatDuration,
   lineCounts,
+  missedThresholdsOf,
   placeOf,
   scopeOf,
   tallyOf,
   verdictOf,
 } from '../wording';
 import { SIGNS } from './diff';
-import { badge, type LinkOf } from './findings';
+import { badge, prose, type LinkOf } from './gap-list';
 import { html, type Markup } from './markup';
 
 const WORST = 4;
 
 /** The first screen: can I merge, and what do I fix first? */
-export function overview(report: Report, linkOf: LinkOf): Markup {
+export function overview(report: Report, gaps: Gap[], linkOf: LinkOf): Markup {
   const { status, durationMs } = report.summary;
   const sign = isFailure(status) ? '✕' : status === 'passed' ? '✓' : '–';
   return html`<header class="verdict ${status}">
       <span class="sign" aria-hidden="true">${sign}</span>
-      <div><h1>${answerOf(report)}</h1><p>${verdictOf(report)} (${tallyOf(report)}).</p>
+      <div><h1>${answerOf(report, gaps)}</h1><p>${verdictOf(report)} (${tallyOf(report)}).</p>
+      ${missedThresholdsOf(report).map((sentence) => html`<p class="missed">${sentence}</p>`)}
       <p class="quiet">${scopeOf(report)} It took ${formatDuration(durationMs)}. ${cacheNoteOf(report)}</p></div>
       <button id="theme" type="button" aria-label="Switch between light and dark">◐</button>
     </header>
-    ${lineBar(report)}${worstFindings(report, linkOf)}`;
+    ${lineBar(report)}${worstGaps(report, gaps, linkOf)}`;
 }
 
-function answerOf({ summary: { status }, findings }: Report): string {
-  const failing = findings.filter((finding) => finding.failing).length;
+function answerOf({ summary: { status } }: Report, gaps: Gap[]): string {
+  const failing = gaps.filter((gap) => gap.failing).length;
   if (status === 'skipped') return 'Nothing was checked';
   if (status === 'passed')
-    return findings.length > 0
-      ? `Ready to merge, with ${plural(findings.length, 'warning')}`
-      : 'Ready to merge';
+    return gaps.length > 0 ? `Ready to merge, with ${plural(gaps.length, 'warning')}` : 'Ready to merge';
   return `Not ready to merge: ${plural(failing, 'thing')} to fix`;
 }
 
@@ -48,17 +49,16 @@ function lineBar(report: Report): Markup | false {
   </section>`;
 }
 
-function worstFindings(report: Report, linkOf: LinkOf): Markup | false {
-  const trusted = report.findings.filter((finding) => finding.trusted);
+function worstGaps(report: Report, gaps: Gap[], linkOf: LinkOf): Markup | false {
   if (report.summary.status === 'skipped') {
     const reasons = unique(checkRows(report).map(({ summary }) => summary));
     return html`<section class="card"><h2>Why</h2>${(reasons.length > 0 ? reasons : ['No check is configured for what changed.']).map((reason) => html`<p>${reason}</p>`)}</section>`;
   }
-  const [first] = trusted;
+  const [first] = gaps;
   if (!first) return false;
-  const worst = trusted.filter(({ failing }) => failing === first.failing);
+  const worst = gaps.filter(({ failing }) => failing === first.failing);
   return html`<section class="card"><h2>${first.failing ? 'Fix first' : 'Worth a look'}</h2>
-    <ol class="worst">${worst.slice(0, WORST).map((finding) => html`<li>${badge(finding)}<div><a class="place" href="${linkOf(finding)}">${placeOf(finding) || finding.project}</a> ${finding.message}${finding.excerpt?.[0] && html`<code>${finding.excerpt[0].trim()}</code>`}</div></li>`)}</ol>
-    ${trusted.length > WORST && html`<a href="#findings">See all ${trusted.length} findings</a>`}
+    <ol class="worst">${worst.slice(0, WORST).map((gap) => html`<li>${badge(gap)}<div><a class="place" href="${linkOf(gap)}">${placeOf(gap) || gap.project}</a> ${prose(gap.message)}${adviceOf(gap) && html`<p class="quiet">→ ${prose(adviceOf(gap))}</p>`}</div></li>`)}</ol>
+    ${gaps.length > WORST && html`<a href="#findings">See all ${gaps.length} gaps</a>`}
   </section>`;
 }

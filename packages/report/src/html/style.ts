@@ -5,6 +5,7 @@ export const STYLE = `
   --page: light-dark(#f5f6f8, #0e1116); --card: light-dark(#fff, #171b22); --rule: light-dark(#d9dde3, #2d333d);
   --text: light-dark(#1b2028, #e4e8ee); --quiet: light-dark(#59626f, #9aa4b2); --link: light-dark(#0b57c7, #7ab3ff);
   --green: light-dark(#15733a, #56cf7d); --blue: light-dark(#1d5fb8, #74aef7); --amber: light-dark(#8f5a00, #ecb54a); --red: light-dark(#bf2330, #ff8088);
+  --violet: light-dark(#7a35b8, #c99bf5);
   --mono: 12.5px/1.6 ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 .proven, .passed, .plus { --tone: var(--green); }
@@ -15,7 +16,7 @@ export const STYLE = `
 
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
-html { scroll-padding-top: 72px; }
+html { scroll-padding-top: 120px; overflow-anchor: none; }
 body { margin: 0; background: var(--page); color: var(--text); font: 14.5px/1.5 system-ui, -apple-system, "Segoe UI", sans-serif; }
 main { max-width: 1120px; margin: auto; padding: 24px 20px 40px; }
 h1 { margin: 0; font-size: 26px; line-height: 1.25; letter-spacing: -0.01em; }
@@ -49,15 +50,24 @@ footer { margin-top: 32px; }
 .worst { margin: 0 0 4px; padding: 0; list-style: none; }
 .worst li { display: flex; gap: 10px; align-items: baseline; padding: 7px 0; border-top: 1px solid var(--rule); }
 .worst div { min-width: 0; overflow-wrap: anywhere; }
-.worst code { display: block; overflow: hidden; color: var(--quiet); text-overflow: ellipsis; white-space: nowrap; }
+.missed { color: var(--red); font-weight: 600; }
+.plain { list-style: none; overflow-wrap: anywhere; }
+.plain li + li { margin-top: 6px; }
+:is(p, li, .worst div) > code { padding: 1px 4px; border-radius: 4px; background: color-mix(in srgb, var(--quiet) 14%, transparent); }
+kbd { padding: 0 4px; border: 1px solid var(--rule); border-radius: 4px; }
+.hljs-keyword, .hljs-literal { color: var(--violet); }
+.hljs-string, .hljs-regexp { color: var(--green); }
+.hljs-number, .hljs-built_in { color: var(--amber); }
+.hljs-title { color: var(--blue); }
+.hljs-comment { color: var(--quiet); font-style: italic; }
 
 nav { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 8px 16px; align-items: center; justify-content: space-between; padding: 10px 0; border-bottom: 1px solid var(--rule); background: var(--page); }
-nav div, nav form { display: flex; flex-wrap: wrap; gap: 8px; }
+nav div, nav form { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; }
 nav a { margin-right: 10px; font-weight: 600; }
 
 .file { overflow: hidden; }
 .file summary { padding: 9px 14px; }
-.file summary .badge { margin-left: 8px; }
+.file summary .badge { display: inline-block; }
 .diff { width: 100%; border-top: 1px solid var(--rule); border-collapse: collapse; }
 .diff td { padding: 0 8px; vertical-align: top; }
 .diff tr:is(.proven, .executed, .weak, .uncovered, .unmeasured) { background: color-mix(in srgb, var(--tone) 10%, transparent); box-shadow: inset 3px 0 var(--tone); }
@@ -69,7 +79,7 @@ nav a { margin-right: 10px; font-weight: 600; }
 .code { white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 2; }
 .gap td { background: var(--page); text-align: center; }
 .diff .note td { padding: 6px 16px 6px 60px; border-block: 1px solid var(--rule); font: 13.5px/1.5 system-ui, sans-serif; }
-.mutant span { display: block; color: var(--tone); white-space: pre-wrap; overflow-wrap: anywhere; }
+.mutant > span { display: block; background: color-mix(in srgb, var(--tone) 12%, transparent); white-space: pre-wrap; overflow-wrap: anywhere; }
 
 .finding { padding: 10px 14px; }
 .finding header { display: flex; flex-wrap: wrap; gap: 4px 10px; align-items: baseline; }
@@ -80,7 +90,7 @@ nav a { margin-right: 10px; font-weight: 600; }
 .graph svg { display: block; }
 .graph path { fill: none; stroke: var(--quiet); stroke-opacity: 0.55; }
 .graph rect { fill: color-mix(in srgb, var(--tone) 10%, var(--card)); stroke: var(--tone); }
-.graph text { fill: var(--text); font-size: 13px; font-weight: 600; }
+.graph text { fill: var(--text); font: var(--mono); font-weight: 600; }
 .graph .status { fill: var(--tone); font-size: 11.5px; font-weight: 400; }
 .checks { width: 100%; border-collapse: collapse; }
 .checks :is(th, td) { padding: 8px 14px; text-align: left; vertical-align: top; }
@@ -97,5 +107,8 @@ nav a { margin-right: 10px; font-weight: 600; }
   .number { width: 36px; }
   .word { position: absolute; clip-path: inset(50%); width: 1px; overflow: hidden; }
   .diff .note td { padding-left: 12px; }
+  .keys, .checks thead, .checks td:empty { display: none; }
+  .checks, .checks :is(tbody, tr, th, td) { display: block; overflow-wrap: anywhere; }
+  .checks td::before { content: attr(data-label) " "; font-weight: 600; }
 }
 `;

@@ -15,7 +15,8 @@ import { finishItem, itemOfRemark, itemsOfTool } from './evidence-items';
 
 /** A verdict as `report.json`, whose shape is that of CodeDecay 0.4 with fields added. */
 export function toReported(verdict: Verdict, workspaceRoot: string): Reported {
-  const { runId, generatedAt, scope, projects, findings, change, shard, configFile } = verdict;
+  const { runId, generatedAt, scope, projects, findings, gaps, accepted, change, shard, configFile } =
+    verdict;
   const results = verdict.commands.map((command): CommandEntry => ({ ...command, findings: [] }));
   const toolAdapters = [...verdict.tools.map(toolEntry), ...gateEntry(verdict)];
   const report: Report = {
@@ -30,6 +31,8 @@ export function toReported(verdict: Verdict, workspaceRoot: string): Reported {
     results,
     toolAdapters,
     findings,
+    gaps,
+    accepted: accepted.length > 0 ? accepted : undefined,
     change,
     shard,
     configSource: configFile && join(workspaceRoot, configFile),
@@ -75,6 +78,7 @@ function toolEntry(tool: ToolVerdict): AdapterEntry {
   const evidence = itemsOfTool(tool);
   // CodeDecay 0.4 gave weak mutants this mode, and its consumers read it.
   const isWeak = outcome?.mode === 'tool-finding' && tool.assessments.some((one) => one.kind === 'mutation');
+  const missed = tool.assessments.flatMap((one) => one.missed ?? []);
   return {
     kind,
     name,
@@ -85,6 +89,7 @@ function toolEntry(tool: ToolVerdict): AdapterEntry {
     summary,
     evidence,
     timeoutMs,
+    missed: missed.length > 0 ? missed : undefined,
     failure: outcome && { mode: isWeak ? 'no-evidence' : outcome.mode, message: outcome.message, evidence },
     cached,
     toolVersion,

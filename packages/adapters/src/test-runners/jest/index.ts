@@ -23,6 +23,7 @@ export const jest: TestRunner = {
   languages: ['javascript'],
   isDefault: () => true,
   canBeCut: true,
+  isolatesFiles: true,
 
   recognize: ([program, ...words], folder) =>
     isProgram(program, 'jest') ? readJestArguments(words, folder) : undefined,

@@ -20,6 +20,7 @@ export const vitest: TestRunner = {
   languages: ['javascript'],
   isDefault: () => true,
   canBeCut: true,
+  isolatesFiles: true,
 
   recognize: ([program, ...words], folder) =>
     isProgram(program, 'vitest') ? readVitestArguments(words, folder) : undefined,

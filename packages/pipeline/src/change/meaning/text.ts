@@ -45,6 +45,13 @@ export function meaningfulHunks(file: string, before: string, text: string, hunk
   });
 }
 
+/** A file without its comments and the white space that its language ignores. */
+export function spellingOf(file: string, text: string): string {
+  return [...tokensByLine(file, text).values()]
+    .flatMap((tokens) => tokens.map(({ token }) => token))
+    .join('\0');
+}
+
 /** A component's scripts are compared as scripts, so only the rest of it counts here. */
 function tokensByLine(file: string, text: string): Map<number, { token: string }[]> {
   const language = languageOf(file);

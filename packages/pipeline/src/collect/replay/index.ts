@@ -11,7 +11,7 @@ export async function collectReplay(context: CollectContext<unknown>): Promise<C
   const old = new OldTests(context, baseFiles);
   let first: OldRun;
   try {
-    first = await old.run();
+    first = await old.start();
   } catch (error) {
     // A change may replace the runner or a transformer, and the old config then cannot start.
     const cannotStart = error instanceof CheckFailure && ['no-evidence', 'missing-tool'].includes(error.mode);
@@ -45,6 +45,9 @@ export async function collectReplay(context: CollectContext<unknown>): Promise<C
       covered: run.coverage.files,
       killedOnlyBefore: assertions.mutants,
       rewritten,
+      passed: first.tests
+        .filter(({ status }) => status === 'passed')
+        .map(({ file, name }) => ({ file, name })),
     },
   };
 }

@@ -67,21 +67,22 @@ export async function findLostAssertions(
   );
   // A timeout can come from a busy machine, and must not accuse a change.
   const suspects = among(before, 'killed', survivors);
-  const mutants = among(await mutate(context, spansOf(suspects), false), 'survived', suspects);
+  const mutants = among(await mutate(context, spansOf(suspects), false), 'survived', suspects).map(
+    (mutant) => {
+      const { killedBy, testFiles } = suspects.find((one) => placeOf(one) === placeOf(mutant)) ?? {};
+      return { ...mutant, killedBy, testFiles };
+    },
+  );
   return { mutants, warnings: [...warnings, ...(isProvisional ? [INCOMPLETE] : [])], isProvisional };
 }
 
-/** The lines that the old versions of the edited tests run. An edited helper or config reaches all. */
+/** The lines that the old tests run whose assertions or inputs have changed. */
 async function reachedLines(
   context: Context,
   old: OldTests,
   run: OldRun,
 ): Promise<{ file: string; line: number }[]> {
-  const testFiles = new Set(run.tests.map(({ file }) => file));
-  const edited = old.baseFiles.filter(({ blob }) => blob).map(({ file }) => file);
-  const isPart =
-    edited.length > 0 && edited.every((file) => testFiles.has(file)) && edited.length < testFiles.size;
-  const { coverage } = isPart ? await old.run(edited) : run;
+  const coverage = (await old.runSuspects(run))?.coverage;
   const sources = Object.entries(coverage?.files ?? {}).filter(
     ([file]) => fileKindOf(file, context.check.root) === 'source',
   );

@@ -2,13 +2,14 @@ import {
   combineResults,
   findSuites,
   hasFailed,
+  runnerOf,
   trial,
   withRetries,
   type CollectContext,
   type Overlay,
   type SuiteResult,
 } from '@codedecay/adapters';
-import { gitBytes, groupBy, type BaseFile, type Suite, type TestResult } from '@codedecay/core';
+import { gitBytes, groupBy, unique, type BaseFile, type Suite, type TestResult } from '@codedecay/core';
 
 export type OldRun = SuiteResult & { tests: TestResult[] };
 
@@ -16,30 +17,69 @@ export type OldRun = SuiteResult & { tests: TestResult[] };
 export class OldTests {
   readonly overlay: Overlay;
   private suites?: Suite[];
+  /** The test files that the change can have touched, or nothing for all. */
+  private files?: string[];
 
   constructor(
     private readonly context: CollectContext<unknown>,
     readonly baseFiles: BaseFile[],
   ) {
-    const contentOf = ({ file, blob }: BaseFile) =>
-      blob ? gitBytes(context.folder.workspaceRoot, ['cat-file', '--filters', `--path=${file}`, blob]) : null;
+    const contentOf = ({ file, blob, text }: BaseFile) =>
+      blob
+        ? gitBytes(context.folder.workspaceRoot, ['cat-file', '--filters', `--path=${file}`, blob])
+        : (text ?? null);
     this.overlay = Object.fromEntries(baseFiles.map((baseFile) => [baseFile.file, contentOf(baseFile)]));
     for (const [file, lines] of Object.entries(context.bridges ?? {}))
       this.overlay[file] = `${context.folder.workspace.read(file) ?? ''}${lines}\n`;
+    this.files = this.testsThatLoad(baseFiles);
   }
 
   get restoresConfig(): boolean {
     return this.baseFiles.some(({ isConfig }) => isConfig);
   }
 
-  /** Runs them with coverage: all, or only these files. */
-  async run(files?: string[]): Promise<OldRun> {
+  /** Runs those that were edited, or load what was. A test may fail for want of the others, so then all run. */
+  async start(): Promise<OldRun> {
+    const run = await this.run();
+    if (!this.files || (run.coverage && !run.failure && !run.tests.some(hasFailed))) return run;
+    const needsOthers = this.context.check.suites.some((suite) => !runnerOf(suite).isolatesFiles);
+    if (needsOthers) this.files = undefined;
+    return needsOthers ? this.run() : run;
+  }
+
+  /** Those whose assertions or inputs have changed. `whole` is the run of all that `start` chose. */
+  async runSuspects(whole: OldRun): Promise<OldRun | undefined> {
+    const suspects = this.baseFiles.filter(({ keepsExpectations }) => !keepsExpectations);
+    if (suspects.length === 0) return undefined;
+    const files = this.testsThatLoad(suspects);
+    const skipping = suspects.flatMap(({ file, keptLines = [] }) => {
+      const text = files && this.overlay[file] && this.withSkipped(file, keptLines);
+      return text ? [[file, text]] : [];
+    });
+    if (skipping.length === 0 && String(files) === String(this.files)) return whole;
+    const run = await this.run(files, { ...this.overlay, ...Object.fromEntries(skipping) });
+    // A test may need one that was skipped.
+    return run.coverage && !run.tests.some(hasFailed) ? run : whole;
+  }
+
+  private testsThatLoad(baseFiles: BaseFile[]): string[] | undefined {
+    if (baseFiles.some(({ isConfig }) => isConfig)) return undefined;
+    const edited = baseFiles.map(({ file }) => file.replace(/__snapshots__\/(.*)\.snap$/, '$1'));
+    const files = this.context.testsThatLoad(unique(edited))?.filter((file) => this.overlay[file] !== null);
+    return files?.length ? files : undefined;
+  }
+
+  private async run(files = this.files, overlay = this.overlay): Promise<OldRun> {
     const { args, retries = 0 } = this.context.check;
     const results = [];
     for (const suite of (this.suites ??= await this.findOldSuites()))
       results.push(
         await withRetries(suite.name, retries, () =>
-          trial(this.context, suite, this.overlay, { coverage: true, files, args }),
+          trial(this.context, suite, overlay, {
+            coverage: true,
+            files: files?.filter((file) => overlay[file] !== null),
+            args,
+          }),
         ),
       );
     const { tests = [], ...rest } = combineResults(results);
@@ -56,22 +96,25 @@ export class OldTests {
     for (const skipsByLine of [true, false]) {
       const failing = groupBy(run.tests.filter(hasFailed), ({ file }) => file);
       for (const [file, tests] of failing) {
-        if (file) this.overlay[file] = skipsByLine ? this.withSkipped(file, tests) : null;
+        if (file)
+          this.overlay[file] = skipsByLine
+            ? this.withSkipped(
+                file,
+                tests.map(({ line = 0 }) => line),
+              )
+            : null;
       }
+      if (this.files?.every((file) => this.overlay[file] === null)) this.files = undefined;
       if ([...failing.keys()].some(Boolean)) run = await this.run();
     }
     return run;
   }
 
-  private withSkipped(file: string, failing: TestResult[]): string | null {
+  private withSkipped(file: string, lines: number[]): string | null {
     const text = String(this.overlay[file] ?? this.context.folder.workspace.read(file) ?? '');
     const skipped = text
       .split('\n')
-      .map((line, at) =>
-        failing.some((test) => test.line === at + 1)
-          ? line.replace(/\b(it|test)(?=\s*[.(])/, '$1.skip')
-          : line,
-      )
+      .map((line, at) => (lines.includes(at + 1) ? line.replace(/\b(it|test)(?=\s*[.(])/, '$1.skip') : line))
       .join('\n');
     return skipped === text ? null : skipped;
   }

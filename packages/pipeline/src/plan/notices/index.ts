@@ -1,22 +1,40 @@
 // What a reviewer should know about a change that no tool will tell.
 import type { Check } from '@codedecay/core';
 import type { History } from '../../change/test-edits';
+import type { AcceptedEntry } from '../../workspace/accepted';
 import type { Workspace } from '../../workspace/workspace';
 import { selectorsOf } from '../entries';
 import type { Notice } from '../run-plan';
-import { loosenedConfig } from './config';
+import { newlyAccepted } from './accepted';
+import { configAtBase, loosenedConfig } from './config';
 import { widenedExclusions } from './exclusions';
 import { ignoreComments } from './ignore-comments';
 import { removedSuites } from './removed-suites';
 import { unreplayable } from './unreplayable';
 
-export function noticesOf(workspace: Workspace, checks: Check[], scope: History): Notice[] {
-  return [
-    ...configWarnings(workspace),
+const REFUSED = 'Under gate.loosened: fail, only someone who may override this check can merge that.';
+
+export function noticesOf(
+  workspace: Workspace,
+  checks: Check[],
+  scope: History,
+  accepted: AcceptedEntry[],
+): Notice[] {
+  const former = configAtBase(workspace, scope);
+  const loosenings = [
     ...ignoreComments(scope),
     ...widenedExclusions(scope),
+    ...(former ? loosenedConfig(workspace, checks, former) : []),
+    ...newlyAccepted(accepted, scope),
+  ];
+  // Otherwise the change could switch this off together with the rest.
+  const isRefused = (former ? former.config : workspace.config)?.gate.loosened === 'fail';
+  return [
+    ...configWarnings(workspace),
+    ...loosenings.map((notice) =>
+      isRefused ? { ...notice, failing: true, message: `${notice.message} ${REFUSED}` } : notice,
+    ),
     ...removedSuites(workspace, checks, scope),
-    ...loosenedConfig(workspace, checks, scope),
     ...unreplayable(workspace, checks, scope),
   ];
 }

@@ -1,7 +1,49 @@
 import { linesOf } from '@codedecay/core';
-import { CACHE_PATHS, NX_VARIABLES, SHARDS_FOLDER, type Steps } from './steps';
+import { MARKER, SHARDS_FOLDER, type Steps } from './steps';
 
 const ALWAYS = '${{ !cancelled() }}';
+
+const COMMENT = `issues="$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues"
+{ echo '${MARKER}'; cat "$RUNNER_TEMP/report/report.md"; } > "$RUNNER_TEMP/comment.md"
+ours="$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[] | select(.user.type == "Bot" and (.body | startswith("${MARKER}"))) | .id')"
+id="$(echo "$ours" | tail -n 1)"
+if [ -n "$id" ]; then
+  gh api --silent --method PATCH "$issues/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
+else
+  gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/comment.md"
+fi`;
+
+/**
+ * The only job that may write, and it runs none of the pull request's code. A fork's token may not write, so
+ * that gets the step summary alone. No failure here is the change's.
+ */
+const PUBLISH = {
+  needs: 'codedecay',
+  if: "${{ !cancelled() && github.event_name == 'pull_request' && github.event.pull_request.head.repo.full_name == github.repository }}",
+  'runs-on': 'ubuntu-latest',
+  permissions: { actions: 'read', contents: 'read', 'pull-requests': 'write', 'security-events': 'write' },
+  steps: [
+    { uses: 'actions/checkout@v4', with: { 'persist-credentials': false } },
+    {
+      uses: 'actions/download-artifact@v4',
+      with: { name: 'codedecay-report', path: '${{ runner.temp }}/report' },
+    },
+    {
+      name: 'Comment on the pull request',
+      env: {
+        GH_TOKEN: '${{ github.token }}',
+        GH_ENTERPRISE_TOKEN: '${{ github.token }}',
+        NUMBER: '${{ github.event.pull_request.number }}',
+      },
+      run: COMMENT,
+    },
+    {
+      name: 'Upload to code scanning',
+      uses: 'github/codeql-action/upload-sarif@v4',
+      with: { sarif_file: '${{ runner.temp }}/report/report.sarif', category: 'codedecay' },
+    },
+  ].map((step) => ({ ...step, 'continue-on-error': true })),
+};
 
 export function githubWorkflow(steps: Steps): object {
   const isSharded = steps.shards > 1;
@@ -18,7 +60,7 @@ export function githubWorkflow(steps: Steps): object {
   });
   const cachePrefix = `codedecay-\${{ runner.os }}-${isSharded ? '${{ matrix.shard }}-' : ''}`;
   const cache = {
-    path: CACHE_PATHS.join('\n'),
+    path: steps.cachePaths.join('\n'),
     key: `${cachePrefix}\${{ github.run_id }}-\${{ github.run_attempt }}`,
   };
 
@@ -28,6 +70,7 @@ export function githubWorkflow(steps: Steps): object {
     steps: [
       ...setUp,
       { uses: 'actions/cache/restore@v4', with: { ...cache, 'restore-keys': cachePrefix } },
+      ...(steps.adoptCache ? [{ name: "Adopt Nx's cache", run: steps.adoptCache }] : []),
       {
         name: 'Find the base',
         env: {
@@ -61,14 +104,15 @@ export function githubWorkflow(steps: Steps): object {
       keepReport('codedecay-report'),
     ],
   };
+  const env = {
+    ...steps.variables,
+    ...(steps.nx?.agents && { NX_CLOUD_ACCESS_TOKEN: '${{ secrets.NX_CLOUD_ACCESS_TOKEN }}' }),
+  };
   return {
     name: 'CodeDecay',
     on: { pull_request: {}, push: { branches: [steps.branch] } },
     permissions: { contents: 'read' },
-    env: {
-      ...NX_VARIABLES,
-      ...(steps.agents && { NX_CLOUD_ACCESS_TOKEN: '${{ secrets.NX_CLOUD_ACCESS_TOKEN }}' }),
-    },
-    jobs: isSharded ? { shard: check, codedecay: merge } : { codedecay: check },
+    env: Object.keys(env).length > 0 ? env : undefined,
+    jobs: { ...(isSharded ? { shard: check, codedecay: merge } : { codedecay: check }), publish: PUBLISH },
   };
 }

@@ -1,0 +1,20 @@
+import { writeWorkflow } from '@codedecay/pipeline';
+import { logger, readNxJson, type Tree } from '@nx/devkit';
+import { targetNamer, type PluginOptions } from '../plugin/options';
+import { editorOf, workspaceOf } from './tree-editor';
+
+export interface CiWorkflowOptions {
+  ci?: 'github' | 'gitlab';
+  shards?: number;
+  agents?: boolean;
+}
+
+export function ciWorkflow(tree: Tree, { ci, shards, agents = false }: CiWorkflowOptions): void {
+  const nxJson = readNxJson(tree);
+  const plugin = nxJson?.plugins?.find(
+    (entry) => typeof entry === 'object' && entry.plugin.startsWith('@codedecay/nx'),
+  );
+  const nameOf = targetNamer(typeof plugin === 'object' ? (plugin.options as PluginOptions) : {});
+  const options = { ci, shards, branch: nxJson?.defaultBase, nx: { nameOf, agents } };
+  for (const note of writeWorkflow(workspaceOf(tree), editorOf(tree), options)) logger.info(note);
+}

@@ -1,0 +1,51 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { doubtAbout, fileKindOf, git, ownerFinder, splitRecords, type Project } from '@codedecay/core';
+
+const START = 'refs/codedecay/start';
+const NEUTRAL = [
+  'user.name=CodeDecay',
+  'user.email=codedecay@localhost',
+  'commit.gpgSign=false',
+  'core.hooksPath=/dev/null',
+].flatMap((setting) => ['-c', setting]);
+/** A hook of the user's repository exports these. */
+const OWN_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** A file's new content by its workspace-relative path. `null` stands for one that is gone, or has become a link. */
+export type AgentEdits = Record<string, Buffer | null>;
+
+/** Makes a mirror a repository of its own. Agents expect one, and it tells what they have changed. */
+export function startRepository(mirror: string): void {
+  for (const args of [
+    ['init', '--quiet', '--template='],
+    ['add', '--all'],
+    ['commit', '--quiet', '--allow-empty', '--message=Start'],
+    ['update-ref', START, 'HEAD'],
+  ])
+    git(mirror, [...NEUTRAL, ...args], OWN_REPOSITORY);
+}
+
+export function editsIn(mirror: string): AgentEdits {
+  const list = (...args: string[]) => splitRecords(git(mirror, args, OWN_REPOSITORY));
+  const files = [
+    ...list('diff', '--name-only', '--no-renames', '-z', START, '--'),
+    ...list('ls-files', '--others', '--exclude-standard', '-z'),
+  ];
+  const contentOf = (path: string) =>
+    lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : null;
+  return Object.fromEntries(
+    files
+      .filter((file) => !/(^|\/)(__pycache__|\.pytest_cache|node_modules)\//.test(file))
+      .map((file) => [file, contentOf(join(mirror, file))]),
+  );
+}
+
+/** Tells tests and their helpers by name. In doubt, a file is the product's. */
+export function testCodeMatcher(projects: Project[]): (file: string) => boolean {
+  const ownerOf = ownerFinder(projects);
+  return (file) => {
+    const root = ownerOf(file)?.root ?? '.';
+    return fileKindOf(file, root) === 'test' && doubtAbout(file, root) === undefined;
+  };
+}

@@ -1,0 +1,112 @@
+import { availableParallelism } from 'node:os';
+import { applyEdits, hasFailed, hasRun, type SuiteResult } from '@codedecay/adapters';
+import {
+  didRun,
+  firstLine,
+  keepStart,
+  outlineOf,
+  readOwnText,
+  sha256,
+  unique,
+  untakenArms,
+} from '@codedecay/core';
+import type { Gap, GapFault, TestResult } from '@codedecay/core';
+import { describeFault } from '@codedecay/report';
+import pLimit from 'p-limit';
+import type { Bench, Candidate } from './bench';
+import { breaksOn } from './breaks';
+
+/** How many faults are tried in code that had no test at all. The next run of the gate tries them all. */
+const SAMPLE = 4;
+
+export interface Proof {
+  isClosed: boolean;
+  /** Why it is not. */
+  reasons: string[];
+  /** The tests that fail when the gap's code is wrong. */
+  tests: string[];
+}
+
+const open = (...reasons: string[]): Proof => ({ isClosed: false, reasons, tests: [] });
+
+/** Why a run with nothing planted shows nothing, if it does not. */
+export function whyNotGreen({ tests, failure }: SuiteResult): string | undefined {
+  const failed = tests?.find((test) => hasFailed(test) || test.status === 'flaky');
+  if (failed)
+    return `"${failed.name}" fails on today's code: ${keepStart(firstLine(failed.message ?? '') || 'it gave no message', 300)}`;
+  if (failure) return `The tests fail on today's code: ${failure.message}`;
+  return tests && !tests.some(hasRun)
+    ? 'No test in it runs. Check its name, and that nothing skips it.'
+    : undefined;
+}
+
+/**
+ * Whether some tests close a gap. `control` is their run on today's code, with coverage where the gap has
+ * lines that no test ran. It may still be under way.
+ */
+export async function prove(
+  gap: Gap,
+  bench: Bench,
+  candidate: Candidate,
+  control: Promise<SuiteResult>,
+): Promise<Proof> {
+  const { file = '', unrun } = gap;
+  const text = readOwnText(bench.workspace.folder.path(file)) ?? '';
+  if (sha256(text) !== gap.sourceDigest)
+    return open(`${file} has changed since the latest report. Run the checks again.`);
+
+  const lines = unrun && linesNowRun(gap, text, await control);
+  if (lines?.length === 0)
+    return open(
+      gap.rule === 'partial' ? 'That part of the line still does not run.' : 'No test runs those lines yet.',
+    );
+  const known = gap.faults.filter(
+    ({ edits, line = 0, isUnreached }) => edits && (!isUnreached || !lines || lines.includes(line)),
+  );
+  const isSample = lines !== undefined || known.length === 0;
+  const broken =
+    known.length > 0 ? [] : breaksOn(file, text, lines ?? unique(gap.faults.map(({ line = 0 }) => line)));
+  const faults = isSample ? [...known, ...broken].slice(0, SAMPLE) : known;
+
+  // On a line that ran before, the old tests may notice a break of ours.
+  const oldNames = bench.report.toolAdapters.flatMap(({ tests = [] }) => tests.map(({ name }) => name));
+  const counts = ({ name }: TestResult, fault: GapFault) =>
+    gap.rule === 'uncovered' || known.includes(fault) || !oldNames.includes(name);
+
+  const missed: GapFault[] = [];
+  const noticed: string[][] = [];
+  const limit = pLimit(availableParallelism());
+  const tryOne = async (fault: GapFault) => {
+    if (!isSample && missed.length > 0) return;
+    const { failing, isTimedOut } = await bench.failingWith(candidate, {
+      [file]: applyEdits(text, fault.edits ?? []),
+    });
+    // Of a fault that no test had reached, nobody knows that it compiles.
+    const killers = failing.filter((test) => (test.status === 'failed' || !isSample) && counts(test, fault));
+    if (killers.length > 0 || (isTimedOut && !isSample)) noticed.push(killers.map(({ name }) => name));
+    else if (!isTimedOut && failing.every(({ status }) => status === 'failed')) missed.push(fault);
+  };
+  const work = [limit(() => control), ...faults.map((fault) => limit(tryOne, fault))];
+  await Promise.allSettled(work);
+  await Promise.all(work);
+
+  const isClosed = isSample ? noticed.length > 0 && noticed.length >= missed.length : missed.length === 0;
+  if (isClosed) return { isClosed, reasons: [], tests: unique(noticed.flat()) };
+  return missed.length > 0
+    ? open(...missed.map(describeFault))
+    : open('Those lines run now, but CodeDecay found no way to break them that a test could notice.');
+}
+
+function linesNowRun(
+  { file = '', unrun = [], rule }: Gap,
+  text: string,
+  { coverage }: SuiteResult,
+): number[] {
+  const [own, outline] = [coverage?.files[file] ?? coverage?.credited?.[file], outlineOf(file, text)];
+  return unrun.filter(
+    (line) =>
+      own &&
+      didRun(own, outline, line) &&
+      (rule !== 'partial' || untakenArms(own, outline, line).length === 0),
+  );
+}

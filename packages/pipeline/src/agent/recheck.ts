@@ -1,0 +1,109 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import {
+  languageOf,
+  listSome,
+  looksLikeUnitTest,
+  relativeInside,
+  unique,
+  UsageError,
+  type Gap,
+} from '@codedecay/core';
+import { openRun } from '@codedecay/report';
+import { LATEST_FOLDER } from '../run/archive';
+import { findGap } from '../run/find-gap';
+import { findWorkspaceRoot } from '../workspace/root';
+import { openWorkspace } from '../workspace/workspace';
+import { editsIn, testCodeMatcher } from './agent-copy';
+import { Bench } from './bench';
+import { prove, whyNotGreen } from './prove';
+
+export interface RecheckOptions {
+  cwd: string;
+  /** By default, the gap's own test file and those that were written since the latest report. */
+  testFiles?: string[];
+  /** An agent's copy of the workspace, from which the tests come. */
+  from?: string;
+  signal?: AbortSignal;
+}
+
+export interface Recheck {
+  gap: string;
+  closed: boolean;
+  /** Why it is not. */
+  reasons: string[];
+  /** The tests that close it. */
+  tests: string[];
+  testFiles: string[];
+}
+
+/** A quick verdict on one gap of the latest report, from a few test files alone. It writes no report. */
+export async function recheckGap(
+  name: string,
+  { cwd, testFiles = [], from, signal }: RecheckOptions,
+): Promise<Recheck> {
+  const workspace = openWorkspace(findWorkspaceRoot(cwd), []);
+  const { root, folder } = workspace;
+  const { report } = openRun(folder.path(LATEST_FOLDER));
+  const gap = findGap(report, name, { root, cwd });
+  if (!gap.sourceDigest)
+    throw new UsageError(`No new test closes this gap: ${gap.message} To check it again, run: ${gap.rerun}`);
+
+  return Bench.use(workspace, report, signal, async (bench) => {
+    const isTestCode = testCodeMatcher(bench.plan.projects);
+    const overlay = Object.fromEntries(
+      Object.entries(from ? editsIn(from) : {}).filter(([file]) => isTestCode(file)),
+    );
+    const exists = (file: string) => Boolean(overlay[file]) || folder.isFile(file);
+    const given = testFiles.map((path) => {
+      const file = [cwd, root]
+        .map((start) => relativeInside(root, resolve(start, path)))
+        .find((one) => one && exists(one));
+      if (!file) throw new UsageError(`There is no test file "${path}" in the workspace.`);
+      return file;
+    });
+    const written = from
+      ? Object.keys(overlay)
+      : folder
+          .files()
+          .filter((file) => isTestCode(file) && statSync(folder.path(file)).mtimeMs > bench.plan.startedMs);
+    const chosen = given.length > 0 ? given : likelyFiles(gap, written.filter(exists), exists);
+    const check = chosen.map((file) => bench.checkOf(file)).find(Boolean);
+    const files = chosen.filter((file) => bench.checkOf(file) === check);
+    const answer = (reasons: string[], tests: string[] = []) => ({
+      gap: gap.id,
+      closed: reasons.length === 0,
+      reasons,
+      tests,
+      testFiles: files,
+    });
+    if (!check)
+      return answer([
+        chosen.length > 0
+          ? `No suite that CodeDecay starts runs ${chosen[0]}.`
+          : `There is no test for it yet. Create ${gap.testFile}.`,
+      ]);
+
+    const candidate = { check, files, overlay };
+    const control = bench.run(candidate, gap.unrun !== undefined);
+    const [result, proof] = await Promise.all([control, prove(gap, bench, candidate, control)]);
+    const failure = whyNotGreen(result);
+    return failure ? answer([failure]) : answer(proof.reasons, proof.tests);
+  });
+}
+
+export function describeRecheck({ gap, closed, reasons, tests }: Recheck): string[] {
+  const by = tests.length > 0 ? ` by ${listSome(tests.map((test) => `"${test}"`))}` : '';
+  return closed ? [`The gap ${gap} is closed${by}.`] : [`The gap ${gap} is still open.`, ...reasons];
+}
+
+function likelyFiles({ testFile }: Gap, written: string[], exists: (file: string) => boolean): string[] {
+  const tests = written.filter((file) =>
+    written.some(looksLikeUnitTest) ? looksLikeUnitTest(file) : languageOf(file),
+  );
+  return tests.length > 0
+    ? unique([...tests.filter((file) => file === testFile), ...tests])
+    : testFile && exists(testFile)
+      ? [testFile]
+      : [];
+}

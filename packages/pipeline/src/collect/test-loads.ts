@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { isDocs, lazy, ownerFinder, referencedFiles, roleOf, unique } from '@codedecay/core';
+import type { CheckSpec, Folder, Project, Suite } from '@codedecay/core';
+import { dependencyFinder } from '../workspace/graph';
+import { isScript, LoadGraph } from '../workspace/load-graph';
+import { LOCKFILES, mayBeRead } from '../workspace/unowned';
+
+/** Settings under which a test gets code that it does not import. */
+const IMPLICIT = /auto-?import|nuxt|isolat/i;
+
+/** The files of the checks' projects and their dependencies, and those of no project. Docs apart. */
+export function filesReadBy(checks: CheckSpec[], projects: Project[], workspace: Folder): string[] {
+  const [dependenciesOf, ownerOf] = [dependencyFinder(projects), ownerFinder(projects)];
+  const names = new Set(checks.flatMap(({ project }) => [project, ...dependenciesOf(project)]));
+  const readsAll = checks.some(({ root }) => root === '.');
+  return workspace.files().filter((file) => {
+    const owner = ownerOf(file);
+    const isAtTop = !owner || owner.root === '.';
+    const isRead = isAtTop
+      ? mayBeRead(file) || LOCKFILES.includes(file) || file.endsWith('.md')
+      : readsAll || names.has(owner.name);
+    return isRead && !isDocs(file);
+  });
+}
+
+/** Which files the test files of some suites depend on. */
+export class TestLoads {
+  private readonly graph: LoadGraph;
+  private readonly roleOf: (file: string) => string;
+
+  readonly testFiles = lazy(() => unique([...this.ran, ...this.files.filter((file) => this.isTest(file))]));
+  private readonly imported = lazy(
+    () => new Set(this.testFiles().flatMap((file) => [...this.graph.closureOf(file).files])),
+  );
+
+  /** Set-up files and mocks act on every test without being imported, and so does what they load. */
+  private readonly harness = lazy(() => {
+    const configs = referencedFiles(
+      this.workspace,
+      this.suites.flatMap(({ configFile }) => (configFile && isScript(configFile) ? configFile : [])),
+    );
+    const words = this.suites
+      .flatMap(({ args, launcher, env, cwd }) => [
+        ...args,
+        ...launcher,
+        ...Object.values(env),
+        JSON.stringify(this.workspace.at(cwd).manifest['jest'] ?? ''),
+      ])
+      .join(' ');
+    const isHarness = (file: string) =>
+      file.includes('__mocks__/') ||
+      (this.roleOf(file) === 'support' &&
+        (!this.imported().has(file) || /setup/i.test(file)) &&
+        !this.isTest(file)) ||
+      (!this.isTest(file) && words.includes(posix.basename(file)));
+    const starts = [...configs, ...this.files.filter((file) => isScript(file) && isHarness(file))];
+    return {
+      files: new Set(starts.flatMap((file) => [...this.graph.closureOf(file).files])),
+      isImplicit: IMPLICIT.test(
+        [words, ...configs.filter(isScript).map((file) => this.workspace.read(file))]
+          .join(' ')
+          .replaceAll('isolatedModules', ''),
+      ),
+    };
+  });
+
+  constructor(
+    private readonly workspace: Folder,
+    projects: Project[],
+    private readonly suites: Suite[],
+    /** All files that the suites may read. */
+    private readonly files: string[],
+    /** The test files that a run has shown, whatever their names. */
+    private readonly ran: string[],
+  ) {
+    const ownerOf = ownerFinder(projects);
+    this.graph = new LoadGraph(workspace, projects);
+    this.roleOf = (file) => roleOf(file, ownerOf(file)?.root ?? '.').role;
+  }
+
+  isTest(file: string): boolean {
+    return this.ran.includes(file) || (this.roleOf(file) === 'test' && !/(\.snap|conftest\.py)$/.test(file));
+  }
+
+  /** Whether only tests and their helpers can load a file. */
+  isTestCode(file: string): boolean {
+    return this.isTest(file) || this.roleOf(file) === 'support';
+  }
+
+  /** Whether a file may matter to a test that does not import it. */
+  reachesAll(file: string): boolean {
+    if (this.isTest(file)) return false;
+    if (!isScript(file) || !['source', 'support'].includes(this.roleOf(file))) return true;
+    return this.harness().isImplicit || this.harness().files.has(file);
+  }
+
+  mayLoad(testFile: string, file: string): boolean {
+    return !isScript(testFile) || this.graph.closureOf(testFile).mayLoad(file) || this.reachesAll(file);
+  }
+}

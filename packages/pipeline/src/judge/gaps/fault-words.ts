@@ -1,0 +1,94 @@
+import { splitLines, type Mutant } from '@codedecay/core';
+
+/** A wrong edit in words that need no knowledge of mutation testing. */
+export interface FaultWords {
+  /** Follows "No test fails if". */
+  clause: string;
+  /** Follows "Add". */
+  remedy?: string;
+  /** How likely a real bug of its kind is, from 0 to 9. */
+  weight: number;
+}
+
+const LONGEST_QUOTE = 70;
+const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\p{L}\p{N}_$]+|[<>=!]=*|&&|\|\||\?\?|\?\.|\+\+|--|\S/gu;
+const LITERAL = /^-?\d[\w.]*$|^(["']).*\1$/;
+const BOUNDARY = /^(<,<=|<=,<|>,>=|>=,>)$/;
+
+/** Code in a message, on one line. */
+export function quote(code: string): string {
+  const line = code.replace(/\s+/g, ' ').trim();
+  const text = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1)}…` : line;
+  return text.includes('`') ? `\`\` ${text.replaceAll('``', '` `')} \`\`` : `\`${text}\``;
+}
+
+export function wordsFor(fault: Mutant, text: string): FaultWords {
+  const { mutator, replacement, description } = fault;
+  if (mutator === 'undo')
+    return {
+      clause: `${description ? `the edit to ${quote(description)}` : 'this edit'} is undone`,
+      weight: 5,
+    };
+  const original = originalOf(fault, text);
+  if (original === undefined || replacement === undefined)
+    return { clause: `this code is changed (${description ?? mutator})`, weight: 4 };
+
+  if (/^(true|false)$/.test(replacement) && !/^(true|false)$/.test(original)) {
+    const remedy = `a case where it is ${replacement === 'true' ? 'false' : 'true'}, and check what that changes`;
+    return { clause: `${quote(original)} is always ${replacement}`, remedy, weight: 8 };
+  }
+  if (replacement === '{}' && mutator === 'BlockStatement')
+    return {
+      clause: `${quote(original.slice(1, -1))} is removed`,
+      remedy: 'a check of what it does',
+      weight: 7,
+    };
+  if (/^(""|``|\{\}|\[\])$/.test(replacement))
+    return {
+      clause: `${quote(original)} is emptied`,
+      remedy: 'a check of that value',
+      weight: /^[[{]/.test(original) ? 4 : 2,
+    };
+  if (/Stryker was here/.test(replacement))
+    return { clause: `${quote(original)} is not empty`, remedy: 'a check of that value', weight: 1 };
+  return swapWords(original, replacement);
+}
+
+function swapWords(original: string, replacement: string): FaultWords {
+  const [was, is] = [[...original.matchAll(TOKEN)], [...replacement.matchAll(TOKEN)]];
+  const differing = was.filter(([token], at) => token !== is[at]?.[0]);
+  const [one] = differing;
+  if (was.length === is.length && one && differing.length === 1) {
+    const [from, to] = [one[0], is[was.indexOf(one)]?.[0] ?? ''];
+    const sides = [original.slice(0, one.index), original.slice(one.index + from.length)].map((side) =>
+      side.trim(),
+    );
+    const clause = `${quote(from)} becomes ${quote(to)}`;
+    if (BOUNDARY.test(`${from},${to}`))
+      return { clause, remedy: `a case where ${equality(sides)}`, weight: 9 };
+    return was.length === 1
+      ? { clause, remedy: 'a check of that value', weight: 5 }
+      : { clause: `${clause} in ${quote(original)}`, weight: 6 };
+  }
+  const rest = original.replace(/\s+/g, '').startsWith(replacement.replace(/\s+/g, '')) && was[is.length];
+  return rest
+    ? {
+        clause: `${quote(original.slice(rest.index))} is left out`,
+        remedy: 'a case where it makes a difference',
+        weight: 8,
+      }
+    : { clause: `${quote(original)} becomes ${quote(replacement)}`, weight: 3 };
+}
+
+function equality([left = '', right = '']: string[]): string {
+  if (LITERAL.test(right)) return `${quote(left)} is ${right}`;
+  return LITERAL.test(left) ? `${quote(right)} is ${left}` : `${quote(left)} equals ${quote(right)}`;
+}
+
+function originalOf({ line, column, endLine, endColumn }: Mutant, text: string): string | undefined {
+  if (!column || !endLine || !endColumn) return undefined;
+  const lines = splitLines(text).slice(line - 1, endLine);
+  return (
+    [...lines.slice(0, -1), lines.at(-1)?.slice(0, endColumn - 1)].join('\n').slice(column - 1) || undefined
+  );
+}

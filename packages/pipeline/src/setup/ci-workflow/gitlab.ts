@@ -1,0 +1,123 @@
+import { parse } from 'yaml';
+import { MARKER, SHARDS_FOLDER, type Steps } from './steps';
+
+const ON_DEFAULT_BRANCH = '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH';
+const MERGE_REQUEST_BASE =
+  '${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-origin/$CI_DEFAULT_BRANCH}}';
+
+/** `theirs` is the text of the pipeline that is to include this one. */
+export function gitlabPipeline(steps: Steps, theirs?: string): object {
+  // Beside plain branch jobs, a rule for merge requests makes a second pipeline, and only that one would count.
+  const usesMergeRequests =
+    theirs === undefined || /merge_request_event|merge_requests|CI_MERGE_REQUEST_I?ID/.test(theirs);
+  const rules = usesMergeRequests
+    ? [{ if: '$CI_PIPELINE_SOURCE == "merge_request_event"' }, { if: ON_DEFAULT_BRANCH }]
+    : [{ if: '$CI_COMMIT_BRANCH' }];
+  const stage = stageIn(theirs);
+  const job = {
+    stage,
+    needs: [],
+    image: `node:${steps.node}`,
+    rules,
+    variables: { GIT_DEPTH: '0', ...steps.variables },
+    before_script: steps.install,
+  };
+  const published = {
+    // GitLab calls each entry of the default branch's list fixed that a merge request's list lacks.
+    after_script: [
+      `if [ "\${CI_COMMIT_BRANCH:-}" = "$CI_DEFAULT_BRANCH" ]; then echo '[]' > ${steps.report}/gl-code-quality.json; fi`,
+    ],
+    artifacts: {
+      when: 'always',
+      paths: [steps.report],
+      reports: {
+        junit: `${steps.report}/junit.xml`,
+        codequality: `${steps.report}/gl-code-quality.json`,
+        coverage_report: { coverage_format: 'cobertura', path: `${steps.report}/cobertura.xml` },
+      },
+    },
+  };
+  const block = (everything: boolean, base: string, ...first: string[]) =>
+    [
+      ...first,
+      `NX_BASE="$(${steps.baseOf(base)})"`,
+      'export NX_BASE',
+      steps.check(everything, '$CI_NODE_INDEX'),
+    ]
+      .join('\n')
+      .replace(/^/gm, '  ');
+  const fetch =
+    '[ -n "${CI_MERGE_REQUEST_IID:-}" ] || git fetch origin "+refs/heads/$CI_DEFAULT_BRANCH:refs/remotes/origin/$CI_DEFAULT_BRANCH"';
+  const check = {
+    ...job,
+    cache: {
+      key: steps.shards > 1 ? 'codedecay-$CI_NODE_INDEX' : 'codedecay',
+      paths: steps.cachePaths,
+      when: 'always',
+    },
+    script: [
+      ...(steps.adoptCache ? [steps.adoptCache] : []),
+      `if [ "\${CI_COMMIT_BRANCH:-}" = "$CI_DEFAULT_BRANCH" ]; then\n${block(true, '$CI_COMMIT_BEFORE_SHA')}\nelse\n${block(false, MERGE_REQUEST_BASE, fetch)}\nfi`,
+    ],
+  };
+  const comment = { 'codedecay-comment': commentJob(steps, stage, usesMergeRequests) };
+  if (steps.shards === 1) return { codedecay: { ...check, ...published }, ...comment };
+
+  return {
+    'codedecay-shard': {
+      ...check,
+      parallel: steps.shards,
+      // Every shard's artifacts are unpacked into one tree, so each needs a folder of its own.
+      after_script: [`mkdir -p ${SHARDS_FOLDER} && cp -R ${steps.report} "${SHARDS_FOLDER}/$CI_NODE_INDEX"`],
+      artifacts: { when: 'always', paths: [SHARDS_FOLDER] },
+    },
+    codedecay: {
+      ...job,
+      rules: rules.map((rule) => ({ ...rule, when: 'always' })),
+      needs: ['codedecay-shard'],
+      script: [steps.merge],
+      ...published,
+    },
+    ...comment,
+  };
+}
+
+function stageIn(pipeline = ''): string {
+  const stages: unknown = parse(pipeline, { logLevel: 'silent' })?.stages;
+  const names = Array.isArray(stages)
+    ? stages
+        .flat()
+        .map(String)
+        .filter((name) => !name.startsWith('.'))
+    : [];
+  return names.includes('test') ? 'test' : (names.at(-1) ?? 'test');
+}
+
+/** A job's own token may not write notes. Without GITLAB_TOKEN, as in a fork, the job is left out. */
+function commentJob({ report }: Steps, stage: string, usesMergeRequests: boolean): object {
+  const isWanted = usesMergeRequests
+    ? '$CI_MERGE_REQUEST_IID'
+    : '$CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS';
+  const post = `request="\${CI_MERGE_REQUEST_IID:-\${CI_OPEN_MERGE_REQUESTS##*!}}"
+notes="$CI_API_V4_URL/projects/\${CI_MERGE_REQUEST_PROJECT_ID:-$CI_PROJECT_ID}/merge_requests/$request/notes"
+{ echo '${MARKER}'; cat ${report}/report.md; } > comment.md
+me="$(glab api "$CI_API_V4_URL/user" | jq .id)"
+glab api --paginate "$notes?per_page=100" > notes.json
+id="$(jq ".[] | select(.author.id == $me and (.body | startswith(\\"${MARKER}\\"))) | .id" notes.json | tail -n 1)"
+if [ -n "$id" ]; then method=PUT; else method=POST; fi
+glab api --silent --method "$method" "$notes\${id:+/$id}" --field body=@comment.md`;
+  return {
+    stage,
+    needs: ['codedecay'],
+    image: { name: 'gitlab/glab:latest', entrypoint: [''] },
+    rules: [{ if: `$GITLAB_TOKEN && ${isWanted}`, when: 'always', allow_failure: true }],
+    variables: {
+      GIT_STRATEGY: 'none',
+      GITLAB_HOST: '$CI_SERVER_URL',
+      GLAB_CHECK_UPDATE: 'false',
+      GLAB_SEND_TELEMETRY: 'false',
+    },
+    before_script: ['apk add --no-cache jq'],
+    script: [post],
+  };
+}

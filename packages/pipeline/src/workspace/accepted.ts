@@ -1,0 +1,57 @@
+import { text, UsageError } from '@codedecay/core';
+import { isNode, LineCounter, parseDocument } from 'yaml';
+import * as z from 'zod';
+
+export const ACCEPTED_FILE = '.codedecay/accepted.yml';
+
+/** YAML takes an id that happens to be all digits for a number. */
+const name = z.union([text, z.number().transform(String)]);
+
+const schema = z.object({
+  version: z.literal(1, 'expected 1. A newer CodeDecay may have written this file'),
+  gaps: z
+    .array(
+      z.object({
+        id: name,
+        file: text.optional(),
+        /** What the gap said, for the reviewer. */
+        gap: z.string().optional(),
+        reason: text,
+        until: z.iso.date('expected a date such as 2030-01-31').optional(),
+        /** Finds the code again, wherever it lies. */
+        code: text.optional(),
+        /** The lines and faults that the gap had. A later one is not accepted with them. */
+        covers: z.array(name),
+      }),
+    )
+    .nullish(),
+});
+
+export type AcceptedEntry = NonNullable<z.output<typeof schema>['gaps']>[number] & { line?: number };
+
+export function parseAccepted(source = ''): AcceptedEntry[] {
+  const lines = new LineCounter();
+  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false });
+  const lineOf = (path: PropertyKey[]): number => {
+    const node = document.getIn(path, true);
+    return isNode(node)
+      ? lines.linePos(node.range?.[0] ?? 0).line
+      : path.length > 0
+        ? lineOf(path.slice(0, -1))
+        : 1;
+  };
+  const [syntaxError] = document.errors;
+  if (syntaxError)
+    throw new UsageError(
+      `${ACCEPTED_FILE}:${lines.linePos(syntaxError.pos[0]).line}: this is not valid YAML: ${syntaxError.message}.`,
+    );
+
+  const { data, error } = schema.safeParse(document.toJS() ?? { version: 1 });
+  const [issue] = error?.issues ?? [];
+  if (issue) {
+    throw new UsageError(
+      `${ACCEPTED_FILE}:${lineOf(issue.path)}: ${String(issue.path.at(-1) ?? 'the top level')}: ${issue.message}. Mend it, or remove the entry and run "codedecay accept" again.`,
+    );
+  }
+  return data?.gaps?.map((entry, at) => ({ ...entry, line: lineOf(['gaps', at]) })) ?? [];
+}
