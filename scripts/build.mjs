@@ -1,5 +1,5 @@
 // Bundles a package. Usage: build.mjs [folder] [--cli]; --cli builds @codedecay/cli, which holds no Nx.
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -49,10 +49,15 @@ const lazyEntries = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
+mkdirSync(outdir, { recursive: true });
+const { metafile, outputFiles } = await build({
   absWorkingDir: process.cwd(),
   entryPoints,
-  outdir,
+  // The maps name the sources as seen from here, wherever the files then go.
+  outdir: 'dist',
+  write: false,
+  sourcemap: true,
+  sourcesContent: false,
   bundle: true,
   platform: 'node',
   target: 'node20.19',
@@ -70,6 +75,7 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+for (const { path, contents } of outputFiles) writeFileSync(join(outdir, basename(path)), contents);
 chmodSync(join(outdir, 'cli.js'), 0o755);
 
 // Code that runs inside a tool stays as it is written: see packages/adapters/src/inside.ts.
@@ -81,7 +87,7 @@ await writeSchemas(join(outdir, 'schemas'));
 writeTypes(join(outdir, 'index.d.ts'));
 
 if (!values.cli) {
-  for (const asset of ['executors.json', 'generators.json', 'schemas']) {
+  for (const asset of ['executors.json', 'generators.json', 'migrations.json', 'schemas']) {
     cpSync(join('packages/nx', asset), join(outdir, asset), { recursive: true });
   }
 }

@@ -11,9 +11,22 @@ import { help, lcov, scale } from './rows/command.mjs';
 import { coverage } from './rows/coverage.mjs';
 import { cached, cold, graph } from './rows/many-projects.mjs';
 import { mutation } from './rows/mutation.mjs';
+import { pushes, size } from './rows/pushes.mjs';
 
 // Each row gets `open`, which makes a fresh copy of the Nx example, and returns lines of the result.
-const rows = { cached, cold, graph, coverage, mutation, 'any-runner': anyRunner, lcov, scale, help };
+const rows = {
+  pushes,
+  size,
+  cached,
+  cold,
+  graph,
+  coverage,
+  mutation,
+  'any-runner': anyRunner,
+  lcov,
+  scale,
+  help,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);
 const unknown = names.find((name) => !(name in rows));

@@ -128,7 +128,7 @@ export async function tryLayout(layout, packages, folder) {
   await layout.more?.(repository.reset());
 }
 
-async function setUp({ files, conda, npm, install = [] }, packages, folder) {
+export async function setUp({ files, conda, npm, install = [] }, packages, folder) {
   const repository = new Repository(join(folder, 'repository'));
   mkdirSync(repository.root, { recursive: true });
   const programs = join(folder, 'programs');

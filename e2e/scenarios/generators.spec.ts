@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { failuresOf } from '@codedecay/testing';
 import { parse } from 'yaml';
 import { scenario, startOver } from '../lab/scenario.mjs';
@@ -34,7 +34,8 @@ scenario('the generators', ['nx', 'jest', 'vitest'], (context) => {
       ({ run, name, if: condition = event }) => run && name && condition.includes(event),
     )) {
       result = await bash(sandbox, step.run.replace('${{ matrix.shard }}', shard), env);
-      env.NX_BASE = /NX_BASE=(.*)\n$/.exec(readFileSync(env.GITHUB_ENV, 'utf8'))[1];
+      if (step.name === 'Find the base')
+        env.NX_BASE = /NX_BASE=(.*)\n$/.exec(readFileSync(env.GITHUB_ENV, 'utf8'))[1];
     }
     return result;
   }
@@ -48,7 +49,7 @@ scenario('the generators', ['nx', 'jest', 'vitest'], (context) => {
     expect(sandbox.git('status', '--short')).toBe('');
     await sandbox.must(`nx g @codedecay/nx:configuration --project=${vitest.name} --checks=stryker`);
     expect(parse(sandbox.read('.codedecay/config.yml')).projects).toEqual({
-      [vitest.name]: { toolAdapters: { stryker: { minScore: 80 } } },
+      [vitest.name]: { toolAdapters: { stryker: { minScore: 80, skipArid: true, budgetMs: 120_000 } } },
     });
   });
 
@@ -95,19 +96,36 @@ scenario('the generators', ['nx', 'jest', 'vitest'], (context) => {
     expect(sandbox.read('.codedecay/local/report/lcov.info')).toContain(`SF:${context.jest.root}/src/`);
   });
 
+  it('write a workflow that gets hits from the cache that another machine has saved', async () => {
+    const { sandbox, previous } = await withWorkflow('--ci=github');
+    const { env, jobs } = parse(sandbox.read(GITHUB));
+    Object.assign(sandbox.env, env, { CI: 'true' });
+    await runJob(sandbox, jobs.codedecay, 'push', { base: previous });
+    const data = sandbox.path(env.NX_WORKSPACE_DATA_DIRECTORY);
+    for (const name of readdirSync(data).filter((one) => one.includes('.db')))
+      renameSync(`${data}/${name}`, `${data}/${name.replace(/^[^-.]+/, 'another')}`);
+    const { report } = await runJob(sandbox, jobs.codedecay, 'push', { base: previous });
+    expect(report.toolAdapters.map(({ cached }) => cached)).toEqual([true, true, true]);
+  });
+
   it('write a GitLab pipeline that does the same', async () => {
     const { sandbox, previous } = await withWorkflow('--ci=gitlab');
     const { script, artifacts } = parse(sandbox.read('.gitlab-ci.yml')).codedecay;
     for (const [checks, env] of [
       [1, { CI_MERGE_REQUEST_IID: '1', CI_MERGE_REQUEST_DIFF_BASE_SHA: previous }],
-      [3, { CI_COMMIT_BEFORE_SHA: previous }],
+      [3, { CI_COMMIT_BRANCH: 'main', CI_COMMIT_BEFORE_SHA: previous }],
     ]) {
-      const { exitCode, report } = await bash(sandbox, script.join('\n'), env);
+      const { exitCode, report } = await bash(sandbox, script.join('\n'), {
+        CI_DEFAULT_BRANCH: 'main',
+        ...env,
+      });
       expect([exitCode, failuresOf(report), report.toolAdapters.length]).toEqual([1, gap, checks]);
     }
     expect(
-      Object.values(artifacts.reports).map((file) => sandbox.read(file).includes(shipping.source)),
-    ).toEqual([true, true]);
+      Object.values(artifacts.reports).map((file) =>
+        sandbox.read(file.path ?? file).includes(shipping.source),
+      ),
+    ).toEqual([true, true, true]);
   });
 
   it('write a sharded workflow whose commands give the verdict of one whole run', async () => {

@@ -50,7 +50,7 @@ export function mutation(open) {
     sandbox,
     command: 'nx run money:codedecay-execute',
     env: { NX_BASE: 'main' },
-    before: withoutCache(sandbox),
+    before: () => withoutCache(sandbox.write({ '.codedecay/local': null }))(),
     answer: (run) =>
       succeeds(run) && sandbox.report().findings.filter(({ rule }) => rule === 'surviving-mutant').length,
   };

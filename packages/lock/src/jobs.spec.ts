@@ -2,6 +2,7 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { processInfo } from '@codedecay/core';
 import { createWorkspace, TestWorkspace } from '@codedecay/testing';
+import { describeJob } from './describe';
 import { createJobs } from './jobs';
 import { lockRequestSchema } from './request';
 
@@ -285,4 +286,54 @@ describe('with a scripted stand-in for the agent', () => {
     });
     expect(await lock(workspace)).toMatchObject(blocked('protected files: draft.txt (changed)'));
   });
+});
+
+describe('an edit to a line that no locked test runs', () => {
+  const loose = (more = {}) =>
+    shop({ ...MEASURED, lock: { minCoverage: 50, ...more } }, { [SPEC]: HEAD + DOUBLES });
+  const breakIt = (workspace) =>
+    workspace
+      .edit('lib/src/till.js', "throw new Error('negative')", 'return undefined')
+      .edit('lib/src/till.js', 'net * 2', '2 * net');
+
+  it('is verified with those lines named first, also from a baseline without line digests', async () => {
+    const workspace = loose();
+    const locked = await lock(workspace);
+    const stored = `.git/codedecay/baselines/${locked.result.baseline_id}.json`;
+    const job = await verify(
+      breakIt(workspace).write({ [stored]: { ...workspace.json(stored), lines: undefined } }),
+      locked,
+    );
+    expect([job.verified, job.result.unproven]).toEqual([true, [{ file: 'lib/src/till.js', lines: [4] }]]);
+    expect(describeJob(job)).toMatch(/^Unproven: .*till.js:4\.\nVerified/);
+  });
+
+  it('blocks under lock.unproven, also where the line is only removed', async () => {
+    const workspace = loose({ unproven: 'block' });
+    const locked = await lock(workspace);
+    workspace.edit('lib/src/till.js', "      throw new Error('negative');\n", '');
+    expect(await verify(workspace, locked)).toMatchObject({ ...blocked('till.js:4'), verified: false });
+  });
+});
+
+it('gives the gaps of the working tree in a few kB, and a verdict on one of them', async () => {
+  const functions = Array.from(
+    { length: 60 },
+    (_, at) => `exports.f${at} = function () {\n  return ${at};\n};\n`,
+  );
+  const workspace = shop({ toolAdapters: { coverage: { minPercent: 80 } } }).write({
+    'lib/src/more.js': functions.join(''),
+  });
+  workspace.append(SPEC, "const more = require('../src/more');\n");
+  const checked = await finish(workspace, (jobs) => jobs.check());
+  expect([
+    checked.state,
+    checked.result.status,
+    checked.result.gaps.length + checked.result.more_gaps,
+  ]).toEqual(['completed', 'failed', 60]);
+  expect(JSON.stringify(checked).length).toBeLessThan(5000);
+
+  workspace.append(SPEC, "test('first', () => assert.strictEqual(more.f0(), 0));\n");
+  const rechecked = await finish(workspace, (jobs) => jobs.recheck(checked.result.gaps[0].id));
+  expect(describeJob(rechecked)).toMatch(/is closed by "first"/);
 });

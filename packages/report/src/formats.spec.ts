@@ -214,6 +214,58 @@ describe('places', () => {
   });
 });
 
+describe('gaps', () => {
+  const findings = [1, 2].map((at) => sampleFinding(at, { gap: 'g1', check: 'stryker' }));
+  const faults = [
+    { line: 2, message: 'One.', diff: { before: 'a >= b', after: 'a > b' } },
+    { line: 3, message: 'Another.' },
+  ];
+  const gap = {
+    ...findings[0],
+    id: 'g1',
+    message: 'No test fails if `>=` becomes `` `<b>` ``.',
+    faults,
+    testFile: 'price.spec.ts',
+  };
+  const report = sampleReport(findings, { gaps: [gap] });
+  report.toolAdapters[0].missed = ['In money, too few.'];
+  const { 'report.json': json, ...files } = filesOf(report);
+
+  it.each(
+    Object.entries({
+      ...files,
+      terminal: renderFindings(report, false),
+      annotations: renderAnnotations(report),
+    }),
+  )('stand for their findings in %s, with the test file to extend', (_, text) =>
+    expect([
+      /No test fails if/.test(text),
+      /Extend price.spec.ts/.test(text),
+      /Finding 2/.test(text),
+    ]).toEqual([true, true, false]),
+  );
+
+  it('are what is counted, below the missed threshold, and quote code as code', () => {
+    expect(JSON.parse(json).findings).toHaveLength(2);
+    expect(new MarkdownIt().render(files['report.md'])).toMatch(
+      /1 to fix[^]*In money, too few[^]*Fix first[^]*if <code>&gt;=<\/code> becomes <code>`&lt;b&gt;`<\/code>\./,
+    );
+  });
+});
+
+it("writes Cobertura with paths from the repository's top", () => {
+  const report = sampleReport([sampleFinding(1)], { scope: { kind: 'all', gitPrefix: 'web/' } });
+  const [[, xml]] = renderFiles(
+    { report, lcov: () => renderLcov(new Map([['a/<&>.ts', { lines: '1-0' }]])) },
+    ['cobertura'],
+  );
+  expect(xmlElements(xml).filter(({ tag }) => tag === 'class' || tag === 'line')).toMatchObject([
+    { filename: 'web/a/<&>.ts', 'line-rate': '0.5000' },
+    { number: '1', hits: '1' },
+    { number: '3', hits: '0' },
+  ]);
+});
+
 describe('the terminal', () => {
   it('uses colour only on a terminal, and never under NO_COLOR', () => {
     expect([

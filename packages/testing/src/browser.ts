@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** Chromium from `CHROMIUM_PATH` or the PATH, if there is one. */
-export const CHROMIUM =
-  process.env.CHROMIUM_PATH ??
+const onPath = (...names) =>
   process.env.PATH.split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
+
+export const CHROMIUM = process.env.CHROMIUM_PATH ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+export const FIREFOX = process.env.FIREFOX_PATH ?? onPath('firefox', 'firefox-esr');

@@ -53,6 +53,8 @@ export interface Trace {
   /** It runs while its module loads. */
   isStatic: boolean;
   failsToCompile: boolean;
+  /** Its timeout came from a count of a loop's turns. */
+  isEndless: boolean;
 }
 
 export interface MutationReport {
@@ -101,6 +103,7 @@ export function readMutationJson(path: string): MutationReport {
           killers: mutant.killedBy?.flatMap((id) => tests.get(id) ?? []) ?? [],
           isStatic: mutant.static ?? false,
           failsToCompile: mutant.status === 'CompileError',
+          isEndless: mutant.status === 'Timeout' && Boolean(mutant.statusReason?.startsWith('Hit limit')),
         }
       );
     },

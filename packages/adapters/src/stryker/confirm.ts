@@ -1,6 +1,7 @@
 import { isAlive, type Mutant, type TextEdit } from '@codedecay/core';
 import { diffOf, type MutationReport } from '../formats/mutation-json';
 import type { Fault, FaultTrials, Killer } from '../trials';
+import { idOf, onLastOperand } from './faults';
 import type { DrivenPlan } from './plan';
 
 /** A mutant as Stryker left it. It has a trace only if Stryker's runner has tried it in this run. */
@@ -26,14 +27,29 @@ export async function confirm(
     if (isRefused || (trustsSurvivors && isAlive(mutant))) continue;
     // Stryker's runners miss a module that a mutant keeps from loading.
     const survivedIn = trace && isAlive(mutant) && !trace.isStatic ? trace.ranBy : undefined;
-    const fault = { ...faultOf(mutant), survivedIn };
+    const fault = { ...faultOf(mutant), survivedIn, hasTimedOut: trace && mutant.status === 'timeout' };
     faults.set(mutant, fault);
+    if (trace?.isEndless) trials.noteEndless(fault);
     if (trace && mutant.status === 'killed') kills.set(fault, trace.killers);
   }
 
   await trials.vouch(kills, [...faults.values()], plan.setup.configFile !== undefined);
   const decisions = await trials.decide([...faults.values()]);
-  return mutants.map((listed) => {
+  const variants = new Map<Mutant, Listed>();
+  for (const [mutant, fault] of faults) {
+    const variant = decisions.get(fault)?.status === 'invalid' && onLastOperand(mutant, textOf(mutant.file));
+    const isNew = variant && !mutants.some((other) => idOf(other) === idOf(variant));
+    if (isNew) variants.set(mutant, { ...variant, isRefused: false });
+  }
+  for (const [mutant, variant] of variants)
+    faults.set(variant, { ...faultOf(variant), place: faultOf(mutant).edits[0] });
+  for (const [fault, decision] of await trials.decide(
+    [...variants.values()].flatMap((one) => faults.get(one) ?? []),
+  ))
+    decisions.set(fault, decision);
+
+  return mutants.map((given) => {
+    const listed = variants.get(given) ?? given;
     const { isRefused, trace, ...mutant } = listed;
     const fault = faults.get(listed);
     const decision = fault && decisions.get(fault);

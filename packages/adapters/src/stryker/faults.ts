@@ -43,6 +43,26 @@ export function faultMaker(file: string, text: string): (mutant: Mutant) => Faul
   };
 }
 
+/**
+ * A condition that is made constant may stop narrowing a type, and then no longer compiles. The same mutant
+ * of its last operand mostly does, and asks the same of the tests.
+ */
+export function onLastOperand(mutant: Mutant, text: string): Mutant | undefined {
+  const { file, line, column, endLine = line, endColumn, replacement = '' } = mutant;
+  const operator = { true: '&&', false: '||' }[replacement];
+  const tree = operator && parseScript(file, text);
+  if (!tree) return undefined;
+  const { offsetOf, placeOf } = placesIn(text);
+  const whole = { start: offsetOf(line, column), end: offsetOf(endLine, endColumn), text: '' };
+  let operand: SyntaxNode | undefined;
+  walk(tree.program, (node) => {
+    if (node.type === 'LogicalExpression' && node.operator === operator && isWhole(node, whole))
+      operand = node.right;
+  });
+  const end = placeOf(operand?.end ?? 0);
+  return operand && { ...mutant, ...placeOf(operand.start ?? 0), endLine: end.line, endColumn: end.column };
+}
+
 /** Stryker prints a replacement by itself, so `a || b` has no brackets even where `&& c` follows. */
 function inContext(edit: TextEdit, tree: SyntaxTree): TextEdit {
   let bindsTighter = false;

@@ -70,7 +70,7 @@ export class FaultTrials {
       ? unique(named.flatMap(({ file }) => file ?? []))
       : undefined;
     // The run that finds the tests of the other faults has nothing planted either.
-    if (all.some((fault) => !claims.has(fault) && !this.remembers(fault)))
+    if (all.some((fault) => !claims.has(fault) && !this.outcomes(suite).has(fault) && !this.remembers(fault)))
       await suite.survey(all).catch(outOfTime);
     let control =
       suite.baseline?.failing.length === 0 ? suite.baseline : await suite.controls.of(files?.sort());
@@ -85,6 +85,11 @@ export class FaultTrials {
       this.outcomes(suite).set(fault, { status: 'killed', killers: killers.filter(holds) });
       this.vouched.add(fault);
     }
+  }
+
+  /** A tool has counted the rounds of a loop that does not end. No busy machine causes that. */
+  noteEndless(fault: Fault): void {
+    if (this.suites[0]) this.outcomes(this.suites[0]).set(fault, { status: 'timeout' });
   }
 
   async decide(faults: Fault[]): Promise<Map<Fault, Decision>> {

@@ -10,6 +10,8 @@ export interface Fault {
   place?: Omit<TextEdit, 'text'>;
   /** Where a tool has seen it survive: the tests that ran it there. */
   survivedIn?: string[];
+  /** A tool has seen the tests run out of time on it. */
+  hasTimedOut?: boolean;
 }
 
 export type Killer = Pick<TestResult, 'name' | 'file'>;
@@ -31,6 +33,12 @@ export function applyEdits(text: string, edits: TextEdit[]): string {
 
 export function extentOf({ edits, place }: Fault): Omit<TextEdit, 'text'> {
   return place ?? edits[0] ?? { start: 0, end: 0 };
+}
+
+/** Faults at one place are reached by the same tests. */
+export function placeOf(fault: Fault): string {
+  const { start, end } = extentOf(fault);
+  return `${start}-${end} ${fault.file}`;
 }
 
 export function overlap(a: Fault, b: Fault): boolean {

@@ -1,7 +1,7 @@
 import { fileKindOf, groupBy, memoize, parseScript, unique } from '@codedecay/core';
 import { attempt, type Attempt, type Tester } from './attempt';
 import type { Controls } from './controls';
-import { applyEdits, extentOf, type Fault } from './fault';
+import { applyEdits, extentOf, placeOf, type Fault } from './fault';
 import { loadSpotsOf, Probes, spotBefore, type Hit } from './probes';
 
 /** The test files that run a fault's code. With `isOpen`, others may run it too. */
@@ -29,7 +29,7 @@ export async function survey(
 ): Promise<Survey> {
   const probes = new Probes(tester);
   let count = 0;
-  const probeOf = new Map<Fault | string, number>();
+  const probeOf = new Map<string, number>();
   const overlay: Record<string, string> = {};
 
   for (const [file, own] of groupBy(faults, (fault) => fault.file)) {
@@ -46,7 +46,7 @@ export async function survey(
     probeOf.set(file, top);
     for (const fault of own) {
       const spot = spotBefore(tree, extentOf(fault));
-      probeOf.set(fault, spot ? probeAt(JSON.stringify(spot)) : top);
+      probeOf.set(placeOf(fault), spot ? probeAt(JSON.stringify(spot)) : top);
     }
     overlay[file] = applyEdits(text, edits);
   }
@@ -57,16 +57,20 @@ export async function survey(
   if (!isClean) await controls.of();
   const upsetsTests = run.failing.some((test) => controls.isSteady(test));
   const hits = groupBy(probes.hits(), ({ probe }) => probe);
-  const hitsOf = (place: Fault | string) => hits.get(probeOf.get(place) ?? -1) ?? [];
+  const hitsOf = (place: string) => hits.get(probeOf.get(place) ?? -1) ?? [];
 
   return {
     run,
     hearsLoad: (file) => !upsetsTests && hitsOf(file).length > 0,
     reachOf(fault) {
-      const reach = reachFrom(hitsOf(fault), run, tester);
+      const reach = reachFrom(hitsOf(placeOf(fault)), run, tester);
       // Tests that failed may have stopped short of a probe.
-      if (!isClean || !probeOf.has(fault)) return { ...reach, isOpen: true };
-      return hitsOf(fault).length > 0 ? reach : hitsOf(fault.file).length > 0 ? 'no-coverage' : 'unloaded';
+      if (!isClean || !probeOf.has(placeOf(fault))) return { ...reach, isOpen: true };
+      return hitsOf(placeOf(fault)).length > 0
+        ? reach
+        : hitsOf(fault.file).length > 0
+          ? 'no-coverage'
+          : 'unloaded';
     },
   };
 }

@@ -2,7 +2,7 @@ import { groupBy, memoize, stemOf, sum } from '@codedecay/core';
 import { canSelect } from '../suites';
 import { attempt, type Attempt, type Tester } from './attempt';
 import { Controls } from './controls';
-import { applyEdits, overlap, type Fault, type Outcome } from './fault';
+import { applyEdits, overlap, placeOf, type Fault, type Outcome } from './fault';
 import { loadSpotsOf, Probes } from './probes';
 import { survey, type Reach, type Survey, type TextOf } from './reach';
 
@@ -19,7 +19,7 @@ const NONSENSE = ')( ][ }{\n';
 export class SuiteTrials {
   readonly controls: Controls;
   private surveyed?: Survey;
-  private surveyedFaults = new Set<Fault>();
+  private surveyedPlaces = new Set<string>();
   /** By source file: its faults mostly fall to the same tests. */
   private readonly lastKiller = new Map<string, string | undefined>();
   private readonly loads = memoize(async (file: string) => {
@@ -41,9 +41,9 @@ export class SuiteTrials {
 
   /** Finds the tests that reach the faults. It comes before any of them is tried. */
   async survey(faults: Fault[]): Promise<void> {
-    if (faults.every((fault) => this.surveyedFaults.has(fault))) return;
+    if (faults.every((fault) => this.surveyedPlaces.has(placeOf(fault)))) return;
     this.surveyed = await survey(this.tester, this.controls, faults, this.textOf);
-    this.surveyedFaults = new Set(faults);
+    this.surveyedPlaces = new Set(faults.map(placeOf));
   }
 
   /** Groups faults that a tool saw survive, such that no test runs two of one group. */
@@ -93,8 +93,8 @@ export class SuiteTrials {
   /** Nothing comes back where these files show nothing, and the whole suite has to. */
   private async verdictOf(fault: Fault, files: Selection): Promise<Outcome | undefined> {
     let run = await this.plant([fault], files, this.limitFor(this.baseline));
-    // A busy machine makes timeouts too, so the same tests are measured again.
-    if (run.isTimedOut)
+    // A busy machine makes timeouts too, so one counts only when it repeats against a fresh measure.
+    if (run.isTimedOut && !fault.hasTimedOut)
       run = await this.plant([fault], files, this.limitFor(await this.controls.anew(files)));
     if (run.isTimedOut) return { status: 'timeout' };
     if (run.failing.length === 0) return run.isLoaded === false ? undefined : { status: 'survived', files };

@@ -20,8 +20,8 @@ export interface ConfigWarning {
   file: string;
   line: number;
   /** The unknown key, and the known one that is most like it. */
-  key: string;
-  nearest: string;
+  key?: string;
+  nearest?: string;
   message: string;
 }
 
@@ -33,6 +33,8 @@ export interface LoadedConfig {
   /** The line on which a key stands, or its nearest parent. */
   lineOf(path: PropertyKey[]): number;
 }
+
+const EMPTY = 'This config file is empty, so no check is on. Delete it, and run "codedecay init".';
 
 export function findConfigFile(root: string): string | undefined {
   return CONFIG_FILES.find((file) => existsSync(join(root, file)));
@@ -75,12 +77,13 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
     throw new UsageError(errors.map(describe).join('\n'));
   }
 
-  const warnings = issues.map((issue) => {
+  const warnings: ConfigWarning[] = issues.map((issue) => {
     removeKey(data, issue.path);
     const [key, nearest] = [keyName(issue.path), nearestKey(issue) ?? ''];
     const message = `Unknown key ${key} is ignored. The nearest known key is "${nearest}".`;
     return { file, line: lineOf(issue.path), key, nearest, message };
   });
+  if (Object.keys(data as object).length === 0) warnings.push({ file, line: 1, message: EMPTY });
   return { config: schema.parse(data), file, warnings, lineOf };
 }
 

@@ -111,15 +111,17 @@ async function playRound(bench: Bench, round: Round): Promise<boolean> {
   );
 
   const edits = await askAgent(bench, round);
+  // Under its own name, a test runner would find it there.
+  const shelved = (file: string) => `${shelf}/${file}.txt`;
   for (const [file, content] of Object.entries(edits))
-    if (content) writeAtomically(folder.path(`${shelf}/${file}`), content);
+    if (content) writeAtomically(folder.path(shelved(file)), content);
   const refuse = (files: string[], reason: string) =>
     result.refused.push(
       ...files.map((file) => ({
         file,
         reason,
         round: result.rounds,
-        savedAs: edits[file] ? `${shelf}/${file}` : undefined,
+        savedAs: edits[file] ? shelved(file) : undefined,
       })),
     );
   if (Object.keys(edits).length === 0) {

@@ -5,7 +5,8 @@ import { Shaper, type Shape } from './meaning/shape';
 const SUITES = ['describe', 'suite'];
 const HOOK = /^(before|after)(Each|All)?$/;
 const ASSERTION = /^(await\s+)?(expect|assert|t\.|(vi|vitest)\.waitFor)/;
-const REPLACES_CODE = /\b(spyOn|stub\w*|doMock|useFakeTimers|mock\.)|\.extend\b/;
+const REPLACES_CODE =
+  /\b(spyOn|stub\w*|doMock|useFakeTimers|mock\.|mock(Return|Implementation|Resolved|Rejected)|skip\b)|\.extend\b/;
 /** What linters have people change, and no test's power depends on. */
 const STYLE = / (kind=(const|let|var)|async=true|optional=true)|^Optional/g;
 
@@ -35,7 +36,7 @@ export function compareExpectations(file: string, before: string, after: string)
 
   const textOf = ({ start, end }: SyntaxNode) => after.slice(start ?? 0, end ?? 0);
 
-  function isHarmless({ node }: Shape, beside: Shape[]): boolean {
+  function isHarmless({ node }: Shape, beside: Shape[], isInTest: boolean): boolean {
     const text = textOf(node);
     if (REACHES_OTHER_TESTS.test(text) || REPLACES_CODE.test(text)) return false;
     const isUsed = (name: string) =>
@@ -55,6 +56,10 @@ export function compareExpectations(file: string, before: string, after: string)
           ?.match(/[\w$]+/g)
           ?.every((name) => !isUsed(name)),
       );
+    // Around the tests, one more route or fixture that is about something new.
+    const isNewSetUp = !isInTest && (text.match(/[\w$]+/g) ?? []).some((word) => !oldWords.has(word));
+    const isCall = (node.type === 'ExpressionStatement' ? node.expression : node).type === 'CallExpression';
+    if (isCall && isNewSetUp && !assignsAny(node, oldWords)) return true;
     if (node.type !== 'ExpressionStatement') return false;
     const { expression } = node;
     if (expression.type === 'AssignmentExpression') {
@@ -66,24 +71,25 @@ export function compareExpectations(file: string, before: string, after: string)
     return ASSERTION.test(text) || (HOOK.test(rootName(expression) ?? '') && !assignsAny(node, oldWords));
   }
 
-  function keepsAll(was: Shape[], is: Shape[]): boolean {
+  function keepsAll(was: Shape[], is: Shape[], isInTest: boolean, beside = was): boolean {
     const pending = [...was];
     for (const shape of is) {
-      if (pending[0] && keeps(pending[0], shape)) pending.shift();
-      else if (!isHarmless(shape, was)) return false;
+      if (pending[0] && keeps(pending[0], shape, isInTest)) pending.shift();
+      else if (!isHarmless(shape, beside, isInTest)) return false;
     }
     return pending.length === 0;
   }
 
-  function keeps(was: Shape, is: Shape): boolean {
+  function keeps(was: Shape, is: Shape, isInTest: boolean): boolean {
     if (was.id === is.id) return true;
     const [awaited] =
       is.label === 'AwaitExpression' && was.label !== is.label ? (is.slots['argument'] ?? []) : [];
-    if (awaited) return keeps(was, awaited);
+    if (awaited) return keeps(was, awaited, isInTest);
     const plain = ({ label }: Shape) => label.replace(STYLE, '').replace('Logical ??', 'Logical ||');
     const slots = Object.keys({ ...was.slots, ...is.slots });
     return (
-      plain(was) === plain(is) && slots.every((slot) => keepsAll(was.slots[slot] ?? [], is.slots[slot] ?? []))
+      plain(was) === plain(is) &&
+      slots.every((slot) => keepsAll(was.slots[slot] ?? [], is.slots[slot] ?? [], isInTest))
     );
   }
 
@@ -99,9 +105,9 @@ export function compareExpectations(file: string, before: string, after: string)
   const isKept = (was: Placed) =>
     newTests.some(
       (is) =>
-        (was.test && is.test ? keeps(was.test, is.test) : was.test === is.test) &&
+        (was.test && is.test ? keeps(was.test, is.test, true) : was.test === is.test) &&
         String(was.suites.map(({ id }) => id)) === String(is.suites.map(({ id }) => id)) &&
-        keepsAll(was.scope, is.scope),
+        keepsAll(was.scope, is.scope, false, was.scope.concat(was.test ?? [])),
     );
   const kept = oldTests.filter(isKept);
   return {

@@ -12,6 +12,7 @@ import {
 import type { Assessment, Check, CoverageTally, Evidence, Remark } from '@codedecay/core';
 import { hasBroken } from './credit';
 import type { Facts } from './facts';
+import { quote } from './gaps/fault-words';
 import { misses } from './threshold';
 
 interface FileTally extends Pick<CoverageTally, 'file' | 'measured' | 'uncovered'> {
@@ -44,7 +45,7 @@ export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): 
         severity: !ran && fails(file) ? 'high' : 'medium',
         failing: !ran && fails(file),
         isCreditable: true,
-        message: `This line ran, but no test runs its part \`${untaken}\`.`,
+        message: `This line ran, but no test runs its part ${quote(untaken ?? '')}.`,
         file,
         line,
         unrun: [line],

@@ -30,7 +30,12 @@ export function describeSite(site: Site, facts: Facts, source: SourceViewer): De
     .flatMap((remark): Worded[] =>
       remark.fault ? [{ remark, fault: remark.fault, ...wordsFor(remark.fault, source.textOf(file)) }] : [],
     )
-    .sort((a, b) => Number(isUnreached(a)) - Number(isUnreached(b)) || b.weight - a.weight);
+    .sort(
+      (a, b) =>
+        Number(isUnreached(a)) - Number(isUnreached(b)) ||
+        b.weight - a.weight ||
+        a.clause.length - b.clause.length,
+    );
   const faults = worded.slice(0, MOST_FAULTS).map((one): GapFault => ({
     line: one.fault.line,
     message:
@@ -60,7 +65,8 @@ export function describeSite(site: Site, facts: Facts, source: SourceViewer): De
     return { ...common, ...place, lead, message, risk: RISKS.lost, ...whatWasLost(worded, file, facts) };
   }
   if (uncovered) return { ...common, ...describeUnrun(uncovered, withRule('uncovered'), site, facts) };
-  if (partial) {
+  // A survivor says more than a part that never ran beside it.
+  if (partial && !worded.some(({ remark }) => remark.rule === 'surviving-mutant')) {
     const advice = 'Add a test that makes that part run, and check its result.';
     return {
       ...common,
@@ -75,8 +81,9 @@ export function describeSite(site: Site, facts: Facts, source: SourceViewer): De
     const { remark: lead, clause, remedy, weight } = fault;
     const message = `No test fails if ${clause}${remedy ? `: add ${remedy}` : ''}.`;
     const advice = remedy ? undefined : 'Add a test whose result differs with this edit.';
+    const also = withRule('partial').map(({ line, ...one }) => ({ line, message: withoutCaveat(one) }));
     return {
-      ...common,
+      faults: [...faults, ...also],
       lead,
       line: lead.line,
       message,

@@ -34,7 +34,7 @@ export function wordsFor(fault: Mutant, text: string): FaultWords {
     return { clause: `this code is changed (${description ?? mutator})`, weight: 4 };
 
   if (/^(true|false)$/.test(replacement) && !/^(true|false)$/.test(original)) {
-    const remedy = `a case where it is ${replacement === 'true' ? 'false' : 'true'}, and check what that changes`;
+    const remedy = `a case where it is ${replacement === 'true' ? 'false' : 'true'}, and check the result`;
     return { clause: `${quote(original)} is always ${replacement}`, remedy, weight: 8 };
   }
   if (replacement === '{}' && mutator === 'BlockStatement')
@@ -56,28 +56,40 @@ export function wordsFor(fault: Mutant, text: string): FaultWords {
 
 function swapWords(original: string, replacement: string): FaultWords {
   const [was, is] = [[...original.matchAll(TOKEN)], [...replacement.matchAll(TOKEN)]];
-  const differing = was.filter(([token], at) => token !== is[at]?.[0]);
-  const [one] = differing;
-  if (was.length === is.length && one && differing.length === 1) {
-    const [from, to] = [one[0], is[was.indexOf(one)]?.[0] ?? ''];
-    const sides = [original.slice(0, one.index), original.slice(one.index + from.length)].map((side) =>
-      side.trim(),
-    );
-    const clause = `${quote(from)} becomes ${quote(to)}`;
-    if (BOUNDARY.test(`${from},${to}`))
-      return { clause, remedy: `a case where ${equality(sides)}`, weight: 9 };
-    return was.length === 1
-      ? { clause, remedy: 'a check of that value', weight: 5 }
-      : { clause: `${clause} in ${quote(original)}`, weight: 6 };
-  }
-  const rest = original.replace(/\s+/g, '').startsWith(replacement.replace(/\s+/g, '')) && was[is.length];
-  return rest
-    ? {
-        clause: `${quote(original.slice(rest.index))} is left out`,
-        remedy: 'a case where it makes a difference',
-        weight: 8,
-      }
-    : { clause: `${quote(original)} becomes ${quote(replacement)}`, weight: 3 };
+  let [first, last] = [0, 0];
+  const shortest = Math.min(was.length, is.length);
+  while (first < shortest && was[first]?.[0] === is[first]?.[0]) first++;
+  while (first + last < shortest && was.at(-1 - last)?.[0] === is.at(-1 - last)?.[0]) last++;
+  const middleOf = (text: string, tokens: typeof was) =>
+    text.slice(tokens[first]?.index ?? text.length, tokens[tokens.length - last]?.index).trim();
+  const [from, to] = [middleOf(original, was), middleOf(replacement, is)];
+  const left = original.slice(0, was[first]?.index).trim();
+  const right = original.slice(was[was.length - last]?.index ?? original.length);
+
+  if (from === '?.')
+    return {
+      clause: `the ${quote('?.')} after ${quote(left)} is dropped`,
+      remedy: 'a case where that is missing',
+      weight: 2,
+    };
+  if (from && !to)
+    return { clause: `${quote(from)} is left out`, remedy: 'a case where it makes a difference', weight: 8 };
+  const clause = `${quote(from)} becomes ${quote(to)}`;
+  if (BOUNDARY.test(`${from},${to}`))
+    return { clause, remedy: `a case where ${equality([left, right])}`, weight: 9 };
+  if (was.length === 1)
+    return {
+      clause: `${quote(original)} becomes ${quote(replacement)}`,
+      remedy: 'a check of that value',
+      weight: 5,
+    };
+  if (was.length === is.length && first + last === was.length - 1)
+    return { clause: `${clause} in ${quote(original)}`, weight: 6 };
+  const isShort = Math.max(original.length, replacement.length) <= LONGEST_QUOTE;
+  return {
+    clause: isShort ? `${quote(original)} becomes ${quote(replacement)}` : 'the code is changed as shown',
+    weight: 3,
+  };
 }
 
 function equality([left = '', right = '']: string[]): string {

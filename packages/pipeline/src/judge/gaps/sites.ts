@@ -2,6 +2,7 @@ import { groupBy, linesOf, type LineRange, type Remark } from '@codedecay/core';
 import type { Facts } from '../facts';
 import type { Stated } from '../findings';
 import type { DeadPart, Layout } from '../layout';
+import { wordsFor } from './fault-words';
 
 /** The remarks that one test would mend, and the code that they are about. */
 export interface Site {
@@ -19,6 +20,9 @@ const UNTESTED = ['uncovered', 'partial', 'surviving-mutant', 'unreached-mutant'
 const LOST = ['lost-coverage', 'lost-assertion'];
 /** These add nothing where another finding already asks for a test of the same lines. */
 const SECONDARY = ['undone', 'undecided'];
+
+const NEAR_LINES = 6;
+const SMALL_WEIGHT = 3;
 
 export function findSites(stated: Stated[], facts: Facts): Site[] {
   return [...groupBy(stated, ({ remark }) => remark.file)].flatMap(([file, own]) => {
@@ -69,7 +73,47 @@ function untestedSites(members: Stated[], layout: Layout): Site[] {
     const sums = ({ remark }: Stated) => remark.parts?.some(({ fault }) => fault === stray.remarks[0]?.fault);
     sites.find((site) => site.members.some(sums))?.remarks.push(...stray.remarks);
   }
-  return sites.filter((site) => site.members.length > 0);
+  return withKinJoined(
+    sites.filter((site) => site.members.length > 0),
+    layout,
+  );
+}
+
+/** One test mostly closes the same survivor twice in a function, and small matters a few lines apart. */
+function withKinJoined(sites: Site[], layout: Layout): Site[] {
+  const wordsOf = ({ remarks }: Site) =>
+    remarks.flatMap(({ rule, fault }) =>
+      rule === 'surviving-mutant' && fault ? wordsFor(fault, layout.text) : [],
+    );
+  const functionOf = ({ lines: [first] = [0, 0] }: Site) => layout.functionsAt(first).at(-1);
+  const ran = ({ remarks }: Site) => remarks.every(({ rule }) => rule !== 'uncovered');
+  const isSmall = (site: Site) => wordsOf(site).every(({ weight }) => weight <= SMALL_WEIGHT);
+
+  const joined: Site[] = [];
+  for (const site of sites) {
+    const last = joined.at(-1);
+    const [[first = 0, end = 0] = [], [start = 0, next = 0] = []] = [last?.lines, site.lines];
+    const areNear =
+      last &&
+      start - end <= NEAR_LINES &&
+      ran(last) &&
+      ran(site) &&
+      functionOf(site) !== undefined &&
+      functionOf(site) === functionOf(last);
+    const areTwins = () =>
+      wordsOf(site).filter(({ clause }) => last && wordsOf(last).some((other) => other.clause === clause))
+        .length > 1;
+    if (areNear && ((isSmall(last) && isSmall(site)) || areTwins())) absorb(last, site, [first, next]);
+    else joined.push(site);
+  }
+  return joined;
+}
+
+function absorb(site: Site, other: Site, lines: LineRange): void {
+  site.lines = lines;
+  site.dead ??= other.dead;
+  site.members.push(...other.members);
+  site.remarks.push(...other.remarks);
 }
 
 function reachOf({ rule, line = 1, endLine = line, fault }: Remark, layout: Layout): LineRange {
@@ -95,14 +139,8 @@ function merged(claims: Site[]): Site[] {
     (a, b) => rangeOf(a)[0] - rangeOf(b)[0] || rangeOf(b)[1] - rangeOf(a)[1],
   )) {
     const last = sites.at(-1);
-    if (!last || rangeOf(last)[1] < rangeOf(next)[0]) {
-      sites.push(next);
-      continue;
-    }
-    last.lines = [rangeOf(last)[0], Math.max(rangeOf(last)[1], rangeOf(next)[1])];
-    last.dead ??= next.dead;
-    last.members.push(...next.members);
-    last.remarks.push(...next.remarks);
+    if (!last || rangeOf(last)[1] < rangeOf(next)[0]) sites.push(next);
+    else absorb(last, next, [rangeOf(last)[0], Math.max(rangeOf(last)[1], rangeOf(next)[1])]);
   }
   return sites;
 }

@@ -1,0 +1,50 @@
+import { readdirSync } from 'node:fs';
+import { classesOf, createWorkspace } from '@codedecay/testing';
+
+const MEMORY = '.codedecay/local/memory';
+
+it('tries again only what a push can have changed, with the real Stryker and undo', async () => {
+  const outside = createWorkspace({ log: '' });
+  const spec = (name, body) =>
+    `const { test } = require('node:test');\nconst { same } = require('./test-helpers');\nconst { ${name} } = require('./${name}');\nrequire('fs').appendFileSync('${outside.path('log')}', '${name} ');\ntest('${name}', () => ${body});\n`;
+  const workspace = createWorkspace({
+    'package.json': { scripts: { test: 'node --test' } },
+    'test-helpers.js': "exports.same = require('assert').equal;\n",
+    'fee.js': 'exports.fee = (n) =>\n  n;\n',
+    'tip.js': 'exports.tip = (n) =>\n  n;\n',
+  })
+    .withTools()
+    .configure({
+      toolAdapters: { coverage: { runners: 'all' }, stryker: true, undo: true },
+      gate: { lost: 'off' },
+    })
+    .commit()
+    .write({ 'fee.test.js': spec('fee', 'same(fee(3), 6)'), 'tip.test.js': spec('tip', 'same(tip(3), 9)') })
+    .edit('fee.js', 'n;', 'n * 2;')
+    .edit('tip.js', 'n;', 'n * 3;');
+  /** How often each test file ran, beside the one run for coverage. */
+  async function push() {
+    outside.write({ log: '' });
+    const classes = classesOf(await workspace.execute({ base: 'main' }));
+    const runsOf = (name) => outside.read('log').split(name).length - 2;
+    return { classes: Object.values(classes).flatMap(Object.keys), fee: runsOf('fee'), tip: runsOf('tip') };
+  }
+
+  const first = await push();
+  expect(first.classes).toEqual(['proven', 'proven']);
+
+  workspace.write({ 'README.md': 'Fees.' }).edit('fee.js', 'exports', '// In cents.\nexports');
+  workspace.append('tip.test.js', "test('none', () => same(tip(0), 0));\n");
+  expect(await push()).toEqual({ ...first, fee: 0, tip: 0 });
+
+  // The runs that find who reaches the edited file are all that is left for the other.
+  workspace.edit('tip.js', 'n * 3', '3 * n');
+  expect(await push()).toMatchObject({ classes: first.classes, fee: 2 });
+
+  workspace.write({ 'test-helpers.js': 'exports.same = () => {};\n' });
+  expect((await push()).classes).toEqual(['weak', 'weak']);
+
+  for (const name of readdirSync(workspace.path(MEMORY)))
+    workspace.edit(`${MEMORY}/${name}`, '"survived"', '"timeout"');
+  expect((await push()).classes).toEqual(['weak', 'weak']);
+});
