@@ -95,7 +95,7 @@ export class SuiteTrials {
     let run = await this.plant([fault], files, this.limitFor(this.baseline));
     // A busy machine makes timeouts too, so one counts only when it repeats against a fresh measure.
     if (run.isTimedOut && !fault.hasTimedOut)
-      run = await this.plant([fault], files, this.limitFor(await this.controls.anew(files)));
+      run = await this.plant([fault], files, this.limitFor(await this.controls.anew(files)), true);
     if (run.isTimedOut) return { status: 'timeout' };
     if (run.failing.length === 0) return run.isLoaded === false ? undefined : { status: 'survived', files };
 
@@ -109,7 +109,7 @@ export class SuiteTrials {
     return { status: 'killed', killers: killers.map(({ name, file }) => ({ name, file })) };
   }
 
-  private async plant(faults: Fault[], files: Selection, limitMs: number): Promise<Planted> {
+  private async plant(faults: Fault[], files: Selection, limitMs: number, isOwed = false): Promise<Planted> {
     const probes = new Probes(this.tester);
     const byFile = [...groupBy(faults, ({ file }) => file)];
     const isHeard = byFile.every(([file]) => this.surveyed?.hearsLoad(file));
@@ -119,7 +119,7 @@ export class SuiteTrials {
       const tops = isHeard ? loadSpotsOf(file, text).flatMap((spot) => probes.at(spot, probe)) : [];
       return [file, applyEdits(text, tops)];
     });
-    const run = await attempt(this.tester, Object.fromEntries(overlay), { files, limitMs });
+    const run = await attempt(this.tester, Object.fromEntries(overlay), { files, limitMs, isOwed });
     const heard = new Set(probes.hits().map(({ probe }) => probe));
     return { ...run, isLoaded: isHeard ? heard.size === byFile.length : undefined };
   }

@@ -62,36 +62,22 @@ export async function collectAll(
     await options.onEnd?.(check, evidence);
   }
 
-  for (const [number, stage] of [...groupBy(checks, stageOf)].sort(([a], [b]) => a - b)) {
+  for (const [, stage] of [...groupBy(checks, stageOf)].sort(([a], [b]) => a - b)) {
     const chains = [...groupBy(stage, ({ project }) => project).values()];
     // Test runners start workers of their own, and on a crowded machine tests time out.
     const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
     const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length, most));
     const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
-    const inTurn = async (chain: PlannedCheck[], share: number) => {
-      for (const check of chain) await collectOne(check, share);
-    };
     await pLimit(parallel).map(chains, async (chain) => {
-      // A mutation tool uses one core while it starts, and so leaves room for the other trials.
-      const mutating =
-        number === TRIALS && cores > 1 && options.parallel !== 1
-          ? chain.filter(({ takesTargets }) => takesTargets)
-          : [];
-      const others = chain.filter((check) => !mutating.includes(check));
-      await Promise.all([
-        inTurn(mutating, cores),
-        inTurn(others, mutating.length > 0 ? Math.floor(cores / 2) : cores),
-      ]);
+      for (const check of chain) await collectOne(check, cores);
     });
   }
 }
-
-const TRIALS = 2;
 
 /**
  * The workspace's commands go first, as they often build what the other checks need. Checks with trials to
  * run go last: they then have the cores to themselves, and learn from every project's coverage.
  */
 function stageOf({ project, evidenceKind, hasTrials }: PlannedCheck): number {
-  return project === WORKSPACE_PROJECT && evidenceKind === 'execution' ? 0 : hasTrials ? TRIALS : 1;
+  return project === WORKSPACE_PROJECT && evidenceKind === 'execution' ? 0 : hasTrials ? 2 : 1;
 }
