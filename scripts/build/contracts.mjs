@@ -17,12 +17,15 @@ export async function writeSchemas(folder) {
     createGenerator({ ...source, skipTypeCheck: true, additionalProperties: true }).createSchema('Report'),
   );
 
-  const outfile = join(folder, 'config-schema.cjs');
+  const { configJsonSchema } = await loadSource("export { configJsonSchema } from './packages/pipeline/src/workspace/config';", folder);
+  write('config.schema.json', configJsonSchema());
+}
+
+/** What a module of these contents exports from the source. It is bundled in `folder`, and removed again. */
+export async function loadSource(contents, folder) {
+  const outfile = join(folder, 'source.cjs');
   await build({
-    stdin: {
-      contents: "export { configJsonSchema } from './packages/pipeline/src/workspace/config';",
-      resolveDir: '.',
-    },
+    stdin: { contents, resolveDir: '.' },
     absWorkingDir: process.cwd(),
     outfile,
     bundle: true,
@@ -30,8 +33,9 @@ export async function writeSchemas(folder) {
     mainFields: ['module', 'main'],
     define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
   });
-  write('config.schema.json', createRequire(outfile)(outfile).configJsonSchema());
+  const exported = createRequire(outfile)(outfile);
   rmSync(outfile);
+  return exported;
 }
 
 const API_FILES = ['packages/cli/src/api.ts', 'packages/cli/src/harness.ts'];

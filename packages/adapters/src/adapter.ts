@@ -35,6 +35,8 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   timeoutMs: number;
   /** What `doctor` says about the tool. */
   tool?: ToolInfo;
+  /** What it does, for a check that needs no tool. */
+  purpose?: string;
   /** Its own config keys. All become optional, and have no defaults, because entries are merged. */
   settings: Shape;
   /** Those of its keys that hold paths. They reach `plan` relative to the workspace. */

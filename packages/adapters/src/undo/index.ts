@@ -9,6 +9,7 @@ const BUDGET_MS = 60_000;
 export const undo = defineAdapter({
   kind: 'undo',
   name: 'Undo',
+  purpose: 'Puts each edit back as it was, to see whether a test notices.',
   evidenceKind: 'test',
   capabilities: ['test-execution'],
   timeoutMs: 1_800_000,
