@@ -11,8 +11,7 @@ import {
 import { chromium, firefox } from 'playwright-core';
 import { renderHtml } from './render';
 
-/** Firefox ESR lacks the command for these. */
-const NO_EMULATION = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+// Playwright is held at 1.60: 1.66 sends a command that Firefox 157 lacks.
 const BROWSERS = [
   ['Chromium', CHROMIUM, () => chromium.launch({ executablePath: CHROMIUM })],
   ['Firefox', FIREFOX, () => firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX })],
@@ -34,7 +33,7 @@ for (const [name, path, launch] of BROWSERS)
           createWorkspace({ 'report.html': renderHtml(report) }).path('report.html'),
         ).href;
         await page?.close();
-        page = await browser.newPage({ ...NO_EMULATION, ...options });
+        page = await browser.newPage(options);
         problems = [];
         page.on('console', (message) => problems.push(message.text()));
         page.on('pageerror', (error) => problems.push(error.message));
