@@ -11,7 +11,10 @@ execFileSync('node', ['scripts/build.mjs']);
 copyFileSync('dist/THIRD_PARTY_NOTICES.md', 'THIRD_PARTY_NOTICES.md');
 writeFileSync('e2e/lab.schema.json', `${JSON.stringify(labJsonSchema(), null, 2)}\n`);
 
-const registries = await loadSource("export { adapters, testRunners } from '@codedecay/adapters';", resolve('dist'));
+const registries = await loadSource(
+  "export { adapters, testRunners } from '@codedecay/adapters';",
+  resolve('dist'),
+);
 writeFileSync('README.md', withTables(readFileSync('README.md', 'utf8'), registries));
 
 // The list only grows: a name that has left the package must fail the test.

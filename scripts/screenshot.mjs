@@ -19,7 +19,10 @@ try {
   const sandbox = new Sandbox(lab, lab.workspaces[0], join(folder, 'run'));
   await sandbox.must(sandbox.initCommand());
   const { jest, extension } = sandbox.workspace.subjects;
-  await sandbox.commit().write(shippingIn(jest, extension).files(TESTS.paid.replace('toBe(120)', 'toBeDefined()'))).gate();
+  await sandbox
+    .commit()
+    .write(shippingIn(jest, extension).files(TESTS.paid.replace('toBe(120)', 'toBeDefined()')))
+    .gate();
 
   const browser = await chromium.launch({ executablePath });
   const page = await browser.newPage({ viewport: { width: 1160, height: 1040 } });

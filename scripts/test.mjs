@@ -1,12 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 
 const given = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'codedecay-results-'));
 
-function runJest(name, args, env = {}) {
+async function runJest(name, args, options) {
   const file = join(folder, `${name}.json`);
   const jest = [
     '--experimental-vm-modules',
@@ -15,10 +15,8 @@ function runJest(name, args, env = {}) {
     '--json',
     `--outputFile=${file}`,
   ];
-  const { status } = spawnSync(process.execPath, [...jest, ...args], {
-    stdio: 'inherit',
-    env: { ...process.env, ...env },
-  });
+  const { exitCode, all } = await execa(process.execPath, [...jest, ...args], { reject: false, ...options });
+  if (all) console.error(all);
   // Jest writes no results when its set-up fails, and has said why.
   const results = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
   const {
@@ -31,13 +29,17 @@ function runJest(name, args, env = {}) {
   return {
     passed,
     skipped,
-    failed: Math.max(numFailedTests + numRuntimeErrorTestSuites, status === 0 ? 0 : 1),
+    failed: Math.max(numFailedTests + numRuntimeErrorTestSuites, exitCode === 0 ? 0 : 1),
   };
 }
 
-const runs = [runJest('baseline', given)];
-if (given.length === 0)
-  runs.push(runJest('oldest', ['--selectProjects=e2e'], { LAB_COMBINATION: 'nx22-smoke' }));
+// Side by side, since each starts with installs that leave a core idle.
+const runs = await Promise.all([
+  runJest('baseline', given, { stdio: 'inherit' }),
+  ...(given.length > 0
+    ? []
+    : [runJest('oldest', ['--selectProjects=e2e'], { all: true, env: { LAB_COMBINATION: 'nx22-smoke' } })]),
+]);
 rmSync(folder, { recursive: true });
 
 const [passed, failed, skipped] = ['passed', 'failed', 'skipped'].map((key) =>

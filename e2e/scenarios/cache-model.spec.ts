@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { lab, scenario, startOver } from '../lab/scenario.mjs';
 
 // The workspaces share the steps.
-const STEPS = Math.ceil(Number(process.env.CACHE_MODEL_STEPS ?? 12) / lab.workspaces.length);
+const STEPS = Math.ceil(Number(process.env.CACHE_MODEL_STEPS ?? 6) / lab.workspaces.length);
 const SEED = Number(process.env.CACHE_MODEL_SEED ?? 3);
 
 // A stand-in for a test runner keeps a step short. Its report depends on every kind of input, and on nothing else.

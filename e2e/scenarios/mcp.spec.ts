@@ -70,6 +70,17 @@ scenario('the MCP server', ['turbo', 'jest'], (context) => {
     ).toContain('Ready to edit');
   });
 
+  it('sends progress, so that a client with a short timeout waits for a long check', async () => {
+    await startOver(context.sandbox, { config: { commands: { test: 'sleep 6' } } });
+    const { client } = await connect();
+    const options = { timeout: 5000, resetTimeoutOnProgress: true, onprogress() {} };
+    const { structuredContent } = await client.callTool(
+      { name: 'execute_configured_checks', arguments: { confirmExecution: true } },
+      options,
+    );
+    expect(structuredContent.summary.status).toBe('passed');
+  });
+
   it('describes its tools, plans without confirmation, and stays in its checkout', async () => {
     await startOver(context.sandbox, { config: { commands: { test: 'echo ran' } } });
     const { client, call } = await connect();
@@ -81,6 +92,8 @@ scenario('the MCP server', ['turbo', 'jest'], (context) => {
       get_job_status: true,
       verify_behavior: false,
       cancel_job: false,
+      check_change: false,
+      recheck_gap: false,
       doctor: true,
       execute_configured_checks: false,
     });

@@ -17,7 +17,10 @@ export async function writeSchemas(folder) {
     createGenerator({ ...source, skipTypeCheck: true, additionalProperties: true }).createSchema('Report'),
   );
 
-  const { configJsonSchema } = await loadSource("export { configJsonSchema } from './packages/pipeline/src/workspace/config';", folder);
+  const { configJsonSchema } = await loadSource(
+    "export { configJsonSchema } from './packages/pipeline/src/workspace/config';",
+    folder,
+  );
   write('config.schema.json', configJsonSchema());
 }
 

@@ -4,12 +4,14 @@ import { join } from 'node:path';
 
 const LANGUAGES = { javascript: 'JavaScript, TypeScript', python: 'Python', go: 'Go', jvm: 'Java, Kotlin' };
 
-const table = (header, rows) => [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const table = (header, rows) =>
+  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
 /** The README with each marked table made anew. A runner or a tool without a page is an error. */
 export function withTables(readme, { adapters, testRunners }) {
   function link(title, page) {
-    if (!existsSync(join(import.meta.dirname, '../..', page))) throw new Error(`${title} has no page. Write ${page}.`);
+    if (!existsSync(join(import.meta.dirname, '../..', page)))
+      throw new Error(`${title} has no page. Write ${page}.`);
     return `[${title}](${page})`;
   }
   const tables = {
@@ -25,8 +27,13 @@ export function withTables(readme, { adapters, testRunners }) {
     ),
     tools: table(
       ['Check', 'What it does'],
-      adapters.flatMap(({ name, kind, tool, purpose = tool?.purpose }) => (purpose ? [[link(name, `docs/adapters/${kind}.md`), purpose]] : [])),
+      adapters.flatMap(({ name, kind, tool, purpose = tool?.purpose }) =>
+        purpose ? [[link(name, `docs/adapters/${kind}.md`), purpose]] : [],
+      ),
     ),
   };
-  return readme.replace(/(<!-- (\w+) -->\n)[^]*?(<!-- \/\2 -->)/g, (_, start, name, end) => `${start}\n${tables[name]}\n\n${end}`);
+  return readme.replace(
+    /(<!-- (\w+) -->\n)[^]*?(<!-- \/\2 -->)/g,
+    (_, start, name, end) => `${start}\n${tables[name]}\n\n${end}`,
+  );
 }

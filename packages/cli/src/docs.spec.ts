@@ -13,15 +13,21 @@ const PAGES = globSync(['*.md', 'docs/**/*.md', '!THIRD_PARTY_NOTICES.md'], { cw
 /** The keys in the first column of the tables that are headed "Key". */
 const keysIn = (text) =>
   [...text.matchAll(/^\| Key \|.*\n((?:\|.*\n)+)/gm)].flatMap(([, rows]) =>
-    rows.split('\n').flatMap((row) => [...(row.split('|')[1] ?? '').matchAll(/`(\w+)[\w.]*`/g)].map(([, key]) => key)),
+    rows
+      .split('\n')
+      .flatMap((row) => [...(row.split('|')[1] ?? '').matchAll(/`(\w+)[\w.]*`/g)].map(([, key]) => key)),
   );
-const sectionOf = (title) => read('docs/config.md').split(/^## /m).find((section) => section.startsWith(title));
+const sectionOf = (title) =>
+  read('docs/config.md')
+    .split(/^## /m)
+    .find((section) => section.startsWith(title));
 const sorted = (keys) => [...new Set(keys)].sort();
 const { shape } = configSchema();
 
 describe('the config reference', () => {
   it.each(['gate', 'report', 'lock', 'safety'])('has exactly the keys of %s', (name) =>
-    expect(sorted(keysIn(sectionOf(`\`${name}\``)))).toEqual(sorted(Object.keys(shape[name].unwrap().shape))));
+    expect(sorted(keysIn(sectionOf(`\`${name}\``)))).toEqual(sorted(Object.keys(shape[name].unwrap().shape))),
+  );
 
   const common = keysIn(sectionOf('Keys of every check'));
 
@@ -31,24 +37,40 @@ describe('the config reference', () => {
     expect(sorted([...common, ...own])).toEqual(sorted(Object.keys(entry.shape)));
   });
 
-  it.each([...adapters, custom].map((adapter) => [configKeyOf(adapter), adapter]))('has exactly the keys of %s on its page', (_, { kind, settings }) =>
-    expect(sorted([...common, ...keysIn(read(`docs/adapters/${kind}.md`))])).toEqual(sorted([...common, ...Object.keys(settings)])));
+  it.each([...adapters, custom].map((adapter) => [configKeyOf(adapter), adapter]))(
+    'has exactly the keys of %s on its page',
+    (_, { kind, settings }) =>
+      expect(sorted([...common, ...keysIn(read(`docs/adapters/${kind}.md`))])).toEqual(
+        sorted([...common, ...Object.keys(settings)]),
+      ),
+  );
 });
 
-it("has the README's tables as the registries give them", () => expect(read('README.md')).toBe(withTables(read('README.md'), { adapters, testRunners })));
+it("has the README's tables as the registries give them", () =>
+  expect(read('README.md')).toBe(withTables(read('README.md'), { adapters, testRunners })));
 
 it('has only examples of the config that load without a warning', () => {
-  const examples = PAGES.flatMap((page) => [...read(page).matchAll(/^```yaml\n([^]*?)^```/gm)].map(([, text]) => [text, page]));
+  const examples = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/^```yaml\n([^]*?)^```/gm)].map(([, text]) => [text, page]),
+  );
   expect(examples.length).toBeGreaterThan(10);
   expect(examples.flatMap(([text, page]) => parseConfig(text, page, configSchema()).warnings)).toEqual([]);
 });
 
 it('has no link that leads nowhere', () => {
-  const anchorsOf = (page) => [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const dead = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
-      return existsSync(join(REPOSITORY, target)) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+      return existsSync(join(REPOSITORY, target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
     }),
   );
   expect(dead).toEqual([]);

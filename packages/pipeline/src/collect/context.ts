@@ -199,14 +199,11 @@ export function createContext(
     ),
     coverageSoFar: lazy(() => options.evidenceOf?.(`${check.project}:coverage`)),
     testsThatLoad(files) {
-      if (files.every((file) => loads().isTest(file))) return files;
       const isKnown =
         context.coverageSoFar()?.tests && check.suites.every((suite) => runnerOf(suite).isolatesFiles);
-      if (!isKnown || files.some((file) => loads().reachesAll(file))) return undefined;
-      const loaders = loads()
-        .testFiles()
-        .filter((test) => owns(check, test) && files.some((file) => loads().mayLoad(test, file)));
-      return unique([...files.filter((file) => loads().isTest(file)), ...loaders]);
+      return loads()
+        .testsThatLoad(files, Boolean(isKnown))
+        ?.filter((test) => files.includes(test) || owns(check, test));
     },
     memory: <Value>(name: string) => memory.record(name) as Record<string, Kept<Value>>,
     showProgress: (describe) => options.showProgress?.(describe),

@@ -94,6 +94,19 @@ export class TestLoads {
     return this.harness().isImplicit || this.harness().files.has(file);
   }
 
+  /** With `knowsAll`, each test file is known and runs by itself. Only then can a helper be followed. */
+  testsThatLoad(files: string[], knowsAll: boolean): string[] | undefined {
+    const [tests, helpers] = [
+      files.filter((file) => this.isTest(file)),
+      files.filter((file) => !this.isTest(file)),
+    ];
+    if (helpers.some((file) => !knowsAll || this.reachesAll(file))) return undefined;
+    const loads = (test: string) =>
+      helpers.some((file) => this.mayLoad(test, file)) ||
+      tests.some((file) => this.graph.closureOf(test).files.has(file));
+    return unique([...tests, ...this.testFiles().filter(loads)]);
+  }
+
   mayLoad(testFile: string, file: string): boolean {
     return !isScript(testFile) || this.graph.closureOf(testFile).mayLoad(file) || this.reachesAll(file);
   }

@@ -18,7 +18,7 @@ const STRING =
 const CODE_PATH = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** Ways to get at a file that no string names. */
 const COMPUTES =
-  /\b(import|require(Actual)?|importActual)\s*\(\s*([^"'\s)]|(["']).*?\4\s*[^\s),])|import\.meta\.(glob|resolve)|require\.(context|resolve)|\b(readFile|readdir|opendir|createReadStream|glob|copyFile|cp|exists)(Sync)?\s*\(|\b(child_process|worker_threads|execa|node:vm|createRequire)\b/;
+  /\b(import|require(Actual)?|importActual)\s*\(\s*([^"'\s)]|["'][^"']*["']\s*[^\s),])|import\.meta\.(glob|resolve)|require\.(context|resolve)|\b(readFile|readdir|opendir|createReadStream|glob|copyFile|cp|exists)(Sync)?\s*\(|\b(child_process|worker_threads|execa|node:vm|createRequire)\b/;
 const NAMES_PATHS = /\b__(dir|file)name\b|import\.meta\.(url|dirname|filename)|process\.cwd/;
 const TEST_LIBRARY = /^(vitest|@jest\/globals|chai|expect)$/;
 

@@ -52,8 +52,10 @@ export class OldTests {
     const suspects = this.baseFiles.filter(({ keepsExpectations }) => !keepsExpectations);
     if (suspects.length === 0) return undefined;
     const files = this.testsThatLoad(suspects);
+    // A test that is itself as it was may still call a helper that is not.
+    const areAllTests = suspects.every(({ file }) => whole.tests.some((test) => test.file === file));
     const skipping = suspects.flatMap(({ file, keptLines = [] }) => {
-      const text = files && this.overlay[file] && this.withSkipped(file, keptLines);
+      const text = areAllTests && files && this.overlay[file] && this.withSkipped(file, keptLines);
       return text ? [[file, text]] : [];
     });
     if (skipping.length === 0 && String(files) === String(this.files)) return whole;

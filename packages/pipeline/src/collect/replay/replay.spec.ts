@@ -117,6 +117,20 @@ describe.each(Object.keys(configs))('the replay on %s', (runner) => {
 });
 
 describe('the replay', () => {
+  it('runs only the edited file, and mutates nothing for a hook and a helper beside a new test', async () => {
+    const workspace = library(
+      'vitest',
+      { [SPEC]: HEAD + ADDS, [EDGE]: HEAD + THROWS },
+      { toolAdapters: { coverage: true, stryker: true } },
+    );
+    const beside =
+      "const calls = [];\nafterEach(() => calls.pop());\nit('is zero', () => expectCents(tax(0), 0));\n";
+    const replay = entryOf(await run(workspace.append(SPEC, beside)), 'replay');
+    expect(replay.summary).toContain('Replayed 1 old test ');
+    // Any mutant would have left its result there.
+    expect(workspace.has('.codedecay/local/memory')).toBe(false);
+  });
+
   it('does not start for a change that only adds tests', async () => {
     const report = await run(
       library('jest', { [SPEC]: HEAD + ADDS }).write({ [SPEC]: HEAD + ADDS + THROWS, [EDGE]: HEAD + THROWS }),
