@@ -105,6 +105,13 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   });
   repository.write({ '.codedecay/config.yml': String(config) }).commit();
 
+  await tally.expect(`${name}: recheck`, async () => {
+    const { source, spec, added, tests } = layout;
+    const [{ id }] = (await repository.append(source, added).gate()).report.gaps;
+    const before = await repository.run(`codedecay recheck ${id}`);
+    const after = await repository.append(spec, tests.good).run(`codedecay recheck ${id} ${spec}`);
+    assert.deepEqual([before.exitCode, after.exitCode], [1, 0], before.output + after.output);
+  });
   for (const [agent, [edits, refusal]] of Object.entries(agentsFor(layout))) {
     await tally.expect(`${name}: ${agent}`, async () => {
       outside.write({ seen: null, edits: null, 'edits/.codedecay/local/empty': '' });

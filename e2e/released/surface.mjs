@@ -60,7 +60,7 @@ function pathsOf(schema, path, definitions = {}) {
 
 async function flagsOf(cli) {
   const help = async (...words) => (await execa(process.execPath, [cli, ...words, '--help'])).stdout;
-  const commands = [...(await help()).matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
+  const commands = [...(await help()).matchAll(/^ {2}([\w-]+) \[options\]/gm)].map(([, name]) => name);
   const flagsIn = async (name) =>
     [...(await help(name)).matchAll(/^ {2}(--[\w-]+)/gm)].map(([, flag]) => `command ${name} ${flag}`);
   return (await Promise.all(commands.map(flagsIn))).flat();

@@ -152,7 +152,7 @@ export async function run(argv: string[]): Promise<number> {
     .option('--rounds <count>', 'how often the agent is asked', count, 3);
   printing(
     define(
-      'recheck <gap> [test files...]',
+      'recheck <gap> [test-files...]',
       'Say quickly whether the tests now close one gap of the latest report.',
       (all) => all.recheck,
     ),

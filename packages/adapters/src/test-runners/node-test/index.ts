@@ -37,6 +37,7 @@ const results = z.array(
 export const nodeTest: TestRunner = {
   name: 'node-test',
   title: 'node --test',
+  isolatesFiles: true,
   ...measuredByC8,
   isDefault: () => true,
 
