@@ -235,7 +235,7 @@ export interface CollectContext<Plan> {
   /** The coverage checks of the projects whose tests get credit for its lines. Their mirrors hold its project. */
   creditors(): CollectContext<unknown>[];
   /** What its project's coverage check has seen in this run, if that has ended. It may only save work. */
-  coverageSoFar(): Collected | undefined;
+  coverageSoFar(): (Collected & { durationMs: number }) | undefined;
   /** The test files that may load any of these files. Nothing comes back where any test may. */
   testsThatLoad(files: string[]): string[] | undefined;
   /** A record, under a name. The next run gets back each entry whose basis has not changed. */

@@ -117,7 +117,7 @@ function gapLines(gap: Gap, paint: Paint): string[] {
     ),
     ...others.slice(0, MOST_FAULTS).map((fault) => framed(paint.dim(oneLine(describeFault(fault))))),
     ...(others.length > MOST_FAULTS
-      ? [framed(paint.dim(`${others.length - MOST_FAULTS} more such edits are in the report.`))]
+      ? [framed(paint.dim(`The report has ${others.length - MOST_FAULTS} more.`))]
       : []),
     ...(advice ? [`    ${paint.bold('→')} ${oneLine(advice)}`] : []),
     ...kept.map((text) => framed(paint.dim(text))),

@@ -13,11 +13,14 @@ import { hasFailed, runnerOf } from '../suites';
 import { Budget, failedTests, FaultTrials, type Decision, type Fault } from '../trials';
 
 export interface UndoPlan {
-  budgetMs: number;
+  budgetMs?: number;
 }
 
 type Context = CollectContext<UndoPlan>;
 
+const BUDGET_MS = 60_000;
+/** One edit needs a run with nothing planted, its trial, a sign that the tests load it, and a control. */
+const RUNS_FOR_AN_EDIT = 5;
 const DIFF_LENGTH = 600;
 const DOES_NOT_LOAD: Decision = { status: 'invalid' };
 
@@ -37,7 +40,8 @@ export async function collectUndo(context: Context): Promise<Collected> {
   const failing = coverage?.tests?.filter(hasFailed) ?? [];
   if (failing.length > 0) return failedTests(failing);
 
-  const budget = new Budget(context.plan.budgetMs, context.check.timeoutMs);
+  const { budgetMs = Math.max(BUDGET_MS, RUNS_FOR_AN_EDIT * (coverage?.durationMs ?? 0)) } = context.plan;
+  const budget = new Budget(budgetMs, context.check.timeoutMs);
   const textOf = memoize((file: string) => readText(context.folder.workspace.path(file)));
   const trials = new FaultTrials(context, budget, textOf);
   async function decide(some: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined) {

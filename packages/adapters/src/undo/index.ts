@@ -4,8 +4,6 @@ import { defineAdapter } from '../adapter';
 import { keyOfSuites, shownCommand } from '../suites';
 import { collectUndo, type UndoPlan } from './collect';
 
-const BUDGET_MS = 60_000;
-
 export const undo = defineAdapter({
   kind: 'undo',
   name: 'Undo',
@@ -15,12 +13,12 @@ export const undo = defineAdapter({
   timeoutMs: 1_800_000,
   settings: {
     failOn: z.enum(['none', 'undone']).describe('With "undone", an edit that no test notices fails.'),
-    budgetMs: positiveInteger.describe('How long edits are tried in one project. By default 60000.'),
+    budgetMs: positiveInteger.describe('How long edits are tried in one project. By default 60000, or more for a slow suite.'),
   },
   starter: { settings: {}, isAlwaysOn: true },
   plantsFaults: true,
   fits: (_folder, suites) => suites.length > 0,
-  plan: ({ folder, suites, settings: { budgetMs = BUDGET_MS } }) => ({
+  plan: ({ folder, suites, settings: { budgetMs } }) => ({
     command:
       suites.map((suite) => shownCommand(suite, folder, { coverage: false, args: [] })).join('; ') ||
       "other projects' suites",

@@ -11,6 +11,7 @@ import {
 import type { Assignment } from './assignment';
 
 const LINES_AROUND = 30;
+const LONGEST_TEST = 60;
 const START_OF_TEST_FILE = 60;
 
 /** An edit of the agent's that was not kept. */
@@ -69,7 +70,21 @@ export function testAssignment(
       'If no test can tell an edit from the original, or the code looks wrong, leave that task and say why.',
     ],
     gaps: gaps.map((gap) => ({ ...gap, rerun: recheckOf(gap) })),
-    attachments: [...refusals, ...sources, ...testFiles],
+    attachments: [...refusals, ...sources, ...testFiles, ...modelTests(report, gaps, folder)],
     report,
   };
+}
+
+/** For each gap, a test that gets to its code already. The way there is most of the work. */
+function modelTests({ toolAdapters }: Report, gaps: Gap[], folder: Folder): NonNullable<Assignment['attachments']> {
+  const plain = (name: string) => name.replace(/[\s>]+/g, ' ');
+  const all = toolAdapters.flatMap(({ tests = [] }) => tests);
+  const models = gaps.flatMap(({ tests: [first] = [] }) => all.find(({ name }) => first && plain(name) === plain(first)) ?? []);
+  return unique(models).flatMap(({ name, file, line }) => {
+    if (!file || !line) return [];
+    const lines = splitLines(folder.read(file) ?? '').slice(line - 1, line - 1 + LONGEST_TEST);
+    const indent = lines[0]?.search(/\S/) ?? 0;
+    const end = lines.findIndex((text, at) => at > 0 && text.trim() && text.search(/\S/) <= indent);
+    return { title: `A test that runs this code: ${file}:${line}`, text: `Start from "${name}".`, quoted: lines.slice(0, end + 1 || undefined).join('\n') };
+  });
 }

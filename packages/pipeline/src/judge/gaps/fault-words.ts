@@ -10,7 +10,7 @@ export interface FaultWords {
   weight: number;
 }
 
-const LONGEST_QUOTE = 70;
+const LONGEST_QUOTE = 90;
 const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\p{L}\p{N}_$]+|[<>=!]=*|&&|\|\||\?\?|\?\.|\+\+|--|\S/gu;
 const LITERAL = /^-?\d[\w.]*$|^(["']).*\1$/;
 const BOUNDARY = /^(<,<=|<=,<|>,>=|>=,>)$/;
@@ -18,7 +18,7 @@ const BOUNDARY = /^(<,<=|<=,<|>,>=|>=,>)$/;
 /** Code in a message, on one line. */
 export function quote(code: string): string {
   const line = code.replace(/\s+/g, ' ').trim();
-  const text = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1)}…` : line;
+  const text = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE / 2)}…${line.slice(-LONGEST_QUOTE / 2)}` : line;
   return text.includes('`') ? `\`\` ${text.replaceAll('``', '` `')} \`\`` : `\`${text}\``;
 }
 
