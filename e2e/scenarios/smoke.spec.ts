@@ -4,7 +4,7 @@ import { COVERAGE_ONLY, shippingIn, TESTS } from '../lab/shipping.mjs';
 
 // The least that shows that a combination works, so that each run of the tests can afford a second one.
 scenario('a first change', ['jest'], (context) => {
-  it('fails at its gap, and passes from the cache once that gap is accepted', async () => {
+  it('fails at its gap, and passes from the cache once that gap is accepted, unless the base forbids it', async () => {
     const shipping = shippingIn(context.jest, context.extension);
     const sandbox = (await startOver(context.sandbox, { config: COVERAGE_ONLY })).write(
       shipping.files(TESTS.paid),
@@ -19,6 +19,14 @@ scenario('a first change', ['jest'], (context) => {
       1,
       ['accepted'],
       [],
+    ]);
+
+    sandbox.git('stash', '--quiet', '--include-untracked');
+    (await sandbox.configure({ ...COVERAGE_ONLY, gate: { loosened: 'fail' } })).commit().git('stash', 'pop');
+    const refused = await sandbox.gate();
+    expect([refused.exitCode, failuresOf(refused.report)]).toEqual([
+      1,
+      ['accepted .codedecay/accepted.yml:4'],
     ]);
   });
 });

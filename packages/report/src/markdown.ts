@@ -111,7 +111,11 @@ function sectionsOf(report: Report): Section[] {
     { title: 'Fix first', blocks: failing.slice(0, OPEN_GAPS), folded: false },
     { title: 'For the reviewer', blocks: forReviewer, folded: false },
     { title: `More to fix (${rest.length})`, blocks: rest, folded: true },
-    { title: `Warnings (${warnings.length})`, blocks: warnings, folded: failing.length > 0 || warnings.length > OPEN_GAPS },
+    {
+      title: `Warnings (${warnings.length})`,
+      blocks: warnings,
+      folded: failing.length > 0 || warnings.length > OPEN_GAPS,
+    },
     { title: `Accepted (${accepted.length})`, blocks: accepted, folded: true },
     { title: 'Untrusted: what the agent said, which is no proof', blocks: untrusted, folded: true },
     { title: `Edits that a test pins (${pinned.length})`, blocks: pinned, folded: true },

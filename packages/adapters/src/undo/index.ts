@@ -13,7 +13,9 @@ export const undo = defineAdapter({
   timeoutMs: 1_800_000,
   settings: {
     failOn: z.enum(['none', 'undone']).describe('With "undone", an edit that no test notices fails.'),
-    budgetMs: positiveInteger.describe('How long edits are tried in one project. By default 60000, or more for a slow suite.'),
+    budgetMs: positiveInteger.describe(
+      'How long edits are tried in one project. By default 60000, or more for a slow suite.',
+    ),
   },
   starter: { settings: {}, isAlwaysOn: true },
   plantsFaults: true,

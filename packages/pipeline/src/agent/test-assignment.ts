@@ -76,15 +76,25 @@ export function testAssignment(
 }
 
 /** For each gap, a test that gets to its code already. The way there is most of the work. */
-function modelTests({ toolAdapters }: Report, gaps: Gap[], folder: Folder): NonNullable<Assignment['attachments']> {
+function modelTests(
+  { toolAdapters }: Report,
+  gaps: Gap[],
+  folder: Folder,
+): NonNullable<Assignment['attachments']> {
   const plain = (name: string) => name.replace(/[\s>]+/g, ' ');
   const all = toolAdapters.flatMap(({ tests = [] }) => tests);
-  const models = gaps.flatMap(({ tests: [first] = [] }) => all.find(({ name }) => first && plain(name) === plain(first)) ?? []);
+  const models = gaps.flatMap(
+    ({ tests: [first] = [] }) => all.find(({ name }) => first && plain(name) === plain(first)) ?? [],
+  );
   return unique(models).flatMap(({ name, file, line }) => {
     if (!file || !line) return [];
     const lines = splitLines(folder.read(file) ?? '').slice(line - 1, line - 1 + LONGEST_TEST);
     const indent = lines[0]?.search(/\S/) ?? 0;
     const end = lines.findIndex((text, at) => at > 0 && text.trim() && text.search(/\S/) <= indent);
-    return { title: `A test that runs this code: ${file}:${line}`, text: `Start from "${name}".`, quoted: lines.slice(0, end + 1 || undefined).join('\n') };
+    return {
+      title: `A test that runs this code: ${file}:${line}`,
+      text: `Start from "${name}".`,
+      quoted: lines.slice(0, end + 1 || undefined).join('\n'),
+    };
   });
 }

@@ -34,7 +34,7 @@ function testFinding(test: TestResult): Remark[] {
     artifacts,
     detail: message || undefined,
     identity: name,
-    isBinding: status !== 'flaky',
+    isBinding: true,
     about: { test },
   };
   const cause = message && `: ${keepStart(firstLine(message), 200)}`;

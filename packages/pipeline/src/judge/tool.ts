@@ -35,6 +35,7 @@ export function judgeTool(
     failing: false,
     message,
     identity: message,
+    isBinding: true,
   }));
   const isExplained =
     failure?.status === 'failed' && tests?.some(({ status }) => status === 'failed' || status === 'broken');
@@ -132,5 +133,12 @@ function breakageOf(check: PlannedCheck, { mode, message }: Failure, run?: Comma
 function suggestionOf(run?: CommandResult): Remark | undefined {
   if (run?.status !== 'passed' || !run.stdout.trim()) return undefined;
   const message = keepStart(firstLine(run.stdout), 180);
-  return { rule: 'agent-suggestion', severity: 'low', failing: false, message, detail: outputOf(run) };
+  return {
+    rule: 'agent-suggestion',
+    severity: 'low',
+    failing: false,
+    message,
+    detail: outputOf(run),
+    isBinding: true,
+  };
 }

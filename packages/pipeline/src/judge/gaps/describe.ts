@@ -1,4 +1,4 @@
-import { formatRange, listSome, severityRank, sortLines, toRanges, unique } from '@codedecay/core';
+import { formatRange, listSome, plural, severityRank, sortLines, toRanges, unique } from '@codedecay/core';
 import type { Gap, GapFault, Mutant, Remark } from '@codedecay/core';
 import type { Facts } from '../facts';
 import type { SourceViewer } from '../findings';
@@ -153,8 +153,12 @@ function describeOther(remarks: Remark[]): Omit<Description, 'faults'> {
   const [first] = remarks as [Remark];
   const lead = remarks.find(({ failing }) => failing) ?? first;
   const endLine = lead.rule === 'unmeasured' ? remarks.at(-1)?.endLine : lead.endLine;
-  const more =
-    lead.rule === 'unmeasured' && remarks.length > 1 ? ` The same holds up to line ${endLine}.` : '';
+  const others = remarks.length - 1;
+  const sums: Partial<Record<string, string>> = {
+    unmeasured: ` The same holds up to line ${endLine}.`,
+    'rewritten-test': ` The same holds for ${plural(others, 'more old test')} in this file.`,
+  };
+  const more = (others > 0 && sums[lead.rule]) || '';
   const risk =
     lead.isBinding && lead.failing
       ? RISKS.broken

@@ -18,7 +18,10 @@ const BOUNDARY = /^(<,<=|<=,<|>,>=|>=,>)$/;
 /** Code in a message, on one line. */
 export function quote(code: string): string {
   const line = code.replace(/\s+/g, ' ').trim();
-  const text = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE / 2)}…${line.slice(-LONGEST_QUOTE / 2)}` : line;
+  const text =
+    line.length > LONGEST_QUOTE
+      ? `${line.slice(0, LONGEST_QUOTE / 2)}…${line.slice(-LONGEST_QUOTE / 2)}`
+      : line;
   return text.includes('`') ? `\`\` ${text.replaceAll('``', '` `')} \`\`` : `\`${text}\``;
 }
 

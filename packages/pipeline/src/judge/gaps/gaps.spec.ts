@@ -166,6 +166,19 @@ describe('a gap', () => {
     ).toBe(2);
   });
 
+  it('is one for the old tests of a file whose expectations have moved', () => {
+    const rewritten = ['one', 'two', 'three'].map((name) => ({
+      name,
+      file: 'a/x.test.js',
+      status: 'failed',
+    }));
+    const checks = {
+      'a:coverage': { coverage: coverageOf({}) },
+      'a:replay': { replay: { covered: {}, killedOnlyBefore: [], rewritten } },
+    };
+    expect(said(tryChange({ checks }))).toEqual([expect.stringContaining('2 more old tests in this file')]);
+  });
+
   it('is one for a failing test, whichever checks saw it, and cannot be accepted', () => {
     const tests = [{ name: 'ships', file: 'a/x.test.js', status: 'failed' }];
     const { gaps, findings } = tryChange({ checks: { 'a:coverage': { tests }, 'a:stryker': { tests } } });

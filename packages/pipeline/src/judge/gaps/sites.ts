@@ -156,11 +156,11 @@ function join(member: Stated, sites: Site[]): boolean {
   return site !== undefined;
 }
 
-/** A test is one gap whichever checks saw it fail, and so is a file that nothing measures. */
+/** A test is one gap whichever checks saw it fail, and so are a file's unmeasured lines, and its rewritten tests. */
 function tagOf({ remark, finding }: Stated): string {
   const test = remark.about?.test;
   if (test) return `test ${test.file ? '' : finding.project} ${test.name}`;
-  return remark.rule === 'unmeasured' ? remark.rule : finding.fingerprint;
+  return ['unmeasured', 'rewritten-test'].includes(remark.rule) ? remark.rule : finding.fingerprint;
 }
 
 function otherSite(tag: string, members: Stated[], layout: () => Layout): Site {
