@@ -103,9 +103,7 @@ export function gatherFacts(
     judges,
     layoutOf: memoize((file) => {
       const text = scope.textOf(file) ?? '';
-      const outline = () =>
-        files.find(({ change }) => change.file === file)?.outline ?? outlineOf(file, text);
-      return new Layout(file, text, lazy(outline), merged.get(file));
+      return new Layout(file, text, () => outlineOf(file, text), merged.get(file));
     }),
     noTestFor: ({ project }) =>
       plan.config.gate.credit === 'own' && project !== WORKSPACE_PROJECT && plan.projects.length > 1
