@@ -40,6 +40,9 @@ const run = (workspace) => workspace.execute({ base: 'main' });
 const rules = (report) => report.findings.map(({ rule, file }) => `${rule} ${file ?? ''}`.trim());
 
 describe.each(Object.keys(configs))('the replay on %s', (runner) => {
+  if (runner === 'jest' && !process.env.LONG_TESTS)
+    return void it.skip('is skipped to keep the default run short: set LONG_TESTS=1', () => {});
+
   const inOne = () => library(runner, { [SPEC]: HEAD + ADDS + THROWS });
   const inTwo = () => library(runner, { [SPEC]: HEAD + ADDS, [EDGE]: HEAD + THROWS });
 
