@@ -54,16 +54,17 @@ describe("a suite that no plugin of Stryker's runs", () => {
 
   it('goes on in the next run where the budget has ended', async () => {
     const outside = createWorkspace({ stall: '', log: '' });
-    // Two timeouts take longer than the budget, so a stalled mutant stays undecided on any machine.
+    // A passing run takes two seconds, so a stalled one may take nine, and the budget ends first on any machine.
     const spec = `${ASSERT}import fs from 'node:fs';
       import { fee, tip } from './rates.js';
       test('rates', async () => {
         if (fee(1) !== 2) fs.appendFileSync('${outside.path('log')}', 'x');
-        if (tip(1) !== 3 && fs.existsSync('${outside.path('stall')}')) await new Promise((end) => setTimeout(end, 60_000));
+        else if (fs.existsSync('${outside.path('stall')}'))
+          await new Promise((end) => setTimeout(end, tip(1) === 3 ? 2000 : 60_000));
         assert.deepEqual([fee(1), tip(1)], [2, 3]);
       });`;
     const rates = 'export const fee = (n) => n * 2;\nexport const tip = (n) => n * 3;\n';
-    const workspace = shop(NODE_TEST, { 'rates.js': rates, 'rates.test.js': spec }, { budgetMs: 9000 });
+    const workspace = shop(NODE_TEST, { 'rates.js': rates, 'rates.test.js': spec }, { budgetMs: 10_000 });
     const runUntil = async (isReached) => {
       for (let tries = 1; ; tries++) {
         const report = await run(workspace);
