@@ -1,4 +1,5 @@
 import { CheckFailure } from '@codedecay/core';
+import type { Outcome } from './fault';
 
 /** The time that one check may spend on its faults. */
 export class Budget {
@@ -30,4 +31,10 @@ export class Budget {
 /** Ends the work on a fault that the budget has no room for. */
 export class OutOfTime extends Error {
   override name = 'OutOfTime';
+}
+
+/** What becomes of a fault whose trial has thrown. */
+export function outOfTime(error: unknown): Outcome {
+  if (error instanceof OutOfTime) return { status: 'undecided', doubt: 'budget' };
+  throw error;
 }

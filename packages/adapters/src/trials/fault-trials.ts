@@ -1,4 +1,5 @@
 import {
+  allSettled,
   CheckFailure,
   didRun,
   firstLine,
@@ -13,7 +14,7 @@ import pLimit from 'p-limit';
 import type { CollectContext, Collected } from '../adapter';
 import { hasRun } from '../suites';
 import { testKeyOf } from './attempt';
-import { OutOfTime, type Budget } from './budget';
+import { outOfTime, type Budget } from './budget';
 import { decide, isSettled, type Decision } from './decide';
 import { inTurns, type Fault, type Killer, type Outcome } from './fault';
 import type { TextOf } from './reach';
@@ -21,8 +22,6 @@ import { Recollection } from './recollection';
 import { SuiteTrials } from './suite-trials';
 
 type Context = CollectContext<unknown>;
-
-const OUT_OF_TIME: Outcome = { status: 'undecided', doubt: 'budget' };
 
 /** Tries a check's faults on its own suites, and what is left on those of the projects that get credit. */
 export class FaultTrials {
@@ -157,13 +156,14 @@ export class FaultTrials {
         this.distrustsTool ||= isFirst && fault.survivedIn !== undefined && outcome.status === 'killed';
       });
     const tryBatch = async (batch: Fault[]) => {
-      const outcomeOf = batch.length > 1 && (await limit(() => suite.tryTogether(batch)).catch(outOfTime));
-      if (typeof outcomeOf === 'function') batch.forEach((fault) => outcomes.set(fault, outcomeOf(fault)));
-      else await allSettled(batch.map(tryOne));
+      const found = batch.length > 1 && (await limit(() => suite.tryBatch(batch)).catch(outOfTime));
+      if (found instanceof Map) found.forEach((outcome, fault) => outcomes.set(fault, outcome));
+      await allSettled(batch.filter((fault) => !outcomes.has(fault)).map(tryOne));
     };
 
     try {
-      await suite.survey(isFirst ? all : left);
+      const expectsKills = this.isOwn(suite) && !left.some(({ survivedIn }) => survivedIn);
+      await suite.survey(isFirst && !expectsKills ? all : left, expectsKills);
       if (this.isOwn(suite) && (await suite.controls.explain()).failing.length > 0) return;
       await allSettled(suite.batches(left, isFirst).map(tryBatch));
       if (isFirst && this.distrustsTool) await allSettled(inTurns([...this.vouched]).map(tryOne));
@@ -180,10 +180,8 @@ export class FaultTrials {
     const evidence = this.isOwn(suite) ? undefined : suite.tester.context.coverageSoFar();
     if (!evidence || evidence.failure) return undefined;
     const coverage = evidence.coverage?.credited?.[file];
-    return coverage ? didRun(coverage, this.outlineOf(file), line) : false;
+    return coverage ? didRun(coverage, outlineOf(file, this.textOf(file)), line) : false;
   }
-
-  private readonly outlineOf = memoize((file: string) => outlineOf(file, this.textOf(file)));
 
   /** Tests run its line in a build, so no further suite can show that it survives them. */
   private isStuck(fault: Fault): boolean {
@@ -218,17 +216,6 @@ export class FaultTrials {
   private isOwn({ tester }: SuiteTrials): boolean {
     return tester.context === this.context;
   }
-}
-
-function outOfTime(error: unknown): Outcome {
-  if (error instanceof OutOfTime) return OUT_OF_TIME;
-  throw error;
-}
-
-/** Like `Promise.all`, but no trial is still running when it throws. */
-async function allSettled(work: Promise<unknown>[]): Promise<void> {
-  await Promise.allSettled(work);
-  await Promise.all(work);
 }
 
 export function failedTests(tests: TestResult[]): Pick<Collected, 'tests' | 'failure'> {

@@ -13,6 +13,9 @@ export interface Reach {
 /** What one run of a suite with probes shows. */
 export interface Survey {
   run: Attempt;
+  /** Only some test files ran, so it cannot tell that no other reaches a fault. */
+  isPartial: boolean;
+  loadersOf(file: string): Reach;
   reachOf(fault: Fault): Reach | 'unloaded' | 'no-coverage';
   /** Whether a probe at the top of this file is heard, and upsets no test. */
   hearsLoad(file: string): boolean;
@@ -20,12 +23,16 @@ export interface Survey {
 
 export type TextOf = (file: string) => string;
 
-/** Runs the whole suite once, with a probe before each fault and at the top of each of their files. */
+/**
+ * Runs the suite once, with a probe before each fault and at the top of each of their files. `only` are the
+ * test files to begin with: unless they all pass, the whole suite runs after all.
+ */
 export async function survey(
   tester: Tester,
   controls: Controls,
   faults: Fault[],
   textOf: TextOf,
+  only?: string[],
 ): Promise<Survey> {
   const probes = new Probes(tester);
   let count = 0;
@@ -51,9 +58,10 @@ export async function survey(
     overlay[file] = applyEdits(text, edits);
   }
 
-  const run = await (count > 0 ? attempt(tester, overlay) : controls.of());
+  const run = await (count > 0 ? attempt(tester, overlay, { files: only }) : controls.of(only));
   controls.notePassed(run);
   const isClean = run.failing.length === 0;
+  if (only && !isClean) return survey(tester, controls, faults, textOf);
   if (!isClean) await controls.of();
   const upsetsTests = run.failing.some((test) => controls.isSteady(test));
   const hits = groupBy(probes.hits(), ({ probe }) => probe);
@@ -61,8 +69,10 @@ export async function survey(
 
   return {
     run,
+    isPartial: only !== undefined,
+    loadersOf: memoize((file: string) => reachFrom(hitsOf(file), run, tester)),
     hearsLoad: (file) => !upsetsTests && hitsOf(file).length > 0,
-    reachOf(fault) {
+    reachOf: memoize((fault: Fault) => {
       const reach = reachFrom(hitsOf(placeOf(fault)), run, tester);
       // Tests that failed may have stopped short of a probe.
       if (!isClean || !probeOf.has(placeOf(fault))) return { ...reach, isOpen: true };
@@ -71,11 +81,11 @@ export async function survey(
         : hitsOf(fault.file).length > 0
           ? 'no-coverage'
           : 'unloaded';
-    },
+    }),
   };
 }
 
-function reachFrom(hits: Hit[], run: Attempt, { context }: Tester): Reach {
+export function reachFrom(hits: Hit[], run: Attempt, { context }: Tester): Reach {
   const named = new Set(run.tests.flatMap(({ file }) => file ?? []));
   const placed = (path: string) => context.fromMirror(decodeURI(path.replace(/^file:\/\//, '')));
   const isTest = (file: string) =>

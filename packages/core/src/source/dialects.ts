@@ -55,7 +55,8 @@ const go: Dialect = {
   declarationBlock: /^type\b/,
   header: /^func .*\{$|^(case\b.*|default):$/,
   functionName: /^func (?:\([^()]*\) )?(\w+)/,
-  // A Go profile names every line of a block.
+  // A Go profile names every line of a block, and none outside a function.
+  isCountedExactly: true,
   followsStatement: () => false,
 };
 

@@ -40,7 +40,7 @@ export function outlineByStatement(dialect: Dialect, text: string): Outline {
     const end = dialect.header.test(statement) ? endOfBlock(statements, position) : last;
     const name =
       end > last && first > (functions.at(-1)?.last ?? 0) && dialect.functionName.exec(statement)?.[1];
-    if (name) functions.push({ name, first, last: source[end]?.trim() === '}' ? end + 1 : end });
+    if (name) functions.push({ name, first, last: closingBraceAfter(statements, position, end) ?? end });
     for (const [number, line] of lines) {
       if (number > first) starts.set(number, first);
       if (STRUCTURE.test(line) || source[number - 1]?.includes('LCOV_EXCL_LINE')) continue;
@@ -105,4 +105,11 @@ function endOfBlock(statements: Statement[], position: number): number {
   let end = position;
   while ((statements[end + 1]?.indent ?? -1) > indent) end++;
   return statements[end]?.last ?? 0;
+}
+
+function closingBraceAfter(statements: Statement[], position: number, end: number): number | undefined {
+  let at = position;
+  while ((statements[at]?.first ?? Infinity) <= end) at++;
+  const { first = 0, indent, lines } = statements[at] ?? {};
+  return lines?.get(first) === '}' && indent === statements[position]?.indent ? first : undefined;
 }

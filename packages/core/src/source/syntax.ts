@@ -2,6 +2,7 @@ import { parse, type ParserPlugin } from '@babel/parser';
 import type { File, Node } from '@babel/types';
 import type { LineRange } from '../model/lines';
 import { languageOf } from './file-kinds';
+import { keepingRecent } from './recent';
 
 export type { File as SyntaxTree, Node as SyntaxNode };
 
@@ -31,7 +32,9 @@ export function onlyScripts(text: string, ranges: [number, number][]): string {
 }
 
 /** Parses JavaScript or TypeScript, also in a component, or returns nothing for a file that holds neither. */
-export function parseScript(file: string, text: string, { tokens = false } = {}): File | undefined {
+export const parseScript = keepingRecent((file, text) => parseAnew(file, text, { tokens: false }));
+
+export function parseAnew(file: string, text: string, { tokens }: { tokens: boolean }): File | undefined {
   const ranges = scriptRangesOf(file, text);
   if (ranges.length === 0) return undefined;
   const hasJsx =

@@ -1,6 +1,6 @@
 import { sha256 } from '../text';
 import { languageOf } from './file-kinds';
-import { parseScript } from './syntax';
+import { parseAnew } from './syntax';
 
 /** Comments that a compiler, a runner or a tool of ours acts on. */
 const DIRECTIVE =
@@ -16,7 +16,7 @@ export class Tokens {
 
   constructor(file: string, text: string) {
     const all: { type: unknown; start: number; end: number }[] | null | undefined =
-      languageOf(file) === 'javascript' ? parseScript(file, text, { tokens: true })?.tokens : undefined;
+      languageOf(file) === 'javascript' ? parseAnew(file, text, { tokens: true })?.tokens : undefined;
     const isComment = (type: unknown) => type === 'CommentLine' || type === 'CommentBlock';
     this.spans = all?.filter(
       ({ type, start, end }) => end > start && (!isComment(type) || DIRECTIVE.test(text.slice(start, end))),

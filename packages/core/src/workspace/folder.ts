@@ -36,10 +36,9 @@ export class Folder {
   private readonly children = memoize(
     (root: string) => new Folder(this.workspaceRoot, this.source, root, this),
   );
+  private readonly allFiles = lazy(() => this.source.list(this.workspaceRoot));
   private readonly filesByFolder = lazy(() => {
-    const pairs = this.source
-      .list(this.workspaceRoot)
-      .flatMap((file) => ancestorsOf(file).map((folder) => ({ folder, file })));
+    const pairs = this.allFiles().flatMap((file) => ancestorsOf(file).map((folder) => ({ folder, file })));
     return groupBy(pairs, ({ folder }) => folder);
   });
   private readonly versions = memoize((name: string): string | undefined => {
@@ -97,7 +96,8 @@ export class Folder {
 
   /** All files below this folder that git does not ignore, relative to it. Too slow for graph building. */
   files(): string[] {
-    const skip = this.root === '.' ? 0 : this.root.length + 1;
+    if (this.root === '.') return [...this.workspace.allFiles()];
+    const skip = this.root.length + 1;
     return (this.workspace.filesByFolder().get(this.root) ?? []).map(({ file }) => file.slice(skip));
   }
 

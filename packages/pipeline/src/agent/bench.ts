@@ -72,6 +72,7 @@ export class Bench {
       env: {},
       inputs: '',
       ...key,
+      check: { ...key.check, cache: false },
     };
     const { projects, runId, lockId } = plan;
     const options = {
@@ -83,12 +84,7 @@ export class Bench {
       cores: availableParallelism(),
       signal,
     };
-    return createContext(
-      { ...whole, check: { ...key.check, cache: false } },
-      options,
-      createWorkshop(whole, options, this.scratch),
-      copied,
-    );
+    return createContext(whole, options, createWorkshop(whole, options, this.scratch), copied);
   }
 
   /** A run with nothing planted. A runner that crashes counts as a test that broke. */

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { applyEdits, hasFailed, hasRun, type SuiteResult } from '@codedecay/adapters';
 import {
+  allSettled,
   didRun,
   firstLine,
   keepStart,
@@ -86,9 +87,7 @@ export async function prove(
     if (killers.length > 0 || (isTimedOut && !isSample)) noticed.push(killers.map(({ name }) => name));
     else if (!isTimedOut && failing.every(({ status }) => status === 'failed')) missed.push(fault);
   };
-  const work = [limit(() => control), ...faults.map((fault) => limit(tryOne, fault))];
-  await Promise.allSettled(work);
-  await Promise.all(work);
+  await allSettled([limit(() => control), ...faults.map((fault) => limit(tryOne, fault))]);
 
   const isClosed = isSample ? noticed.length > 0 && noticed.length >= missed.length : missed.length === 0;
   if (isClosed) return { isClosed, reasons: [], tests: unique(noticed.flat()) };

@@ -185,7 +185,7 @@ describe('the edits to undo', () => {
     expect(change.editsOf('a.ts')).toMatchObject([{ name: 'total', lacks: 'fee' }]);
   });
 
-  it('are the hunks of a function in other languages, with the imports that go with them', () => {
+  it('are whole functions in other languages, with the imports that go with them', () => {
     const before = lines(
       'package a',
       '',
@@ -201,6 +201,38 @@ describe('the edits to undo', () => {
     const edits = editsOf(before, after, 'a.go');
     expect(edits).toMatchObject([{ name: 'Show', line: 8 }]);
     expect(undone(after, edits[0])).toBe(`${before}\nfunc Fresh() int {\n\treturn 1\n}\n`);
+  });
+
+  it("do not follow git's hunks where those cut across functions", () => {
+    const before = lines('package a', '', 'func Fee(n int) int {', '\tn = n * 2', '\treturn n', '}');
+    const fresh = ['', 'func double(n int) int {', '\tn = n * 2', '\treturn n', '\t// Done.', '}'];
+    const after = lines('package a', '', 'func Fee(n int) int {', '\treturn double(n) + 1', '}', ...fresh);
+    const edits = editsOf(before, after, 'a.go');
+    expect(edits).toMatchObject([{ name: 'Fee', line: 4 }]);
+    expect(undone(after, edits[0])).toBe(before + lines(...fresh));
+  });
+
+  it('tell namesakes apart, bring back a removed helper, and take a rename for no edit', () => {
+    const method = (name, ...body) => [`    def ${name}(self):`, ...body.map((one) => `        ${one}`)];
+    const cart = (name) => [
+      'class Cart:',
+      ...method('total', `return self.${name}()`),
+      ...method(name, 'n = 1', 'return n'),
+    ];
+    const before = lines(
+      'RATE = 1',
+      ...cart('add'),
+      'class Till:',
+      ...method('tax', 'return 2'),
+      ...method('total', 'return self.tax()'),
+    );
+    const after = lines('RATE = 2', ...cart('plus'), 'class Till:', ...method('total', 'return 3'));
+    const edits = editsOf(before, after, 'a.py');
+    expect(edits).toMatchObject([{ line: 1 }, { name: 'total', line: 10 }]);
+    expect(edits.map((edit) => undone(after, edit))).toEqual([
+      after.replace('RATE = 2', 'RATE = 1'),
+      before.replaceAll('add', 'plus').replace('RATE = 1', 'RATE = 2'),
+    ]);
   });
 });
 

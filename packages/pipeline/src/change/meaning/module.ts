@@ -68,7 +68,11 @@ export function readModule(
     file,
     text,
     statements: body,
-    shapes: shaper.shapesOf([...(interpreter ? [interpreter] : []), ...directives, ...code], locate),
+    shapes: shaper.statementsOf(
+      text,
+      [...(interpreter ? [interpreter] : []), ...directives, ...code],
+      locate,
+    ),
     imports,
     declared,
     originOf,

@@ -13,6 +13,9 @@ export interface Names {
 
 const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 export const wordsIn = (text: string) => new Set(text.match(WORD));
+/** A rename is no edit of behaviour, and the old name would no longer resolve. */
+export const withNames = (renamed: Map<string, string>, oldText: string) =>
+  oldText.replace(WORD, (word) => renamed.get(word) ?? word);
 
 /** The edits to a script's existing code, one for each function, each with the way back to the base. */
 export function editsOfScript(
@@ -22,9 +25,7 @@ export function editsOfScript(
   names: Names,
 ): SourceEdit[] {
   const textOf = ({ start, end }: SyntaxNode, { text }: Module) => text.slice(start ?? 0, end ?? 0);
-  // A rename is no edit of behaviour, and the old name would no longer resolve.
-  const oldText = (node: SyntaxNode) =>
-    textOf(node, was).replace(WORD, (word) => names.renamed.get(word) ?? word);
+  const oldText = (node: SyntaxNode) => withNames(names.renamed, textOf(node, was));
   const removedMembers = differences.filter((one) => !one.now && isMember(one));
 
   function wayBack(difference: Difference): TextEdit | undefined {

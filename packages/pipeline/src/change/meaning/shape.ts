@@ -1,4 +1,5 @@
 import { isTypeOnly, type SyntaxNode } from '@codedecay/core';
+import { withoutExport } from './declarations';
 
 /** A piece of code without its layout, comments and types. Two with one `id` mean the same. */
 export interface Shape {
@@ -21,14 +22,30 @@ const BODIES = /^(If|For|ForIn|ForOf|While|DoWhile)Statement$/;
 /** Gives shapes their ids, so that those of all files of one change can be compared. */
 export class Shaper {
   private readonly ids = new Map<string, number>();
+  private readonly bySpelling = new Map<string, Shape>();
+
+  /** Most statements of a changed file are spelled alike in both versions, and nobody looks into those. */
+  statementsOf(text: string, statements: SyntaxNode[], locate: (path: string) => string): Shape[] {
+    return statements.flatMap((node) => {
+      const spelling = `${node.type} ${text.slice(node.start ?? 0, node.end ?? 0)}`;
+      const own = () => this.shapesOf([node], locate)[0];
+      const twin = this.bySpelling.get(spelling);
+      if (twin) return new Twin(twin, withoutExport(node), own);
+      const shape = own();
+      // What a path leads to depends on where its file lies.
+      if (shape && !/\b(import|require)\b/.test(spelling)) this.bySpelling.set(spelling, shape);
+      return shape ?? [];
+    });
+  }
 
   /** `locate` turns a relative path that the code imports into one that does not depend on where files lie. */
   shapesOf(statements: SyntaxNode[], locate: (path: string) => string): Shape[] {
     const make = (node: SyntaxNode, label: string, slots: Shape['slots'] = {}): Shape => {
       const key =
         label + Object.entries(slots).map(([slot, inner]) => `|${slot}:${inner.map(({ id }) => id)}`);
-      if (!this.ids.has(key)) this.ids.set(key, this.ids.size);
-      return { id: this.ids.get(key) ?? 0, label, slots, node };
+      const id = this.ids.get(key) ?? this.ids.size;
+      this.ids.set(key, id);
+      return { id, label, slots, node };
     };
 
     function listOf(
@@ -97,6 +114,25 @@ export class Shaper {
     }
 
     return listOf(statements, undefined, false);
+  }
+}
+
+/** The shape of a statement that is spelled like another. */
+class Twin implements Shape {
+  readonly id: number;
+  readonly label: string;
+  private shape?: Shape;
+
+  constructor(
+    { id, label }: Shape,
+    readonly node: SyntaxNode,
+    private readonly own: () => Shape | undefined,
+  ) {
+    [this.id, this.label] = [id, label];
+  }
+
+  get slots(): Shape['slots'] {
+    return (this.shape ??= this.own())?.slots ?? {};
   }
 }
 

@@ -1,8 +1,7 @@
-import { groupBy, linesOf, outlineOf, type Outline, type SourceEdit, type TextEdit } from '@codedecay/core';
-import { wordsIn } from './script-edits';
-import type { PlacedHunk } from './text';
-
-type Definition = NonNullable<Outline['functions']>[number];
+import { groupBy, linesOf, outlineOf, type SourceEdit, type TextEdit } from '@codedecay/core';
+import { withNames, wordsIn } from './script-edits';
+import { spellingOf, type PlacedHunk } from './text';
+import { functionsIn, pairFunctions, type TextFunction } from './text-functions';
 
 /** Also a line of Go's block of imports, and of Python's list of them in brackets. */
 const IMPORT_LINE = /^\s*(import\b.*|from\b.*|(\w+ )?"[^"\s]*"|\w+,)$/gm;
@@ -11,58 +10,85 @@ const GO_IMPORT = /^\s*(?:import )?"(?:.*\/)?(\w+)"\s*$/;
 /** More edits than this, undone at once, say little about any of them. */
 const MOST_WIDENED = 10;
 
-/** A part of a hunk that belongs to one function, or to none. */
+/** The way back for one function, or for a part of a hunk outside any. */
 interface Piece extends TextEdit {
   line: number;
   endLine: number;
-  owner?: Definition;
+  name?: string;
   /** It runs nothing by itself, as an import or a removed function does. */
-  isSupport: boolean;
+  isSupport?: boolean;
 }
 
-/** The edits to existing code in a language that we do not parse: the hunks of each function together. */
+const holderOf = (functions: TextFunction[], line: number) =>
+  functions.find(({ first, last }) => first <= line && line <= last);
+const joined = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
+
+/**
+ * The edits to existing code in a language that we do not parse. A function goes back whole, since git's
+ * hunks cut across functions wherever a brace or a line happens to match.
+ */
 export function editsOfText(file: string, before: string, text: string, hunks: PlacedHunk[]): SourceEdit[] {
-  const [old, today] = [outlineOf(file, before), outlineOf(file, text)];
+  const [oldCode, code] = [outlineOf(file, before).code, outlineOf(file, text).code];
+  const [old, today] = [functionsIn(file, before), functionsIn(file, text)];
+  const pairs = pairFunctions(old, today);
+  const renamed = new Map([...pairs].map(([now, was]) => [was.name, now.name]));
+  const oldText = (lines: string[]) => withNames(renamed, joined(lines));
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offsetOf = (line: number) => starts[line - 1] ?? text.length;
-  const namesOf = ({ functions = [] }: Outline) => new Set(functions.map(({ name }) => name));
-  const [oldNames, names] = [namesOf(old), namesOf(today)];
-  const ownerIn = ({ functions = [] }: Outline, line: number) =>
-    functions.find(({ first, last }) => first <= line && line <= last);
-  const changed = new Set(hunks.flatMap(({ line, added }) => linesOf([line, line + added - 1])));
-  const isNew = (one?: Definition) =>
-    one !== undefined &&
-    !oldNames.has(one.name) &&
-    linesOf([one.first, one.last]).every((line) => changed.has(line) || !today.code.has(line));
 
-  const pieces = hunks.flatMap(({ line, added, removed, oldLine }): Piece[] => {
-    const kept = linesOf([line, line + added - 1]).filter((one) => !isNew(ownerIn(today, one)));
-    const oldCode = linesOf([oldLine, oldLine + removed.length - 1]).filter((one) => old.code.has(one));
-    const stayed = oldCode.map((one) => ownerIn(old, one)).filter((one) => !one || names.has(one.name));
-    const code = kept.filter((one) => today.code.has(one));
-    const owner =
-      code.length > 0
-        ? ownerIn(today, code[0] ?? 0)
-        : today.functions?.find(({ name }) => name === stayed[0]?.name);
+  function ofFunction(now: TextFunction, was: TextFunction): Piece[] {
+    const back = oldText(was.lines);
+    if (hunks.length === 0 || spellingOf(file, back) === spellingOf(file, joined(now.lines))) return [];
+    const within = (line: number) => now.first <= line && line <= now.last;
+    const written = hunks.flatMap(({ line, added }) => linesOf([line, line + added - 1]));
+    const lines = written.filter((line) => within(line) && code.has(line));
+    const cut = hunks.find(
+      ({ oldLine, removed }) => oldLine <= was.last && oldLine + removed.length > was.first,
+    );
+    const line = lines[0] ?? Math.min(Math.max(cut?.line ?? 0, now.first), now.last);
+    const [start, end] = [offsetOf(now.first), offsetOf(now.last + 1)];
+    return [{ line, endLine: lines.at(-1) ?? line, name: now.name, start, end, text: back }];
+  }
+
+  function outsideFunctions({ line, added, removed, oldLine }: PlacedHunk): Piece[] {
+    const written = linesOf([line, line + added - 1]).filter((one) => !holderOf(today, one));
+    const isLoose = (_: string, at: number) => !holderOf(old, oldLine + at);
+    const lines = written.filter((one) => code.has(one));
     // A new name at the top of a file is as new as a new function.
-    const isSupport = stayed.length === 0 && (code.length === 0 || !owner);
-    const common = { line: code[0] ?? line, endLine: code.at(-1) ?? line, owner, isSupport };
-    const back = { start: offsetOf(kept[0] ?? line), text: removed.map((one) => `${one}\n`).join('') };
+    const isSupport = !removed.some((one, at) => isLoose(one, at) && oldCode.has(oldLine + at));
+    const common = { line: lines[0] ?? line, endLine: lines.at(-1) ?? line, isSupport };
+    const start = offsetOf(written[0] ?? holderOf(today, line)?.first ?? line);
+    const gone = old.filter(
+      (was) => oldLine <= was.first && was.first < oldLine + removed.length && !renamed.has(was.name),
+    );
+    const back = oldText(removed.filter(isLoose));
+    const isSame = spellingOf(file, back) === spellingOf(file, written.map(lineAt).join(''));
     return [
-      { ...common, ...back, end: back.start },
-      ...kept.map((one) => ({ ...common, start: offsetOf(one), end: offsetOf(one + 1), text: '' })),
+      ...gone.map(({ lines }) => ({ ...common, isSupport: true, start, end: start, text: oldText(lines) })),
+      ...(isSame ? [] : [{ ...common, start, end: start, text: back }]),
+      ...(isSame ? [] : written).map((one) => ({
+        ...common,
+        start: offsetOf(one),
+        end: offsetOf(one + 1),
+        text: '',
+      })),
     ];
-  });
+  }
+  const lineAt = (line: number) => text.slice(offsetOf(line), offsetOf(line + 1));
 
+  const pieces = [
+    ...[...pairs].flatMap(([now, was]) => ofFunction(now, was)),
+    ...hunks.flatMap(outsideFunctions),
+  ];
   const [support, own] = [
     pieces.filter(({ isSupport }) => isSupport),
-    pieces.filter(({ isSupport }) => !isSupport),
+    pieces.filter(({ isSupport }) => !isSupport).sort((a, b) => a.line - b.line),
   ];
   const importsIn = (source: string) => [...wordsIn(source.match(IMPORT_LINE)?.join('\n') ?? '')];
-  const present = new Set([...importsIn(text), ...names]);
+  const present = new Set([...importsIn(text), ...today.map(({ name }) => name)]);
   const namesIn = (source: string) => [
     ...importsIn(source),
-    ...[...oldNames].filter((name) => source.includes(`${name}(`)),
+    ...old.map(({ name }) => name).filter((name) => source.includes(`${name}(`)),
   ];
   function wayBack(some: Piece[]): TextEdit[] {
     const needed = wordsIn(some.map((piece) => piece.text).join('\n'));
@@ -81,11 +107,10 @@ export function editsOfText(file: string, before: string, text: string, hunks: P
     return all.map((piece) => ({ start: piece.start, end: piece.end, text: piece.text }));
   }
 
-  const groups = [...groupBy(own, ({ owner, line }) => owner ?? line).values()];
+  const groups = [...groupBy(own, (piece) => (piece.name ? piece : piece.line)).values()];
   const wider = groups.length > 1 && groups.length <= MOST_WIDENED ? wayBack(own) : undefined;
   return groups.map((same) => {
-    const [{ line, owner, start, end }] = same as [Piece];
-    const endLine = Math.max(...same.map((piece) => piece.endLine));
-    return { file, line, endLine, name: owner?.name, edits: wayBack(same), wider, place: { start, end } };
+    const [{ line, endLine, name, start, end }] = same as [Piece];
+    return { file, line, endLine, name, edits: wayBack(same), wider, place: { start, end } };
   });
 }

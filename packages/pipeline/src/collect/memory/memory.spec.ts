@@ -37,9 +37,8 @@ it('tries again only what a push can have changed, with the real Stryker and und
   workspace.append('tip.test.js', "test('none', () => same(tip(0), 0));\n");
   expect(await push()).toEqual({ ...first, fee: 0, tip: 0 });
 
-  // The runs that find who reaches the edited file are all that is left for the other.
   workspace.edit('tip.js', 'n * 3', '3 * n');
-  expect(await push()).toMatchObject({ classes: first.classes, fee: 2 });
+  expect(await push()).toMatchObject({ classes: first.classes, fee: 0 });
 
   workspace.write({ 'test-helpers.js': 'exports.same = () => {};\n' });
   expect((await push()).classes).toEqual(['weak', 'weak']);
