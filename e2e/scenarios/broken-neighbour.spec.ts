@@ -12,6 +12,6 @@ scenario('beside a broken plugin', ['nx', 'broken-neighbour'], (context) => {
         expect.stringContaining('the neighbour is broken'),
       ]);
     }
-    expect((await sandbox.must('codedecay doctor')).stdout).toContain('Its tests run with Jest');
+    expect((await sandbox.must('codedecay doctor')).stdout).toContain('The tests run with Jest');
   });
 });

@@ -45,7 +45,7 @@ scenario('the generators', ['nx', 'jest', 'vitest'], (context) => {
     expect((await sandbox.must('nx g @codedecay/nx:init --dry-run')).output).toContain(
       'CREATE .codedecay/config.yml',
     );
-    expect((await sandbox.must('nx g @codedecay/nx:doctor')).output).toContain('Its tests run with Vitest');
+    expect((await sandbox.must('nx g @codedecay/nx:doctor')).output).toContain('The tests run with Vitest');
     expect(sandbox.git('status', '--short')).toBe('');
     await sandbox.must(`nx g @codedecay/nx:configuration --project=${vitest.name} --checks=stryker`);
     expect(parse(sandbox.read('.codedecay/config.yml')).projects).toEqual({

@@ -5,4 +5,4 @@ export { custom } from './custom';
 export { readJunit, toTestResults } from './formats/junit';
 export { adapters } from './registry';
 export * from './suites';
-export { applyEdits, attempt, Budget } from './trials';
+export { applyEdits, attempt, Budget, testKeyOf } from './trials';

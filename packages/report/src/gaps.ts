@@ -10,7 +10,7 @@ export function gapsOf({ gaps = [], findings }: Pick<Report, 'gaps' | 'findings'
   ].sort((a, b) => Number(b.failing) - Number(a.failing));
 }
 
-export function asGap({ fingerprint, gap, diff, ...finding }: Finding): Gap {
+function asGap({ fingerprint, gap, diff, ...finding }: Finding): Gap {
   return { ...finding, id: fingerprint, faults: diff ? [{ line: finding.line, message: '', diff }] : [] };
 }
 

@@ -11,7 +11,7 @@ export function detectCoverage(folder: Folder, suites: Suite[]): Detection | und
   const titles = unique(
     suites.map((suite) => `${runnerOf(suite).title}${suite.cut ? ', from the root' : ''}`),
   );
-  const reason = `Its tests run with ${titles.join(' and ')}.`;
+  const reason = `The tests run with ${titles.join(' and ')}.`;
 
   const unread = suites.find(({ problem }) => problem);
   if (unread) {

@@ -2,8 +2,8 @@ import {
   CheckFailure,
   fileKindOf,
   isKilled,
+  isScript,
   isTried,
-  languageOf,
   plural,
   readText,
   splitLines,
@@ -36,7 +36,7 @@ async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collecte
 function targetsOf({ check, focus, folder, sourceFiles, coverageSoFar }: Context): MutationTargets {
   const all = () => sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source');
   const files = (focus ? Object.keys(focus) : all())
-    .filter((file) => languageOf(file) === 'javascript' || /\.(vue|svelte)$/.test(file))
+    .filter((file) => isScript(file) && !file.endsWith('.astro'))
     .filter((file) => !coverageSoFar()?.coverage?.excluded.includes(file));
   return Object.fromEntries(
     files.map((file) => {

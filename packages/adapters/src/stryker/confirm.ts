@@ -43,10 +43,8 @@ export async function confirm(
   }
   for (const [mutant, variant] of variants)
     faults.set(variant, { ...faultOf(variant), place: faultOf(mutant).edits[0] });
-  for (const [fault, decision] of await trials.decide(
-    [...variants.values()].flatMap((one) => faults.get(one) ?? []),
-  ))
-    decisions.set(fault, decision);
+  const further = [...variants.values()].flatMap((one) => faults.get(one) ?? []);
+  if (further.length > 0) for (const entry of await trials.decide(further)) decisions.set(...entry);
 
   return mutants.map((given) => {
     const listed = variants.get(given) ?? given;

@@ -5,7 +5,7 @@ import { idOf, placesIn } from './faults';
 import { toSpan } from './wrapper';
 
 /** A mutant with what Stryker saw of it, at a place that no comment moves. */
-type Listed = Pick<Mutant, 'mutator' | 'replacement' | 'description' | 'status' | 'ranBy'> & {
+type Stored = Pick<Mutant, 'mutator' | 'replacement' | 'description' | 'status' | 'ranBy'> & {
   from: TokenPlace;
   to: TokenPlace;
   isRefused: boolean;
@@ -20,7 +20,7 @@ export interface Recalled {
 
 /** The mutants that Stryker has listed in earlier runs, so that it need not start for a file that has not changed. */
 export class MutantLists {
-  private readonly record: Record<string, Kept<Listed[]>>;
+  private readonly record: Record<string, Kept<Stored[]>>;
   private readonly viewOf = memoize((file: string) => ({
     tokens: new Tokens(file, this.textOf(file)),
     ...placesIn(this.textOf(file)),
@@ -33,7 +33,7 @@ export class MutantLists {
     /** Stryker's word for a survivor then stands, for as long as no test changes. */
     private readonly trustsSurvivors: boolean,
   ) {
-    this.record = context.memory<Listed[]>(trustsSurvivors ? 'lists with survivors' : 'lists');
+    this.record = context.memory<Stored[]>(trustsSurvivors ? 'lists with survivors' : 'lists');
   }
 
   recall(isDecided: (mutant: Mutant) => boolean): Recalled {

@@ -1,4 +1,4 @@
-export { attempt } from './attempt';
+export { attempt, testKeyOf } from './attempt';
 export { Budget } from './budget';
 export type { Decision } from './decide';
 export { applyEdits, type Fault, type Killer } from './fault';

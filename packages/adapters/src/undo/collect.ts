@@ -1,9 +1,9 @@
 import {
   groupBy,
   keepStart,
-  languageOf,
   memoize,
   readText,
+  runtimeOf,
   type Mutant,
   type SourceEdit,
   type TextEdit,
@@ -29,8 +29,7 @@ export async function collectUndo(context: Context): Promise<Collected> {
   const languages = [context, ...context.creditors()].flatMap(({ check }) =>
     check.suites.flatMap((suite) => runnerOf(suite).languages),
   );
-  const isTested = ({ file }: SourceEdit) =>
-    languages.includes(languageOf(file)?.replace('component', 'javascript') ?? '');
+  const isTested = ({ file }: SourceEdit) => languages.includes(runtimeOf(file) ?? '');
   const coverage = context.coverageSoFar();
   const edits = context.edits.filter(
     (edit) => isTested(edit) && !coverage?.coverage?.excluded.includes(edit.file),

@@ -26,6 +26,16 @@ export function languageOf(file: string): string | undefined {
   return LANGUAGES.get(posix.extname(file));
 }
 
+/** The language in which a file's code runs. That of a component is JavaScript. */
+export function runtimeOf(file: string): string | undefined {
+  const language = languageOf(file);
+  return language === 'component' ? 'javascript' : language;
+}
+
+export function isScript(file: string): boolean {
+  return runtimeOf(file) === 'javascript';
+}
+
 // A name such as `ab-test.ts` may be the product's own code, and in doubt a file is source.
 const TEST_FILE =
   /\.(spec|test|e2e|cy|\w+-spec)(-d)?\.[cm]?[jt]sx?$|_test\.(go|py)$|_spec\.rb$|\.snap$|(^|\/)(test_[^/]*\.py|conftest\.py|test\.[cm]?[jt]s)$/;
@@ -72,7 +82,7 @@ export function roleOf(file: string, projectRoot: string): Omit<FileRole, 'file'
 export function doubtAbout(file: string, projectRoot: string): 'helper' | 'nested' | 'data' | undefined {
   const path = below(projectRoot, file);
   if (TEST_FILE.test(path) || TEST_SETUP.test(path) || TEST_FOLDER.test(path)) return undefined;
-  if (/^(javascript|component)$/.test(languageOf(path) ?? ''))
+  if (isScript(path))
     return NESTED_TEST_FOLDER.test(path) ? 'nested' : HELPER.test(path) ? 'helper' : undefined;
   const { role } = roleOf(file, projectRoot);
   return !languageOf(path) && (role === 'other' || (role === 'docs' && !isDocs(path))) ? 'data' : undefined;
@@ -111,6 +121,11 @@ export function excludeMatcher(globs: string[]): (file: string) => boolean {
   return globMatcher(
     globs.map((glob) => posix.normalize(glob)).flatMap((glob) => [glob, posix.join(glob, '**')]),
   );
+}
+
+/** The test file that a snapshot file belongs to. Any other file stands for itself. */
+export function ownerOfSnapshot(file: string): string {
+  return file.replace(/__snapshots__\/(.*)\.snap$/, '$1');
 }
 
 /** What a source file and its test file have in common in their names. */

@@ -1,5 +1,5 @@
 import { execPrefix, isFailure, shellCommand, UsageError } from '@codedecay/core';
-import { findAgent, LATEST_FOLDER, openWorkspace, runAgent } from '@codedecay/pipeline';
+import { findAgent, LATEST_FOLDER, NO_AGENT, openWorkspace, runAgent } from '@codedecay/pipeline';
 import { openRun, renderFindings } from '@codedecay/report';
 import { executorsFor } from './batch';
 import { paintsOutput } from './color';
@@ -7,10 +7,7 @@ import { paintsOutput } from './color';
 export const agent = executorsFor<object>(async (tasks, context, finish) => {
   const workspace = openWorkspace(context.root);
   const check = findAgent(workspace);
-  if (!check)
-    throw new UsageError(
-      'No agent is configured. Set toolAdapters.agentProcess.command in the CodeDecay config.',
-    );
+  if (!check) throw new UsageError(NO_AGENT);
 
   const rerun = shellCommand([
     ...execPrefix(workspace.folder),

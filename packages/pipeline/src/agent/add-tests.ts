@@ -18,7 +18,7 @@ import { openWorkspace } from '../workspace/workspace';
 import { editsIn, startRepository, testCodeMatcher, type AgentEdits } from './agent-copy';
 import { Bench } from './bench';
 import { renderBundle } from './bundle';
-import { findAgent } from './run-agent';
+import { findAgent, NO_AGENT } from './run-agent';
 import { testAssignment, type Refusal } from './test-assignment';
 import { vet } from './vet';
 
@@ -53,10 +53,7 @@ export async function addTests(options: AddTestsOptions): Promise<AddedTests> {
   const root = findWorkspaceRoot(options.cwd);
   const configured = openWorkspace(root, []);
   const agent = findAgent(configured);
-  if (!agent || !(agent.plan as AgentPlan).command)
-    throw new UsageError(
-      'No agent is configured. Set toolAdapters.agentProcess.command in the CodeDecay config.',
-    );
+  if (!agent || !(agent.plan as AgentPlan).command) throw new UsageError(NO_AGENT);
   if (!configured.config.safety.allowCommands) throw new UsageError(COMMANDS_OFF);
 
   const result: AddedTests = {

@@ -1,4 +1,4 @@
-import { languageOf, type GapFault } from '@codedecay/core';
+import { runtimeOf, type GapFault } from '@codedecay/core';
 
 type Break = [pattern: RegExp, replace: (found: string) => string];
 
@@ -34,7 +34,7 @@ const BREAKS: Record<string, Break[]> = {
 
 /** One wrong edit for each of these lines that allows one, for code of which no mutation tool has made any. */
 export function breaksOn(file: string, text: string, lines: number[]): GapFault[] {
-  const breaks = BREAKS[languageOf(file)?.replace('component', 'javascript') ?? ''] ?? TYPED;
+  const breaks = BREAKS[runtimeOf(file) ?? ''] ?? TYPED;
   const all = text.split('\n');
   return lines.flatMap((line) => {
     const before = all[line - 1]?.trimEnd() ?? '';

@@ -15,6 +15,9 @@ import type { Workspace } from '../workspace/workspace';
 import { assignmentOf, type Assignment } from './assignment';
 import { renderBundle } from './bundle';
 
+export const NO_AGENT =
+  'No agent is configured. Set toolAdapters.agentProcess.command in the CodeDecay config.';
+
 export function findAgent(workspace: Workspace): Check | undefined {
   return workspace.config.toolAdapters?.['agentProcess'] && planChecks(workspace).find(isAgent);
 }

@@ -1,3 +1,4 @@
+import { testKeyOf } from '@codedecay/adapters';
 import {
   groupBy,
   linesOf,
@@ -81,10 +82,10 @@ function modelTests(
   gaps: Gap[],
   folder: Folder,
 ): NonNullable<Assignment['attachments']> {
-  const plain = (name: string) => name.replace(/[\s>]+/g, ' ');
   const all = toolAdapters.flatMap(({ tests = [] }) => tests);
   const models = gaps.flatMap(
-    ({ tests: [first] = [] }) => all.find(({ name }) => first && plain(name) === plain(first)) ?? [],
+    ({ tests: [first] = [] }) =>
+      all.find(({ name }) => first && testKeyOf({ name }) === testKeyOf({ name: first })) ?? [],
   );
   return unique(models).flatMap(({ name, file, line }) => {
     if (!file || !line) return [];

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isDocs, lazy, ownerFinder, referencedFiles, roleOf, unique } from '@codedecay/core';
+import { isDocs, isScript, lazy, ownerFinder, referencedFiles, roleOf, unique } from '@codedecay/core';
 import type { CheckSpec, Folder, Project, Suite } from '@codedecay/core';
 import { dependencyFinder } from '../workspace/graph';
-import { isScript, LoadGraph } from '../workspace/load-graph';
+import { LoadGraph } from '../workspace/load-graph';
 import { LOCKFILES, mayBeRead } from '../workspace/unowned';
 
 /** Settings under which a test gets code that it does not import. */

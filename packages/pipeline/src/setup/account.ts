@@ -12,7 +12,7 @@ export function accountOf(found: Found[], projects: Project[], excluded: string[
   function stateOf({ name, root }: Pick<Project, 'name' | 'root'>): Omit<Account, 'projects'> {
     const own = byProject.get(name);
     if (excluded.some((folder) => isUnder(folder, root)))
-      return { measured: false, reason: 'It is in gate.exclude.' };
+      return { measured: false, reason: 'The config has that code under gate.exclude.' };
     if (own && own.state !== 'recommended')
       return {
         measured: own.state === 'ready',
@@ -21,8 +21,7 @@ export function accountOf(found: Found[], projects: Project[], excluded: string[
     if ([...withDependents(projects, [name])].some(isReady) || shared?.state === 'ready')
       return {
         measured: true,
-        reason:
-          "It has no suite of its own, so only other projects' tests measure it, under gate.credit: any.",
+        reason: "There is no suite, so only other projects' tests measure that code, under gate.credit: any.",
       };
     return { measured: false, reason: own?.reason ?? 'No suite was found.' };
   }

@@ -2,8 +2,8 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import {
   groupBy,
+  isScript,
   isUnder,
-  languageOf,
   lazy,
   looksLikeUnitTest,
   memoize,
@@ -34,8 +34,6 @@ interface Loads {
 /** All that a script may load. */
 export interface Closure {
   files: Set<string>;
-  /** It may load any file at all. */
-  isOpen: boolean;
   mayLoad(file: string): boolean;
 }
 
@@ -76,7 +74,6 @@ export class LoadGraph {
     const roots = all.flatMap((loads) => loads.roots);
     return {
       files,
-      isOpen,
       mayLoad: (file) => isOpen || files.has(file) || roots.some((root) => isUnder(root, file)),
     };
   });
@@ -132,8 +129,4 @@ export class LoadGraph {
       ),
     );
   }
-}
-
-export function isScript(file: string): boolean {
-  return languageOf(file) === 'javascript' || languageOf(file) === 'component';
 }

@@ -1,5 +1,6 @@
 import {
   addedLines,
+  isScript,
   languageOf,
   lazy,
   linesOf,
@@ -87,8 +88,8 @@ export function readMeanings(scope: History): Meanings {
         return script.was && script.now
           ? editsOfScript(script.was, script.now, script.differences, names())
           : [];
-      const isScript = scriptRangesOf(file, textOf(change)).length > 0;
-      return isScript ? [] : editsOfText(file, oldTextOf(change), textOf(change), hunksOf(change));
+      const hasScripts = scriptRangesOf(file, textOf(change)).length > 0;
+      return hasScripts ? [] : editsOfText(file, oldTextOf(change), textOf(change), hunksOf(change));
     },
     bridges: () => bridgesOf([...scripts.values()], [...moves, ...renames]),
   };
@@ -108,7 +109,7 @@ function compareScripts(
 
   function add(change: ChangedFile): void {
     const { file, previous = file, status } = change;
-    if (languageOf(file) !== 'javascript' && languageOf(file) !== 'component') return;
+    if (!isScript(file)) return;
     try {
       const was =
         status === 'added'

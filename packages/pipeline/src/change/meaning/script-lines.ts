@@ -1,4 +1,4 @@
-import { linesOf, rangeOf, runsNothing, sortLines, type SyntaxNode } from '@codedecay/core';
+import { languageOf, linesOf, rangeOf, runsNothing, sortLines, type SyntaxNode } from '@codedecay/core';
 import type { Meaning } from '../scope';
 import type { Difference } from './compare';
 import { isFunction } from './declarations';
@@ -65,7 +65,7 @@ export function meaningOfScript(
       isOld &&
       !keepsOrigin(name) &&
       now?.uses(name) &&
-      (was?.originOf(name) || isScript(now.file))
+      (was?.originOf(name) || languageOf(now.file) === 'javascript')
     )
       loadLines.add(line);
   }
@@ -89,8 +89,4 @@ function isIgnored(node: SyntaxNode): boolean {
     !runsNothing(node) &&
     !/^(BlockStatement|(Array|Object)Expression|TryStatement|CatchClause)$/.test(node.type)
   );
-}
-
-function isScript(file: string): boolean {
-  return /\.[cm]?[jt]sx?$/.test(file);
 }

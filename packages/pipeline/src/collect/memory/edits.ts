@@ -1,6 +1,7 @@
 import {
   fileAtCommit,
   languageOf,
+  ownerOfSnapshot,
   sha256,
   Tokens,
   unique,
@@ -46,7 +47,7 @@ export function editsSince(then: FileState, now: FileState, workspace: Folder): 
   const edits = new Map<string, Edit>();
   for (const file of unique([...Object.keys(then.digests), ...Object.keys(now.digests)])) {
     const edit = then.digests[file] === now.digests[file] ? undefined : editOf(file);
-    const owner = file.replace(/__snapshots__\/(.*)\.snap$/, '$1');
+    const owner = ownerOfSnapshot(file);
     const asOwners = edit === 'added' ? 'extended' : edit === 'removed' ? 'changed' : edit;
     if (edit && asOwners && edits.get(owner) !== 'changed' && edits.get(owner) !== 'removed')
       edits.set(owner, owner === file ? edit : asOwners);

@@ -9,7 +9,15 @@ import {
   type Overlay,
   type SuiteResult,
 } from '@codedecay/adapters';
-import { gitBytes, groupBy, unique, type BaseFile, type Suite, type TestResult } from '@codedecay/core';
+import {
+  gitBytes,
+  groupBy,
+  ownerOfSnapshot,
+  unique,
+  type BaseFile,
+  type Suite,
+  type TestResult,
+} from '@codedecay/core';
 
 export type OldRun = SuiteResult & { tests: TestResult[] };
 
@@ -66,7 +74,7 @@ export class OldTests {
 
   private testsThatLoad(baseFiles: BaseFile[]): string[] | undefined {
     if (baseFiles.some(({ isConfig }) => isConfig)) return undefined;
-    const edited = baseFiles.map(({ file }) => file.replace(/__snapshots__\/(.*)\.snap$/, '$1'));
+    const edited = baseFiles.map(({ file }) => ownerOfSnapshot(file));
     const files = this.context.testsThatLoad(unique(edited))?.filter((file) => this.overlay[file] !== null);
     return files?.length ? files : undefined;
   }

@@ -181,8 +181,13 @@ describe('a gap', () => {
 
   it('is one for a failing test, whichever checks saw it, and cannot be accepted', () => {
     const tests = [{ name: 'ships', file: 'a/x.test.js', status: 'failed' }];
-    const { gaps, findings } = tryChange({ checks: { 'a:coverage': { tests }, 'a:stryker': { tests } } });
-    expect([findings.length, gaps.length, gaps[0].record]).toEqual([2, 1, undefined]);
+    const { gaps, findings } = tryChange({ checks: { 'a:stryker': { tests }, 'a:coverage': { tests } } });
+    expect([findings.length, gaps.length, gaps[0].check, gaps[0].record]).toEqual([
+      2,
+      1,
+      'coverage',
+      undefined,
+    ]);
   });
 
   it.each([

@@ -40,7 +40,10 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
     const code = file && lines && anchorsOf(file).of(lines);
     const id = sha256(JSON.stringify([file, code, tag])).slice(0, 12);
     const { lead, risk, message, testFile, ...said } = describeSite(site, facts, source);
-    const { finding } = members.find(({ remark }) => remark.rule === lead.rule) ?? (members[0] as Stated);
+    const leads = members.filter(({ remark }) => remark.rule === lead.rule);
+    // Of the checks that saw a test fail, coverage is the quickest to run again.
+    const { finding } =
+      leads.find(({ remark }) => remark.check === 'coverage') ?? ((leads[0] ?? members[0]) as Stated);
     const { fingerprint, diff, ...like } = finding;
     const failing = remarks.some((remark) => remark.failing);
     const items = remarks.some(({ isBinding }) => isBinding)
