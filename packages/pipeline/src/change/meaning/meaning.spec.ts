@@ -212,6 +212,11 @@ describe('the edits to undo', () => {
     expect(undone(after, edits[0])).toBe(before + lines(...fresh));
   });
 
+  it('leave out a docstring', () => {
+    const before = lines('def fee(n):', '    """In cents."""', '    return n');
+    expect(editsOf(before, before.replace('cents', 'euros'), 'a.py')).toEqual([]);
+  });
+
   it('tell namesakes apart, bring back a removed helper, and take a rename for no edit', () => {
     const method = (name, ...body) => [`    def ${name}(self):`, ...body.map((one) => `        ${one}`)];
     const cart = (name) => [

@@ -19,8 +19,8 @@ interface Piece extends TextEdit {
   isSupport?: boolean;
 }
 
-const holderOf = (functions: TextFunction[], line: number) =>
-  functions.find(({ first, last }) => first <= line && line <= last);
+const holds = ({ first, last }: TextFunction, line: number) => first <= line && line <= last;
+const holderOf = (functions: TextFunction[], line: number) => functions.find((one) => holds(one, line));
 const joined = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
 
 /**
@@ -36,37 +36,39 @@ export function editsOfText(file: string, before: string, text: string, hunks: P
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offsetOf = (line: number) => starts[line - 1] ?? text.length;
 
+  const written = hunks.flatMap(({ line, added }) => linesOf([line, line + added - 1]));
+  const removedCode = hunks.flatMap(({ line, oldLine, removed }) =>
+    removed.flatMap((_, at) => (oldCode.has(oldLine + at) ? { from: oldLine + at, at: line } : [])),
+  );
+
   function ofFunction(now: TextFunction, was: TextFunction): Piece[] {
+    // A docstring is no code.
+    const lines = written.filter((line) => holds(now, line) && code.has(line));
+    const removal = removedCode.find(({ from }) => holds(was, from));
+    const line = lines[0] ?? (removal && Math.min(Math.max(removal.at, now.first), now.last));
     const back = oldText(was.lines);
-    if (hunks.length === 0 || spellingOf(file, back) === spellingOf(file, joined(now.lines))) return [];
-    const within = (line: number) => now.first <= line && line <= now.last;
-    const written = hunks.flatMap(({ line, added }) => linesOf([line, line + added - 1]));
-    const lines = written.filter((line) => within(line) && code.has(line));
-    const cut = hunks.find(
-      ({ oldLine, removed }) => oldLine <= was.last && oldLine + removed.length > was.first,
-    );
-    const line = lines[0] ?? Math.min(Math.max(cut?.line ?? 0, now.first), now.last);
+    if (!line || spellingOf(file, back) === spellingOf(file, joined(now.lines))) return [];
     const [start, end] = [offsetOf(now.first), offsetOf(now.last + 1)];
     return [{ line, endLine: lines.at(-1) ?? line, name: now.name, start, end, text: back }];
   }
 
   function outsideFunctions({ line, added, removed, oldLine }: PlacedHunk): Piece[] {
-    const written = linesOf([line, line + added - 1]).filter((one) => !holderOf(today, one));
-    const isLoose = (_: string, at: number) => !holderOf(old, oldLine + at);
-    const lines = written.filter((one) => code.has(one));
+    const loose = linesOf([line, line + added - 1]).filter((one) => !holderOf(today, one));
+    const wasLoose = (_: string, at: number) => !holderOf(old, oldLine + at);
+    const lines = loose.filter((one) => code.has(one));
     // A new name at the top of a file is as new as a new function.
-    const isSupport = !removed.some((one, at) => isLoose(one, at) && oldCode.has(oldLine + at));
+    const isSupport = !removed.some((one, at) => wasLoose(one, at) && oldCode.has(oldLine + at));
     const common = { line: lines[0] ?? line, endLine: lines.at(-1) ?? line, isSupport };
-    const start = offsetOf(written[0] ?? holderOf(today, line)?.first ?? line);
+    const start = offsetOf(loose[0] ?? holderOf(today, line)?.first ?? line);
     const gone = old.filter(
       (was) => oldLine <= was.first && was.first < oldLine + removed.length && !renamed.has(was.name),
     );
-    const back = oldText(removed.filter(isLoose));
-    const isSame = spellingOf(file, back) === spellingOf(file, written.map(lineAt).join(''));
+    const back = oldText(removed.filter(wasLoose));
+    const isSame = spellingOf(file, back) === spellingOf(file, loose.map(lineAt).join(''));
     return [
       ...gone.map(({ lines }) => ({ ...common, isSupport: true, start, end: start, text: oldText(lines) })),
       ...(isSame ? [] : [{ ...common, start, end: start, text: back }]),
-      ...(isSame ? [] : written).map((one) => ({
+      ...(isSame ? [] : loose).map((one) => ({
         ...common,
         start: offsetOf(one),
         end: offsetOf(one + 1),
