@@ -41,7 +41,7 @@ export default {
   test: {
     globals: true,
     isolate: false,
-    include: ['src/{judge,formats}/*.spec.ts'],
+    include: ['{,packages/*/}src/{judge,formats}/**/*.spec.ts'],
     setupFiles: [fromRoot('packages/testing/src/setup.ts')],
     testTimeout: 60_000,
   },

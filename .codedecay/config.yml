@@ -6,7 +6,7 @@ projects:
   # The judge and the readers. Each project's stryker.config.mjs names the files.
   '{pipeline,adapters}':
     toolAdapters:
-      stryker: { minScore: 75, timeoutMs: 7200000 }
+      stryker: { minScore: 75, budgetMs: 300000 }
   # These are tested from the packed packages, where Jest sees no coverage.
   '{cli,nx-plugin}':
     toolAdapters:

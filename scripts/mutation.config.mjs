@@ -1,0 +1,16 @@
+// StrykerJS by itself, on all the code that the gate mutates. Through the gate, each survivor would be
+// confirmed with the slow tests too, which takes hours for whole folders.
+import adapters from '../packages/adapters/stryker.config.mjs';
+import pipeline from '../packages/pipeline/stryker.config.mjs';
+
+const from = (name, { mutate }) => mutate.map((pattern) => pattern.replace(/^!?/, `$&packages/${name}/`));
+
+export default {
+  ...pipeline,
+  vitest: { configFile: 'vitest.stryker.mjs' },
+  mutate: [...from('pipeline', pipeline), ...from('adapters', adapters), '!**/*.spec.ts'],
+  ignorePatterns: ['dist', 'e2e', 'docs', '.nx'],
+  concurrency: '100%',
+  reporters: ['clear-text', 'progress-append-only'],
+  clearTextReporter: { reportTests: false },
+};
