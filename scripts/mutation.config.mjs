@@ -3,7 +3,7 @@
 import adapters from '../packages/adapters/stryker.config.mjs';
 import pipeline from '../packages/pipeline/stryker.config.mjs';
 
-const from = (name, { mutate }) => mutate.map((pattern) => pattern.replace(/^!?/, `$&packages/${name}/`));
+const from = (name, { mutate }) => mutate.map((pattern) => `packages/${name}/${pattern}`);
 
 export default {
   ...pipeline,
