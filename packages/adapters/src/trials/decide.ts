@@ -24,10 +24,11 @@ export function decide(results: Result[]): Decision {
   const settled = outcomes.find(({ status }) => status === 'timeout' || status === 'invalid');
   if (settled) return { status: settled.status === 'timeout' ? 'timeout' : 'invalid' };
 
+  // The next run goes on only with what the budget has cut, whatever else is in doubt.
+  const cut = outcomes.find((outcome) => outcome.status === 'undecided' && outcome.doubt === 'budget');
+  if (cut) return { status: 'undecided', doubt: 'budget' };
   // Whether another project's tests run the line at all is for the judge to say, who has their coverage.
-  for (const { outcome, isOwn } of results) {
-    if (outcome.status === 'undecided' && (isOwn || outcome.doubt === 'budget')) return outcome;
-  }
+  for (const { outcome, isOwn } of results) if (outcome.status === 'undecided' && isOwn) return outcome;
   const projectsWhere = (...statuses: Outcome['status'][]) =>
     results.filter(({ outcome }) => statuses.includes(outcome.status)).map(({ project }) => project);
   const doubtful = projectsWhere('undecided');

@@ -226,5 +226,5 @@ export function failedTests(tests: TestResult[]): Pick<Collected, 'tests' | 'fai
 function describeMisplaced(tests: TestResult[]): string {
   const cause = firstLine(tests[0]?.message ?? '');
   const names = listSome(tests.map(({ name }) => `"${name}"`));
-  return `${names} passed in the workspace, but not in a copy of it that has no git folder, and so cannot show anything here${cause ? `: ${cause}` : '.'}`;
+  return `${names} passed in the workspace, but not in a copy of it that has no git history, and so cannot show anything here${cause ? `: ${cause}` : '.'}`;
 }

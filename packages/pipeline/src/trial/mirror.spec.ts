@@ -1,4 +1,5 @@
 import { realpathSync, symlinkSync } from 'node:fs';
+import { listFiles } from '@codedecay/core';
 import { createWorkspace } from '@codedecay/testing';
 import { Mirror } from './mirror';
 
@@ -20,6 +21,13 @@ it('holds a project with what git ignores, and leads its package name to the cop
   expect([copy.read('a/dist/x.js'), copy.has('.git')]).toEqual(['built', false]);
   expect(realpathSync(copy.path('node_modules/a'))).toBe(copy.path('a'));
   expect(realpathSync(copy.path('node_modules/left-pad'))).toBe(workspace.path('node_modules/left-pad'));
+});
+
+it('can tell a test where its top is, and then still lists its files', () => {
+  const { copy, mirror } = mirrored();
+  mirror.withRepository();
+  expect(copy.git('-C', 'a', 'rev-parse', '--show-toplevel')).toBe(copy.root);
+  expect(listFiles(copy.root)).toContain('a/x.js');
 });
 
 it('never writes into the workspace, and forgets the overlay before', () => {

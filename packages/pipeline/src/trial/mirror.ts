@@ -28,8 +28,8 @@ const TOOL_STATE = /(^|\/)\.(codedecay|nx|turbo|cache|next|yarn|gradle|angular|s
 const DEPENDENCIES = /^(node_modules|\.?venv)$/;
 
 /**
- * A stand-in for the workspace: copies of some projects, with links to everything else. It has no `.git`,
- * so nothing that runs in it can touch the real index.
+ * A stand-in for the workspace: copies of some projects, with links to everything else. It lacks the
+ * workspace's `.git`, so nothing that runs in it can touch the real index.
  */
 export class Mirror {
   /** The files that differ from the workspace's. */
@@ -41,6 +41,18 @@ export class Mirror {
     private readonly copied: string[],
   ) {
     this.mirrorFolder('.');
+  }
+
+  /**
+   * For tests that ask git where the top is. The repository is empty, and ignores every file, since it could
+   * tell no file's state. It is written by hand, as `git init` would follow a hook's GIT_DIR.
+   */
+  withRepository(): this {
+    for (const folder of ['objects', 'refs', 'info'])
+      mkdirSync(join(this.root, '.git', folder), { recursive: true });
+    writeFileSync(join(this.root, '.git/HEAD'), 'ref: refs/heads/main\n');
+    writeFileSync(join(this.root, '.git/info/exclude'), '*\n');
+    return this;
   }
 
   /** Makes it the workspace with this overlay, and no earlier one. */
