@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { doubtAbout, fileKindOf, git, ownerFinder, splitRecords, type Project } from '@codedecay/core';
 
@@ -17,6 +17,8 @@ export type AgentEdits = Record<string, Buffer | null>;
 
 /** Makes a mirror a repository of its own. Agents expect one, and it tells what they have changed. */
 export function startRepository(mirror: string): void {
+  // The one that a mirror comes with ignores every file.
+  rmSync(join(mirror, '.git'), { recursive: true, force: true });
   for (const args of [
     ['init', '--quiet', '--template='],
     ['add', '--all'],

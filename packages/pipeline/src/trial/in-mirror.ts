@@ -18,7 +18,7 @@ export function mirrorsOf(today: () => Context, copied: string[]): Pick<Context,
   function create({ folder, scratch }: Context): Mirror {
     const mirror = new Mirror(folder.workspaceRoot, mkdtempSync(join(scratch, 'mirror-')), copied);
     all.push(mirror);
-    return mirror.withRepository();
+    return mirror;
   }
   return {
     async inMirror(overlay, work) {

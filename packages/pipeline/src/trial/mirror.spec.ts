@@ -18,16 +18,15 @@ function mirrored() {
 
 it('holds a project with what git ignores, and leads its package name to the copy', () => {
   const { workspace, copy } = mirrored();
-  expect([copy.read('a/dist/x.js'), copy.has('.git')]).toEqual(['built', false]);
+  expect([copy.read('a/dist/x.js'), copy.has('.git/index')]).toEqual(['built', false]);
   expect(realpathSync(copy.path('node_modules/a'))).toBe(copy.path('a'));
   expect(realpathSync(copy.path('node_modules/left-pad'))).toBe(workspace.path('node_modules/left-pad'));
 });
 
 it('can tell a test where its top is, and then still lists its files', () => {
-  const { copy, mirror } = mirrored();
-  mirror.withRepository();
+  const { copy } = mirrored();
   expect(copy.git('-C', 'a', 'rev-parse', '--show-toplevel')).toBe(copy.root);
-  expect(listFiles(copy.root)).toContain('a/x.js');
+  expect([copy.git('-C', 'a', 'status', '--short'), listFiles(copy.path('a'))]).toEqual(['', ['x.js']]);
 });
 
 it('never writes into the workspace, and forgets the overlay before', () => {

@@ -41,18 +41,7 @@ export class Mirror {
     private readonly copied: string[],
   ) {
     this.mirrorFolder('.');
-  }
-
-  /**
-   * For tests that ask git where the top is. The repository is empty, and ignores every file, since it could
-   * tell no file's state. It is written by hand, as `git init` would follow a hook's GIT_DIR.
-   */
-  withRepository(): this {
-    for (const folder of ['objects', 'refs', 'info'])
-      mkdirSync(join(this.root, '.git', folder), { recursive: true });
-    writeFileSync(join(this.root, '.git/HEAD'), 'ref: refs/heads/main\n');
-    writeFileSync(join(this.root, '.git/info/exclude'), '*\n');
-    return this;
+    this.addRepository();
   }
 
   /** Makes it the workspace with this overlay, and no earlier one. */
@@ -73,6 +62,17 @@ export class Mirror {
     for (const folder of ancestorsOf(file).reverse()) unlinkFolder(join(this.root, folder));
     rmSync(join(this.root, file), { force: true });
     mkdirSync(dirname(join(this.root, file)), { recursive: true });
+  }
+
+  /**
+   * For tests that ask git where the top is. The repository is empty, and ignores every file, since it could
+   * tell no file's state. It is written by hand, as `git init` would follow a hook's GIT_DIR.
+   */
+  private addRepository(): void {
+    for (const folder of ['objects', 'refs', 'info'])
+      mkdirSync(join(this.root, '.git', folder), { recursive: true });
+    writeFileSync(join(this.root, '.git/HEAD'), 'ref: refs/heads/main\n');
+    writeFileSync(join(this.root, '.git/info/exclude'), '*\n');
   }
 
   private mirrorFolder(folder: string): void {
