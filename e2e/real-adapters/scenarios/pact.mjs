@@ -84,7 +84,9 @@ export default {
   assertWeak(report, root) {
     const name = 'orders-web with orders-api > a request for an order';
     const testsOf = (project) =>
-      report.toolAdapters.find((entry) => entry.kind === 'pact' && entry.project === project).tests;
+      report.toolAdapters
+        .find((entry) => entry.kind === 'pact' && entry.project === project)
+        .tests.map(({ id, ...test }) => test);
     const line =
       readFileSync(join(root, PACT_FILE), 'utf8')
         .split('\n')

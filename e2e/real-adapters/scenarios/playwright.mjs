@@ -53,10 +53,13 @@ export default {
     const file = 'packages/storefront/e2e/basket.spec.js';
     const entry = report.toolAdapters.find(({ kind }) => kind === 'playwright');
     assert.equal(entry.status, 'failed');
-    assert.deepEqual(entry.tests, [
-      { name: 'starts with an empty basket', status: 'passed', file, line: 4 },
-      { name: 'adds one item', status: 'failed', file, line: 9 },
-    ]);
+    assert.deepEqual(
+      entry.tests.map(({ id, ...test }) => test),
+      [
+        { name: 'starts with an empty basket', status: 'passed', file, line: 4 },
+        { name: 'adds one item', status: 'failed', file, line: 9 },
+      ],
+    );
 
     const { artifacts } = report.findings.find((finding) => finding.file === file);
     for (const ending of ['trace.zip', '.png']) {

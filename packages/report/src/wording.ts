@@ -114,9 +114,7 @@ function whyNoLine({ roles = [], removals = [], deleted }: ChangeReport): string
   const has = (wanted: string) => roles.some(({ role }) => role === wanted);
   if (removals.length + deleted.length > 0) return 'source was only removed or moved';
   if (has('excluded')) return 'no source line is judged';
-  return has('source')
-    ? 'the source changed only in layout, comments, types or declarations'
-    : 'no source line changed';
+  return has('source') ? 'no changed line of source counts here' : 'no source line changed';
 }
 
 /** The good news: which test fails when which edit is undone. */

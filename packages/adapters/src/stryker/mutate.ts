@@ -79,7 +79,8 @@ export async function mutate(
   if (aboutTests.failure || aboutTests.skipped) return { mutants: [], ...aboutTests };
 
   const untried = mutants.filter(({ doubt }) => doubt === 'budget').length;
-  if (untried > 0 && !mutants.some(isTried)) throw budget.failure('No mutant was tried', 'stryker');
+  if (untried > 0 && !mutants.some(isTried) && !trials.hasSurvivor)
+    throw budget.failure('No mutant was tried', 'stryker');
   const cut =
     untried > 0 && budget.isHard && budget.failure(`${plural(untried, 'mutant')} got no result`, 'stryker');
   return {

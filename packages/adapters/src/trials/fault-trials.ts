@@ -49,6 +49,13 @@ export class FaultTrials {
     return this.suites.length > 0;
   }
 
+  /** Some suite has passed with a fault planted, even if the budget then ended before the next had its say. */
+  get hasSurvivor(): boolean {
+    return this.suites.some((suite) =>
+      [...this.outcomes(suite).values()].some(({ status }) => status === 'survived'),
+    );
+  }
+
   /** Whether the first suite has nothing new to say of a fault. */
   remembers(fault: Fault): boolean {
     return (

@@ -62,7 +62,8 @@ export async function collectUndo(context: Context): Promise<Collected> {
     describe(edit, textOf(edit.file), second.get(edit) ?? first.get(edit) ?? DOES_NOT_LOAD),
   );
   const untried = results.filter(({ doubt }) => doubt === 'budget');
-  if (untried.length === results.length) throw budget.failure('No edit was tried', 'undo');
+  if (untried.length === results.length && !trials.hasSurvivor)
+    throw budget.failure('No edit was tried', 'undo');
   return { ...aboutTests, edits: results, isProvisional: aboutTests.isProvisional || untried.length > 0 };
 }
 

@@ -70,3 +70,27 @@ it('runs the whole suite only before it says that no test notices an edit', asyn
   expect(far.results).toEqual({ 'a.js': 'pinned' });
   expect(far.starts.slice(0, 3)).toEqual(['a', 'a', 'a,x,y,z']);
 });
+
+it("is no timeout where the budget ends in another project's tests", async () => {
+  const manifest = (name, more) => ({ name, scripts: { test: 'node --test' }, ...more });
+  const test = (body) => `require('node:test')('runs', async () => { require('../fee/a').a(3); ${body} });\n`;
+  const hangsInCopy =
+    "if (__dirname.includes('mirror-')) await new Promise((end) => setTimeout(end, 60_000));";
+  const report = await createWorkspace({
+    'package.json': { workspaces: ['p/*'] },
+    'p/fee/package.json': manifest('fee'),
+    'p/fee/a.js': source('a', 'n'),
+    'p/fee/a.test.js': test(''),
+    'p/till/package.json': manifest('till', { dependencies: { fee: '*' } }),
+    'p/till/b.test.js': test(hangsInCopy),
+  })
+    .withTools()
+    .configure({
+      toolAdapters: { coverage: { runners: 'all' }, undo: { budgetMs: 12_000 } },
+      gate: { credit: 'any' },
+    })
+    .commit()
+    .write({ 'p/fee/a.js': source('a', 'n * 2') })
+    .execute({ base: 'main' });
+  expect([report.summary.status, report.change.edits]).toMatchObject(['passed', [{ status: 'undecided' }]]);
+});
