@@ -130,6 +130,23 @@ describe("what Stryker's own runner claims", () => {
     expect(entryOf(report, 'stryker').summary).toMatch(/a survivor of Stryker's vitest runner did not hold/);
   });
 
+  it("is no survivor where the suite's own type check refuses the mutant", async () => {
+    const report = await run(
+      shop(
+        {
+          'vitest.config.mjs': 'export default { test: { globals: true, typecheck: { enabled: true } } };',
+          'tsconfig.json': { compilerOptions: { lib: ['es5'], types: [] }, files: ['cart.test-d.ts'] },
+        },
+        {
+          'cart.ts': 'export const cart: { size: number } = { size: 0 };\nexport const isOpen = true;\n',
+          'cart.test.ts': "import './cart';\ntest('loads', () => {});\n",
+          'cart.test-d.ts': "import { cart } from './cart';\ncart.size satisfies number;\n",
+        },
+      ),
+    );
+    expect(classesOf(report)).toEqual({ 'cart.ts': { executed: [1], weak: [2] } });
+  });
+
   it('is not needed where it cannot pass the suite', async () => {
     const report = await run(
       shop(VITEST, {

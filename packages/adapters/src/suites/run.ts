@@ -13,7 +13,7 @@ import {
 } from '@codedecay/core';
 import { exitFailure, type CollectContext, type Collected, type CommandOptions } from '../adapter';
 import { runnerOf } from '../test-runners/registry';
-import type { SuiteRun } from '../test-runners/test-runner';
+import type { SuiteRun, TypeCheck } from '../test-runners/test-runner';
 import { readSuiteCoverage } from './coverage';
 import { canSelect, commandOf, findInstallProblem } from './needs';
 
@@ -29,6 +29,8 @@ export interface SuiteResult extends Pick<Collected, 'failure' | 'reports' | 'wa
   /** Absent where the runner gives only an exit code. */
   tests?: TestResult[];
   coverage?: Coverage;
+  /** Only from a run without coverage. */
+  typeCheck?: TypeCheck;
 }
 
 export function hasRun({ status }: TestResult): boolean {
@@ -82,11 +84,12 @@ async function runAndRead(
       `${runner.title} exited with code ${result.exitCode} before it reported on any test. Its output says why.`,
     );
   }
-  const { tests } = results;
+  const { tests, typeCheck } = results;
   const failure = tests?.some(hasFailed) ? undefined : exitFailure(result);
   const isCutShort =
     result.exitCode !== 0 && !results.reports.some(({ absolutePath }) => existsSync(absolutePath));
-  if (!run.coverage || isCutShort) return { tests, failure };
+  if (!run.coverage) return { tests, failure, typeCheck };
+  if (isCutShort) return { tests, failure };
   // Loading a file of skipped tests runs the top of each module, which proves nothing.
   const reports = tests && !tests.some(hasRun) ? [] : results.reports;
   return { tests, failure, ...(await readSuiteCoverage(context, run, { ...results, reports })) };

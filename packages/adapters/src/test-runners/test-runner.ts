@@ -101,4 +101,12 @@ export interface RunnerResults {
   isExcluded?(path: string): boolean;
   /** Those settings list what to measure, so that they may leave out everything by mistake. */
   hasIncludeList?: boolean;
+  typeCheck?: TypeCheck;
+}
+
+/** What a runner says that also has the compiler check some of its test files. */
+export interface TypeCheck {
+  /** Workspace-relative. They run no code, but can fail on a change to any. */
+  files: string[];
+  isSourceRefused: boolean;
 }

@@ -18,6 +18,10 @@ export interface Attempt {
   failing: TestResult[];
   isTimedOut: boolean;
   durationMs: number;
+  /** The test files that the compiler has checked. */
+  typeTests?: string[];
+  /** No test has failed, but the suite's type check has. */
+  isIllTyped?: boolean;
 }
 
 export interface AttemptOptions {
@@ -49,9 +53,13 @@ export async function attempt(
   });
   try {
     const options = { files, args: context.check.suiteArgs, timeoutMs, isUnlisted: true };
-    const { tests, failure } = await trial(context, suite, overlay, options);
+    const { tests, failure, typeCheck } = await trial(context, suite, overlay, options);
     const whole: TestResult = { name: suite.name, status: failure ? 'failed' : 'passed' };
-    return ended(tests && !failure ? tests : [...(tests ?? []), { ...whole, message: failure?.message }]);
+    return {
+      ...ended(tests && !failure ? tests : [...(tests ?? []), { ...whole, message: failure?.message }]),
+      typeTests: typeCheck?.files,
+      isIllTyped: failure && typeCheck?.isSourceRefused,
+    };
   } catch (error) {
     if (!(error instanceof CheckFailure) || context.signal?.aborted) throw error;
     if (error.mode === 'timeout') {

@@ -86,17 +86,18 @@ export class SuiteTrials {
     const reach = this.reachOf(fault);
     if (typeof reach === 'string') return { status: reach };
     const all = this.allThatReach(reach);
-    const outcome = early && String(first) === String(all) ? early : await this.verdictOf(fault, all);
+    const judges = this.withTypeTests(all);
+    const outcome = early && String(first) === String(judges) ? early : await this.verdictOf(fault, judges);
     if (outcome?.status !== 'survived')
       return outcome ?? (await this.verdictOf(fault, undefined)) ?? UNLOADED;
     const isLoaded = this.surveyed?.hearsLoad(fault.file) || (await this.loads(fault.file));
-    return isLoaded ? outcome : UNLOADED;
+    return isLoaded ? { status: 'survived', files: all } : UNLOADED;
   }
 
   /** They survive together, or nothing is known of any. */
   private async trySurvivors(faults: Fault[]): Promise<Map<Fault, Outcome>> {
     const selections = faults.map((fault) => this.allThatReach(this.reachOf(fault) as Reach));
-    const files = selections.every(Boolean) ? unique(selections.flat() as string[]).sort() : undefined;
+    const files = this.withTypeTests(selections.every(Boolean) ? (selections.flat() as string[]) : undefined);
     if (!faults.every(({ file }) => this.surveyed?.hearsLoad(file))) return new Map();
     const { failing, isTimedOut, isLoaded } = await this.plant(faults, files, this.limitFor(this.baseline));
     if (failing.length > 0 || isTimedOut || !isLoaded) return new Map();
@@ -148,7 +149,8 @@ export class SuiteTrials {
     const killers = run.failing.filter((test) => this.controls.isSteady(test));
     if (killers.length === 0) return { status: 'undecided', doubt: 'unsteady' };
     // A module that throws while it loads has been noticed. One that does not compile has not.
-    if (!(run.isLoaded ?? killers.some(({ status }) => status === 'failed'))) return { status: 'invalid' };
+    const hasRun = run.isLoaded ?? killers.some(({ status }) => status === 'failed');
+    if (!hasRun || run.isIllTyped) return { status: 'invalid' };
     return this.killed(fault, killers);
   }
 
@@ -186,6 +188,11 @@ export class SuiteTrials {
 
   private allThatReach({ files, isOpen }: Reach): Selection {
     return this.canSelect && !isOpen ? files : undefined;
+  }
+
+  /** No probe finds a test of types, and nothing has survived before it has passed those. */
+  private withTypeTests(files: Selection): Selection {
+    return files && unique([...files, ...(this.baseline?.typeTests ?? [])]).sort();
   }
 
   /** The test files that import the faults' files, where those are a small part of the suite. */

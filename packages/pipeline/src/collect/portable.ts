@@ -2,11 +2,14 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { SCRATCH } from '@codedecay/adapters';
 import { createMasker, createValueMasker, keepStart, LIMITS } from '@codedecay/core';
+import { MIRROR_PREFIX } from '../trial/in-mirror';
 
 /** Tools' free text, which may quote anything. Other strings are names and code, and keep their form. */
 const FREE_TEXT = new Set(['message', 'detail', 'warnings', 'summary', 'skipped']);
 /** They hold only paths and line tables, and are most of the bytes. */
 const PLAIN_DATA = new Set(['coverage', 'covered', 'file']);
+
+const IN_MIRROR = new RegExp(`(file://)?${SCRATCH}/${MIRROR_PREFIX}\\w+/`, 'g');
 
 /** A copy that can travel through a shared cache: no secret, no colour codes, no path of this machine. */
 export function portable<Value>(
@@ -19,6 +22,7 @@ export function portable<Value>(
   const relocate = (text: string) =>
     text
       .replaceAll(scratch, SCRATCH)
+      .replace(IN_MIRROR, '')
       .replaceAll(`${pathToFileURL(root).href}/`, '')
       .replace(
         new RegExp(`(?<![\\w.-])${root.replace(/[^\w/]/g, '\\$&')}(/|(?![\\w.-]))`, 'g'),

@@ -12,11 +12,13 @@ import { Mirror } from './mirror';
 
 type Context = CollectContext<unknown>;
 
+export const MIRROR_PREFIX = 'mirror-';
+
 /** A check's mirrors. They are made when they are first needed, and used again. */
 export function mirrorsOf(today: () => Context, copied: string[]): Pick<Context, 'inMirror' | 'fromMirror'> {
   const [all, free]: [Mirror[], Mirror[]] = [[], []];
   function create({ folder, scratch }: Context): Mirror {
-    const mirror = new Mirror(folder.workspaceRoot, mkdtempSync(join(scratch, 'mirror-')), copied);
+    const mirror = new Mirror(folder.workspaceRoot, mkdtempSync(join(scratch, MIRROR_PREFIX)), copied);
     all.push(mirror);
     return mirror;
   }

@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CheckFailure, installCommand, referencedFiles, shellCommand, type Folder } from '@codedecay/core';
+import {
+  CheckFailure,
+  installCommand,
+  readJsonIfValid,
+  referencedFiles,
+  shellCommand,
+  type Folder,
+} from '@codedecay/core';
 import semver from 'semver';
 import { readJestJson } from '../../formats/jest-json';
 import { readReport } from '../../formats/report-file';
@@ -8,7 +15,7 @@ import { placeInside } from '../../inside';
 import { isProgram } from '../flags';
 import { readAnswer, writeRequest } from '../request';
 import { scriptInputs } from '../script-inputs';
-import type { TestRunner } from '../test-runner';
+import type { TestRunner, TypeCheck } from '../test-runner';
 import { findVitestConfig, readVitestArguments, readVitestExecutor } from './arguments';
 import { providerFlags, providerPackage } from './provider';
 
@@ -83,9 +90,11 @@ export const vitest: TestRunner = {
     }
     const path = join(out, 'tests.json');
     if (!existsSync(path)) return undefined;
+    const typeCheck = readJsonIfValid<TypeCheck>(join(out, 'type-check.json'));
     return {
       tests: await readReport(path, () => readJestJson(path, resolve)),
       reports: [{ absolutePath: join(out, 'coverage', 'coverage-final.json'), named: true }],
+      typeCheck: typeCheck && { ...typeCheck, files: typeCheck.files.flatMap((file) => resolve(file) ?? []) },
       ...readAnswer(out),
     };
   },

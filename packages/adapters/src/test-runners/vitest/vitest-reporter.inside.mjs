@@ -6,6 +6,7 @@ import { resolve, sep } from 'node:path';
  * @typedef {{ thresholds?: unknown, include?: string[], all?: boolean, allowExternal?: boolean }} Options
  * @typedef {{ options: Options, isIncluded?: Matcher, testExclude?: { shouldInstrument: Matcher } }} Provider
  * @typedef {(path: string, root?: string) => boolean} Matcher
+ * @typedef {{ typecheck?: boolean }} Meta
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
  * @typedef {{ config: { coverage: Options }, coverageProvider?: Provider, projects: Project[] }} Vitest
@@ -30,6 +31,31 @@ export default class {
     writeFileSync(new URL('answer.json', import.meta.url), JSON.stringify(answerOf(provider)));
     if (isWide) widen(provider);
   }
+
+  /**
+   * Up to Vitest 3.
+   * @param {{ filepath: string, meta: Meta }[]} files
+   * @param {Error[]} errors
+   */
+  onFinished(files = [], errors = []) {
+    const checked = files.filter(({ meta }) => meta.typecheck).map(({ filepath }) => filepath);
+    writeTypeCheck(checked, errors);
+  }
+
+  /**
+   * @param {{ moduleId: string, task: { meta: Meta } }[]} modules
+   * @param {Error[]} errors
+   */
+  onTestRunEnd(modules, errors) {
+    const checked = modules.filter(({ task }) => task.meta.typecheck).map(({ moduleId }) => moduleId);
+    writeTypeCheck(checked, errors);
+  }
+}
+
+/** @type {(files: string[], errors: Error[]) => void} */
+function writeTypeCheck(files, errors) {
+  const isSourceRefused = errors.some(({ name }) => name === 'TypeCheckError');
+  writeFileSync(new URL('type-check.json', import.meta.url), JSON.stringify({ files, isSourceRefused }));
 }
 
 /**

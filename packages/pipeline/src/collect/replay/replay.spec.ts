@@ -95,6 +95,7 @@ describe.each(Object.keys(configs))('the replay on %s', (runner) => {
     expect(report.findings.map(({ message }) => message)).toEqual([
       expect.stringContaining('old.spec.js no longer loads'),
     ]);
+    expect(JSON.stringify(report.findings)).not.toContain('<tmp>');
   });
 
   it('lists a rewritten expectation, and finds the emptied helper beside it', async () => {
