@@ -11,8 +11,9 @@ const NAMES = ['fee', 'tip', 'tax'];
 const source = (name, body) => `exports.${name} = (n) => {\n  return ${body};\n};\n`;
 // Every version gives the same result, so the tests always pass, and only their strength varies.
 const BODIES = ['n * 2', 'n + n', '4 * (n / 2)'];
+// The tests share a name, which is all that Stryker's Jest runner knows of them.
 const spec = (name, input) =>
-  `const { same } = require('./test-helpers');\nconst { ${name} } = require('./${name}');\nconst n = ${input};\ntest('${name}', () => same(${name}(n), n * 2));\n`;
+  `const { same } = require('./test-helpers');\nconst { ${name} } = require('./${name}');\nconst n = ${input};\ntest('doubles', () => same(${name}(n), n * 2));\n`;
 const INPUTS = [
   '3',
   "require('./fixtures/n.json')",

@@ -1,4 +1,4 @@
-import { FormatError, keepStart, type Mutant, type Span, type TestResult } from '@codedecay/core';
+import { FormatError, groupBy, keepStart, type Mutant, type Span, type TestResult } from '@codedecay/core';
 import * as z from 'zod';
 import { readJsonReport } from './report-file';
 
@@ -18,7 +18,8 @@ const reportedMutant = z.object({
   killedBy: z.array(id).nullish(),
 });
 type ReportedMutant = z.output<typeof reportedMutant>;
-type Tests = Map<string, Trace['killers'][number]>;
+/** Tests of one name in several files may share an id. */
+type Tests = Map<string, Trace['killers']>;
 
 const report = z.object({
   projectRoot: z.string().optional(),
@@ -49,6 +50,7 @@ const DIFF_LENGTH = 600;
 export interface Trace {
   /** The ids of the tests that ran it. */
   ranBy: string[];
+  /** Of those with the same name, only one need have failed. */
   killers: Pick<TestResult, 'name' | 'file'>[];
   /** It runs while its module loads. */
   isStatic: boolean;
@@ -78,11 +80,10 @@ export function readMutationJson(path: string): MutationReport {
     report,
     'a mutation report',
   );
-  const tests: Tests = new Map(
-    Object.entries(testFiles ?? {}).flatMap(([file, own]) =>
-      own.tests.map(({ id, name }) => [id, { name, file: file || undefined }]),
-    ),
+  const listed = Object.entries(testFiles ?? {}).flatMap(([file, own]) =>
+    own.tests.map((test) => ({ ...test, file: file || undefined })),
   );
+  const tests: Tests = groupBy(listed, (test) => test.id);
   const reported = Object.values(files).flatMap(({ mutants }) => mutants);
   const byId = new Map(reported.map((mutant) => [mutant.id, mutant]));
 
@@ -100,7 +101,9 @@ export function readMutationJson(path: string): MutationReport {
       return (
         mutant && {
           ranBy: mutant.coveredBy ?? [],
-          killers: mutant.killedBy?.flatMap((id) => tests.get(id) ?? []) ?? [],
+          killers: (mutant.killedBy ?? [])
+            .flatMap((id) => tests.get(id) ?? [])
+            .map(({ name, file }) => ({ name, file })),
           isStatic: mutant.static ?? false,
           failsToCompile: mutant.status === 'CompileError',
           isEndless: mutant.status === 'Timeout' && Boolean(mutant.statusReason?.startsWith('Hit limit')),
@@ -120,7 +123,7 @@ function toMutant(file: string, mutant: ReportedMutant, lines: string[], tests: 
     throw new FormatError(`the mutant at ${file}:${start.line} has the unknown status "${mutant.status}"`);
   }
   const named = (ids?: string[] | null) => {
-    const names = ids?.flatMap((id) => tests.get(id)?.name ?? []);
+    const names = ids?.flatMap((id) => tests.get(id)?.[0]?.name ?? []);
     return names?.length ? names : undefined;
   };
   const span = { line: start.line, column: start.column, endLine: end?.line, endColumn: end?.column };

@@ -47,13 +47,14 @@ export async function runStryker(
   const out = mkdtempSync(join(context.scratch, 'stryker-'));
   const stopAt = leavesTime && !request.onlyLists ? Date.now() + SHARE_OF_BUDGET * budget.leftMs : undefined;
   writeWrapper(folder, plan, { ...request, out, cores, stopAt: budget.isHard ? undefined : stopAt });
-  context.showProgress(() => describeProgress(join(out, FILES.progress)));
+  const progressFile = join(out, FILES.progress);
+  context.showProgress(() => describeProgress(progressFile));
 
   const command = strykerCommand(out, plan.args);
   const options = { cwd: folder.path(), env: plan.setup.tests?.env, timeoutMs: Math.max(budget.leftMs, 1) };
   const result = await context.run(command, options).catch((error: unknown) => {
     if (!(error instanceof CheckFailure) || error.mode !== 'timeout') throw error;
-    if (!existsSync(join(out, FILES.progress))) throw budget.failure('No mutant was tried', 'stryker');
+    if (!existsSync(progressFile)) throw budget.failure('No mutant was tried', 'stryker');
   });
 
   const excluded = readJsonIfValid<string[]>(join(out, FILES.excluded)) ?? [];
@@ -71,7 +72,11 @@ export async function runStryker(
     result && request.skipped.length === 0 && reportFile.endsWith(FILES.report) && failureOf(report);
   if (unfinished) throw new CheckFailure(unfinished.mode, unfinished.message);
   const warnings = [...(excluded.length > 0 ? [leftOut] : []), ...unseenFiles(result)];
-  return { mutants, traceOf: report.traceOf, reportFile, warnings };
+  // Stryker's Jest runner knows a test by its name alone, and its own report keeps one file for each name.
+  const traced = existsSync(progressFile)
+    ? await readMutants({ absolutePath: progressFile }, context)
+    : { report };
+  return { mutants, traceOf: traced.report.traceOf, reportFile, warnings };
 }
 
 function describeProgress(progressFile: string): string {

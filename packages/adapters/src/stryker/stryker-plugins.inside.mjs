@@ -61,6 +61,10 @@ class Progress {
     if (isOver) process.exit(0);
   }
 
+  onMutationTestReportReady() {
+    this.save();
+  }
+
   /** @param {import('@stryker-mutator/api/core').MutantResult} mutant */
   note(mutant) {
     this.mutants.set(mutant.id, mutant);

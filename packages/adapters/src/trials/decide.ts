@@ -19,7 +19,7 @@ export function decide(results: Result[]): Decision {
   const kill = outcomes.find((outcome) => outcome.status === 'killed');
   if (kill) {
     const testFiles = unique(kill.killers.flatMap(({ file }) => file ?? []));
-    return { status: 'killed', killedBy: kill.killers.map(({ name }) => name), testFiles };
+    return { status: 'killed', killedBy: unique(kill.killers.map(({ name }) => name)), testFiles };
   }
   const settled = outcomes.find(({ status }) => status === 'timeout' || status === 'invalid');
   if (settled) return { status: settled.status === 'timeout' ? 'timeout' : 'invalid' };

@@ -16,7 +16,7 @@ import { hasRun } from '../suites';
 import { testKeyOf } from './attempt';
 import { outOfTime, type Budget } from './budget';
 import { decide, isSettled, type Decision } from './decide';
-import { inTurns, type Fault, type Killer, type Outcome } from './fault';
+import { inTurns, namesakesOf, type Fault, type Killer, type Outcome } from './fault';
 import type { TextOf } from './reach';
 import { Recollection } from './recollection';
 import { SuiteTrials } from './suite-trials';
@@ -67,9 +67,13 @@ export class FaultTrials {
    * Takes kills that a tool saw in the first suite, if the killing tests pass their control in the suite's
    * own command. With `mayBeForeign`, the tool may also run tests that the suite does not have.
    */
-  async vouch(claims: Map<Fault, Killer[]>, all: Fault[], mayBeForeign: boolean): Promise<void> {
+  async vouch(claimed: Map<Fault, Killer[]>, all: Fault[], mayBeForeign: boolean): Promise<void> {
     const [suite] = this.suites;
-    if (!suite || claims.size === 0) return;
+    if (!suite || claimed.size === 0) return;
+    const loadersOf = memoize((file: string) => this.context.testsThatLoad([file]));
+    const claims = new Map(
+      [...claimed].map(([fault, killers]) => [fault, narrowed(killers, () => loadersOf(fault.file))]),
+    );
     const named = [...claims.values()].flat();
     suite.controls.notePassedElsewhere(named);
     const files = named.every(({ file }) => file)
@@ -87,8 +91,9 @@ export class FaultTrials {
       (statuses.get(testKeyOf(killer)) ?? (mayBeForeign && 'passed')) === 'passed' &&
       suite.controls.isSteady(killer);
     for (const [fault, killers] of claims) {
-      if (!killers.some(holds)) continue;
-      this.outcomes(suite).set(fault, { status: 'killed', killers: killers.filter(holds) });
+      const sure = killers.filter((killer) => namesakesOf(killer, killers).every(holds));
+      if (sure.length === 0) continue;
+      this.outcomes(suite).set(fault, { status: 'killed', killers: sure });
       this.vouched.add(fault);
     }
   }
@@ -223,6 +228,12 @@ export class FaultTrials {
   private isOwn({ tester }: SuiteTrials): boolean {
     return tester.context === this.context;
   }
+}
+
+/** Of several tests that a tool cannot tell apart, one that does not load the fault's file has not killed it. */
+function narrowed(killers: Killer[], loaders: () => string[] | undefined): Killer[] {
+  const near = killers.length > 1 ? killers.filter(({ file }) => !file || loaders()?.includes(file)) : [];
+  return near.length > 0 ? near : killers;
 }
 
 export function failedTests(tests: TestResult[]): Pick<Collected, 'tests' | 'failure'> {

@@ -25,6 +25,11 @@ export type Outcome =
   | { status: 'timeout' | 'no-coverage' | 'invalid' | 'unloaded' }
   | { status: 'undecided'; doubt: Doubt };
 
+/** A tool may know a test by its name alone, so any of these may be the one that failed. */
+export function namesakesOf({ name }: Killer, killers: Killer[]): Killer[] {
+  return killers.filter((killer) => killer.name === name);
+}
+
 export function applyEdits(text: string, edits: TextEdit[]): string {
   return edits
     .toSorted((a, b) => a.start - b.start || a.end - b.end)

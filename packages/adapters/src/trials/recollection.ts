@@ -1,8 +1,8 @@
-import { memoize, sha256, Tokens, type Suite } from '@codedecay/core';
+import { memoize, sha256, Tokens, unique, type Suite } from '@codedecay/core';
 import type { CollectContext, Kept } from '../adapter';
 import { runnerOf } from '../suites';
 import type { Tester } from './attempt';
-import type { Fault, Outcome } from './fault';
+import { namesakesOf, type Fault, type Outcome } from './fault';
 import type { TextOf } from './reach';
 
 /** What suites made of faults in earlier runs. */
@@ -51,10 +51,12 @@ function withBasis(outcome: Outcome, suite: Suite): Omit<Kept<Outcome>, 'file'> 
   const named = (files?: string[]) => (runnerOf(suite).isolatesFiles ? files : undefined);
   switch (outcome.status) {
     case 'killed': {
-      // One file is enough, and the fewer it rests on, the longer it stands.
-      const file = outcome.killers[0]?.file;
-      const value = { ...outcome, killers: outcome.killers.filter((killer) => killer.file === file) };
-      return { value, restsOn: 'old tests', testFiles: named(file ? [file] : undefined) };
+      // One test is enough, and the fewer files it rests on, the longer it stands.
+      const [first] = outcome.killers;
+      const files = unique(first ? namesakesOf(first, outcome.killers).map(({ file }) => file) : [undefined]);
+      const value = { ...outcome, killers: outcome.killers.filter(({ file }) => files.includes(file)) };
+      const areKnown = files.every((file) => file !== undefined);
+      return { value, restsOn: 'old tests', testFiles: named(areKnown ? files : undefined) };
     }
     case 'timeout':
     case 'invalid':

@@ -47,3 +47,20 @@ it('tries again only what a push can have changed, with the real Stryker and und
     workspace.edit(`${MEMORY}/${name}`, '"survived"', '"timeout"');
   expect((await push()).classes).toEqual(['weak', 'weak']);
 });
+
+it("rests a kill on the right file, although Stryker's Jest runner knows a test only by its name", async () => {
+  const spec = (name) =>
+    `const { ${name} } = require('./${name}');\ntest('works', () => expect(${name}(3)).toBe(6));\n`;
+  const source = (name) => `exports.${name} = (n) => n * 2;\n`;
+  const workspace = createWorkspace({ 'package.json': { scripts: { test: 'jest' } } })
+    .withTools()
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit()
+    .write({ 'fee.js': source('fee'), 'fee.test.js': spec('fee') })
+    .write({ 'tip.js': source('tip'), 'tip.test.js': `${spec('tip')}// The longer file runs first.\n` });
+  const push = async () => classesOf(await workspace.execute({ base: 'main' }));
+  expect(await push()).toEqual({ 'fee.js': { proven: [1] }, 'tip.js': { proven: [1] } });
+
+  workspace.edit('tip.test.js', '.toBe(6)', '.not.toBe(0)');
+  expect(await push()).toEqual({ 'fee.js': { proven: [1] }, 'tip.js': { weak: [1] } });
+});
