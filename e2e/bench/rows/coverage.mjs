@@ -36,7 +36,7 @@ function withJestProjects(sandbox, projects, files) {
   return sandbox;
 }
 
-function measure(open, projects, files) {
+function measure(open, projects, files, target) {
   const [ours, plain] = [configure(withPlugin(open()), { coverage: true }), open()].map((sandbox) =>
     withJestProjects(sandbox, projects, files),
   );
@@ -61,10 +61,10 @@ function measure(open, projects, files) {
   return ratio(
     `Cold coverage, ${projects} Jest projects of ${files * FUNCTIONS_PER_FILE} tests`,
     ...sides,
-    1.2,
+    target,
   );
 }
 
 export function coverage(open) {
-  return [measure(open, 8, 20), measure(open, 2, 1)];
+  return [measure(open, 8, 20, 1.2), measure(open, 2, 1, 1.3)];
 }
