@@ -1,12 +1,9 @@
-import { posix } from 'node:path';
-import { isDocs, isScript, lazy, ownerFinder, referencedFiles, roleOf, unique } from '@codedecay/core';
+import { isDocs, isScript, lazy, memoize, ownerFinder, roleOf, unique } from '@codedecay/core';
 import type { CheckSpec, Folder, Project, Suite } from '@codedecay/core';
 import { dependencyFinder } from '../workspace/graph';
 import { LoadGraph } from '../workspace/load-graph';
 import { LOCKFILES, mayBeRead } from '../workspace/unowned';
-
-/** Settings under which a test gets code that it does not import. */
-const IMPLICIT = /auto-?import|nuxt|isolat/i;
+import { harnessOf } from './harness';
 
 /** The files of the checks' projects and their dependencies, and those of no project. Docs apart. */
 export function filesReadBy(checks: CheckSpec[], projects: Project[], workspace: Folder): string[] {
@@ -33,36 +30,20 @@ export class TestLoads {
     () => new Set(this.testFiles().flatMap((file) => [...this.graph.closureOf(file).files])),
   );
 
-  /** Set-up files and mocks act on every test without being imported, and so does what they load. */
-  private readonly harness = lazy(() => {
-    const configs = referencedFiles(
-      this.workspace,
-      this.suites.flatMap(({ configFile }) => (configFile && isScript(configFile) ? configFile : [])),
-    );
-    const words = this.suites
-      .flatMap(({ args, launcher, env, cwd }) => [
-        ...args,
-        ...launcher,
-        ...Object.values(env),
-        JSON.stringify(this.workspace.at(cwd).manifest['jest'] ?? ''),
-      ])
-      .join(' ');
-    const isHarness = (file: string) =>
-      file.includes('__mocks__/') ||
-      (this.roleOf(file) === 'support' &&
-        (!this.imported().has(file) || /setup/i.test(file)) &&
-        !this.isTest(file)) ||
-      (!this.isTest(file) && words.includes(posix.basename(file)));
-    const starts = [...configs, ...this.files.filter((file) => isScript(file) && isHarness(file))];
-    return {
-      files: new Set(starts.flatMap((file) => [...this.graph.closureOf(file).files])),
-      isImplicit: IMPLICIT.test(
-        [words, ...configs.filter(isScript).map((file) => this.workspace.read(file))]
-          .join(' ')
-          .replaceAll('isolatedModules', ''),
+  private readonly harness = lazy(() =>
+    memoize(
+      harnessOf(
+        this.suites,
+        this.files.filter((file) => isScript(file) && !this.isTest(file)),
+        {
+          workspace: this.workspace,
+          graph: this.graph,
+          isLoose: (file) =>
+            this.roleOf(file) === 'support' && (!this.imported().has(file) || /setup/i.test(file)),
+        },
       ),
-    };
-  });
+    ),
+  );
 
   constructor(
     private readonly workspace: Folder,
@@ -91,7 +72,7 @@ export class TestLoads {
   reachesAll(file: string): boolean {
     if (this.isTest(file)) return false;
     if (!isScript(file) || !['source', 'support'].includes(this.roleOf(file))) return true;
-    return this.harness().isImplicit || this.harness().files.has(file);
+    return this.harness()(file);
   }
 
   /** With `knowsAll`, each test file is known and runs by itself. Only then can a helper be followed. */

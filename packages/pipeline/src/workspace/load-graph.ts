@@ -22,6 +22,8 @@ const COMPUTES =
 const NAMES_PATHS = /\b__(dir|file)name\b|import\.meta\.(url|dirname|filename)|process\.cwd/;
 const TEST_LIBRARY = /^(vitest|@jest\/globals|chai|expect)$/;
 
+const packageOf = (specifier: string) => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+
 interface Loads {
   files: string[];
   /** The roots of workspace packages that it imports by name. */
@@ -34,6 +36,8 @@ interface Loads {
 /** All that a script may load. */
 export interface Closure {
   files: Set<string>;
+  /** Whether an import leads to the file, by its path or by its package. */
+  imports(file: string): boolean;
   mayLoad(file: string): boolean;
 }
 
@@ -72,10 +76,8 @@ export class LoadGraph {
     // A library may load whatever lies at a path that it is given.
     const isOpen = some('computes') || (some('namesPaths') && some('usesPackages'));
     const roots = all.flatMap((loads) => loads.roots);
-    return {
-      files,
-      mayLoad: (file) => isOpen || files.has(file) || roots.some((root) => isUnder(root, file)),
-    };
+    const imports = (file: string) => files.has(file) || roots.some((root) => isUnder(root, file));
+    return { files, imports, mayLoad: (file) => isOpen || imports(file) };
   });
 
   private readonly loadsOf = memoize((file: string): Loads => {
@@ -104,8 +106,14 @@ export class LoadGraph {
     private readonly projects: Project[],
   ) {}
 
+  /** Whether a file belongs to the workspace package that a specifier names, or to one that it depends on. */
+  isInPackage(specifier: string, file: string): boolean {
+    const roots = this.rootsByPackage().get(packageOf(specifier))?.() ?? [];
+    return roots.some((root) => isUnder(root, file));
+  }
+
   private addPackage(loads: Loads, specifier: string, folder: string): void {
-    const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    const name = packageOf(specifier);
     const aliased = (this.aliasesIn(folder)?.(specifier) ?? []).flatMap((path) =>
       this.filesAt(relativeInside(this.workspace.workspaceRoot, path) ?? ''),
     );
