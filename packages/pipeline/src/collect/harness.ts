@@ -10,17 +10,24 @@ const PRELOADS =
   /(?:setupFiles\w*|preset|environment|snapshotSerializers)["']?\s*:\s*(\[[^\]]*\]|\S+)|(?:--import|--require|--(?:experimental-)?loader|\s-r)[= ](\S+)/gi;
 const SHARED_CONFIG = /\.(config|preset|base|shared|workspace)\.[^/]*$/;
 
+interface Scripts {
+  /** Every script that is no test. */
+  all: string[];
+  /** Those of them that serve tests. */
+  support: string[];
+  isImportedByTest(file: string): boolean;
+}
+
 /**
  * Set-up files, mocks and the runner's config act on every test without being imported. Tells whether a file
- * is among what they load. `helpers` are the scripts that are no tests. A loose one lies among the tests, and is
- * named like a set-up file or imported by none of them.
+ * is among what they load.
  */
 export function harnessOf(
   suites: Suite[],
-  helpers: string[],
-  from: { workspace: Folder; graph: LoadGraph; isLoose(file: string): boolean },
+  scripts: Scripts,
+  workspace: Folder,
+  graph: LoadGraph,
 ): (file: string) => boolean {
-  const { workspace, graph, isLoose } = from;
   const configs = suites.flatMap(({ configFile }) =>
     configFile && posix.basename(configFile) !== 'package.json' ? configFile : [],
   );
@@ -37,15 +44,15 @@ export function harnessOf(
   const text = ['', words, ...texts.map((file) => workspace.read(file))].join(' ');
   if (IMPLICIT.test(text.replaceAll('isolatedModules', ''))) return () => true;
 
-  const named = [...referenced, ...helpers.filter((file) => words.includes(posix.basename(file)))];
-  const loose = helpers.filter(isLoose);
+  const named = [...referenced, ...scripts.all.filter((file) => words.includes(posix.basename(file)))];
+  const unimported = scripts.support.filter((file) => !scripts.isImportedByTest(file));
   const setUps = [
     ...named.filter((file) => !configs.includes(file) && !SHARED_CONFIG.test(file)),
-    ...loose.filter((file) => /setup/i.test(file)),
-    ...helpers.filter((file) => file.includes('__mocks__/')),
+    ...scripts.support.filter((file) => /setup/i.test(file)),
+    ...scripts.all.filter((file) => file.includes('__mocks__/')),
   ].map(graph.closureOf);
-  // What a config reads is settings, and a loose file is most often a fixture: only their imports count.
-  const others = [...named, ...loose].map(graph.closureOf);
+  // What a config reads is settings, and an unimported file is most often a fixture: only their imports count.
+  const others = [...named, ...unimported].map(graph.closureOf);
   const preloaded = [...text.matchAll(PRELOADS)].flatMap(
     ([, setting, flag = '']) => (setting ?? flag).match(/[\w@./-]+/g) ?? [],
   );

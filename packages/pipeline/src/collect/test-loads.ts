@@ -30,20 +30,12 @@ export class TestLoads {
     () => new Set(this.testFiles().flatMap((file) => [...this.graph.closureOf(file).files])),
   );
 
-  private readonly harness = lazy(() =>
-    memoize(
-      harnessOf(
-        this.suites,
-        this.files.filter((file) => isScript(file) && !this.isTest(file)),
-        {
-          workspace: this.workspace,
-          graph: this.graph,
-          isLoose: (file) =>
-            this.roleOf(file) === 'support' && (!this.imported().has(file) || /setup/i.test(file)),
-        },
-      ),
-    ),
-  );
+  private readonly harness = lazy(() => {
+    const all = this.files.filter((file) => isScript(file) && !this.isTest(file));
+    const support = all.filter((file) => this.roleOf(file) === 'support');
+    const isImportedByTest = (file: string) => this.imported().has(file);
+    return memoize(harnessOf(this.suites, { all, support, isImportedByTest }, this.workspace, this.graph));
+  });
 
   constructor(
     private readonly workspace: Folder,
