@@ -1,6 +1,14 @@
 // Holds the mutants of a checkout's latest run against the truth: each is written into a fresh copy, where a
 // command runs the tests. Nothing guards that copy, so use it on code that you have read.
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createHash } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -9,6 +17,8 @@ import { execa } from 'execa';
 import { globSync } from 'tinyglobby';
 
 const USAGE = 'npm run oracle -- <checkout> --command <runs the tests> [--sample 250] [--seed 1]';
+/** What the command has said of each mutant. It holds for as long as the checkout stays the same. */
+const TRUTH = '.codedecay/oracle.json';
 const TESTS_PASS = { survived: true, 'no-coverage': true, killed: false, timeout: false };
 
 const { values, positionals } = parseArgs({
@@ -52,6 +62,14 @@ const [copy, home, tmp] = ['copy', 'home', 'tmp'].map((name) => join(folder, nam
 const copyFiles = (...flags) =>
   execa('rsync', ['-a', '--delete', '--exclude=/.codedecay/local', ...flags, `${checkout}/`, copy]);
 
+function endGroup(leader) {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
 async function passes(mutant, timeout) {
   await copyFiles('--checksum', '--exclude=node_modules', '--exclude=/.git');
   for (const own of [home, tmp]) rmSync(own, { recursive: true, force: true });
@@ -62,7 +80,7 @@ async function passes(mutant, timeout) {
   const options = { shell: true, cwd: copy, env, preferLocal: true, localDir: copy, stdio: 'ignore' };
   const run = execa(values.command, { ...options, reject: false, detached: true });
   // A worker in an endless loop outlives its runner, so the whole group is ended.
-  const timer = timeout && setTimeout(() => process.kill(-run.pid, 'SIGKILL'), timeout);
+  const timer = timeout && setTimeout(endGroup, timeout, run.pid);
   const { exitCode } = await run;
   clearTimeout(timer);
   return exitCode === 0;
@@ -75,8 +93,13 @@ try {
   const timeout = 3 * (performance.now() - started) + 5000;
 
   const wrong = { 'false kills': 0, 'false survivors': 0 };
+  const kept = join(checkout, TRUTH);
+  const truth = existsSync(kept) ? JSON.parse(readFileSync(kept, 'utf8')) : {};
   for (const mutant of sample) {
-    if ((await passes(mutant, timeout)) === TESTS_PASS[mutant.status]) continue;
+    const name = `${values.command} ${nameOf(mutant)}`;
+    if (truth[name] !== TESTS_PASS[mutant.status]) truth[name] = await passes(mutant, timeout);
+    writeFileSync(kept, JSON.stringify(truth));
+    if (truth[name] === TESTS_PASS[mutant.status]) continue;
     wrong[TESTS_PASS[mutant.status] ? 'false survivors' : 'false kills']++;
     console.log(`The tests disagree with "${mutant.status}": ${nameOf(mutant)}`);
   }

@@ -3,6 +3,7 @@ export type { Overlay } from './copy/copy';
 export { cacheFolder } from './copy/places';
 export type { Decision } from './faults/decide';
 export { applyEdits, keyOfTest, type Fault } from './faults/fault';
+export { giveHeadStart } from './head-start';
 export { inCopy, runInCopy, type TrialContext } from './in-copy';
 export { Lanes } from './lanes/lanes';
 export { Memory } from './memory/memory';

@@ -189,11 +189,12 @@ export class Trials {
 
 /** Where no coverage run has shown what a suite does, a run of its own in the workspace does. */
 async function testerOf(context: TrialContext, suite: Suite): Promise<Tester> {
-  const { tests, traces = {}, durationMs = 0, skipped } = context.baseline() ?? {};
+  const { tests, traces = {}, durationMs = 0, skipped, failure } = context.baseline() ?? {};
   const trace = traces[idOfSuite(suite)];
   const whole = [{ name: suite.name, status: 'passed' } as const];
   const known = { context, suite, only: context.only };
   if (trace !== undefined) return { ...known, tests: tests ?? whole, trace: trace ?? undefined, durationMs };
+  if (failure?.mode === 'timeout') throw new CheckFailure(failure.mode, failure.message, failure.status);
   if (skipped) return { ...known, tests: [], durationMs, only: [] };
 
   const started = performance.now();

@@ -175,6 +175,8 @@ export interface Evidence extends Observations {
   /** The run that made it. Any other run has it from a cache. */
   runId: string;
   durationMs: number;
+  /** Coverage checks that had not run yet, and whose tests may notice its survivors. It is collected again after them. */
+  awaits?: string[];
   /** Absent when the tool ran properly, whatever it found. */
   failure?: Failure;
   /** The commands that it ran, in order. */

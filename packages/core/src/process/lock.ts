@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -49,10 +50,25 @@ export async function waitForLock(path: string, id: string, options: WaitOptions
   let announced: string | undefined;
   for (let holder; (holder = await tryLock(path, id, options.pid)); announced = holder.id) {
     if (holder.id !== announced) options.onWait?.(holder);
-    await delay(250, undefined, { signal: options.signal });
+    await delay(50, undefined, { signal: options.signal });
   }
 }
 
 export function releaseLock(path: string, id: string): void {
   if (readJsonIfValid<LockHolder>(path)?.id === id) rmSync(path, { force: true });
+}
+
+/** Does some work while it holds a lock that is its own. */
+export async function withLock<Result>(
+  path: string,
+  options: WaitOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const id = randomUUID();
+  await waitForLock(path, id, options);
+  try {
+    return await work();
+  } finally {
+    releaseLock(path, id);
+  }
 }

@@ -1,10 +1,10 @@
 import { isFailure, listSome, WORKSPACE_PROJECT } from '@codedecay/core';
 import { reportPath } from '@codedecay/pipeline';
 import { createProgress, renderClosingLine, renderFindings } from '@codedecay/report';
-import { currentRun, executorsFor, isHosted } from './batch';
+import { currentRun, executorsFor, isHosted, type Batch } from './batch';
 import { paintsOutput } from './color';
 
-export const gate = executorsFor<object>(async (tasks, context, finish) => {
+export const judgeGates: Batch<object> = async (tasks, context, finish) => {
   if (isHosted()) return tasks.forEach(({ id }) => finish(id, { success: true, terminalOutput: '' }));
 
   const run = currentRun(context);
@@ -33,4 +33,6 @@ export const gate = executorsFor<object>(async (tasks, context, finish) => {
   }
   for (const { id } of tasks.filter(({ project }) => passing.includes(project)))
     finish(id, { success: true, terminalOutput: '' });
-});
+};
+
+export const gate = executorsFor(judgeGates);

@@ -8,17 +8,22 @@ import {
   projectsOfGraph,
   Run,
   toTarget,
+  type RunRequest,
 } from '@codedecay/pipeline';
-import type { RunRequest } from '@codedecay/pipeline';
 import type { ExecutorContext, TargetConfiguration } from '@nx/devkit';
+import { EXECUTORS, isGate, prerequisitesOf } from '../plugin/targets';
+import { judgeGates } from './gate';
 import { readCommandLine, rerunCommand } from '../plugin/command-line';
 import { currentNxRun, isDistributed } from '../plugin/nx-run';
-import { EXECUTORS, prerequisitesOf } from '../plugin/targets';
 import { currentRun, executorsFor, isHosted } from './batch';
 
-export const plan = executorsFor<object>(async (tasks, context, finish) => {
-  await (isHosted() ? verifyHostedPlan(context) : planRun(context));
-  for (const { id } of tasks) finish(id, { success: true, terminalOutput: '' });
+export const plan = executorsFor<{ isGate?: boolean }>(async (tasks, context, finish) => {
+  const gates = tasks.filter(({ options }) => options.isGate);
+  for (const { id } of tasks.filter((task) => !gates.includes(task))) {
+    await (isHosted() ? verifyHostedPlan(context) : planRun(context));
+    finish(id, { success: true, terminalOutput: '' });
+  }
+  if (gates.length > 0) await judgeGates(gates, context, finish);
 });
 
 async function planRun(context: ExecutorContext): Promise<void> {
@@ -31,11 +36,9 @@ async function planRun(context: ExecutorContext): Promise<void> {
   const ours = tasksInRun(context);
   const gate =
     Object.entries(context.projectsConfigurations.projects[WORKSPACE_PROJECT]?.targets ?? {}).find(
-      ([, { executor }]) => executor === EXECUTORS.gate,
+      ([, target]) => isGate(target),
     )?.[0] ?? '';
-  const projects = ours
-    .filter(({ target }) => target.executor === EXECUTORS.gate)
-    .map(({ project }) => project);
+  const projects = ours.filter(({ target }) => isGate(target)).map(({ project }) => project);
   const request: RunRequest = { ...scope, lockId: run.id, rerun: rerunCommand(folder, gate, scope.base) };
 
   // This task's parent is the `nx` process, so the lock lasts as long as the run and no longer.

@@ -17,6 +17,10 @@ export const EXECUTORS = {
   agent: '@codedecay/nx:agent',
 };
 
+export function isGate({ executor, options }: TargetConfiguration): boolean {
+  return executor === EXECUTORS.gate || (executor === EXECUTORS.plan && options?.isGate === true);
+}
+
 const described = (description: string) => ({ metadata: { description } });
 
 /**
@@ -58,7 +62,10 @@ export function checkTargets(
       ...described('Runs the cacheable CodeDecay checks and judges nothing: the target for Nx Agents.'),
     },
     [nameOf('execute')]: {
-      executor: EXECUTORS.gate,
+      // Nx starts a process for each executor in turn. A gate that waits for nothing but the plan shares that one's.
+      ...(project.name === WORKSPACE_PROJECT && needed.length === 0
+        ? { executor: EXECUTORS.plan, options: { isGate: true } }
+        : { executor: EXECUTORS.gate }),
       cache: false,
       dependsOn: [plan, ...needed.map(dependencyOn)],
       inputs: selectedBy,

@@ -1,13 +1,26 @@
 import { availableParallelism } from 'node:os';
 import { adapters } from '@codedecay/adapters';
-import { groupBy, readJsonIfValid, UsageError, WORKSPACE_PROJECT } from '@codedecay/core';
-import type { CheckKey, Evidence, Folder } from '@codedecay/core';
-import { Lanes } from '@codedecay/trials';
+import {
+  fileNameFor,
+  groupBy,
+  LOCAL_FOLDER,
+  readJsonIfValid,
+  unique,
+  UsageError,
+  withLock,
+  WORKSPACE_PROJECT,
+  type CheckKey,
+  type Evidence,
+  type Folder,
+} from '@codedecay/core';
+import { giveHeadStart, Lanes } from '@codedecay/trials';
 import pLimit from 'p-limit';
+import { REPLAY } from '../plan/replay';
+import { createContext, createWorkshop, type CollectOptions } from './context';
+import { Ledger } from './ledger';
 import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
-import { readEvidence } from './evidence-file';
 
 export interface Progress {
   /** `describe` says how far the check is, if it can tell. */
@@ -25,68 +38,103 @@ export interface CollectAllOptions extends Progress {
 export async function collectAll(
   workspace: Folder,
   plan: RunPlan,
-  checks: PlannedCheck[],
-  options: CollectAllOptions = {},
+  given: PlannedCheck[],
+  { signal, ...options }: CollectAllOptions = {},
 ): Promise<void> {
+  const ledger = new Ledger(workspace, plan);
+  const withTrials = given.filter(({ hasTrials }) => hasTrials);
+  // Turborepo starts a package's trials beside its coverage. Whichever comes first collects that for both.
+  const checks = unique([...given, ...withTrials.flatMap((check) => ledger.lackedBy(check) ?? [])]);
   const changedIn = groupBy(plan.snapshots, ({ project }) => project);
   const dependenciesOf = dependencyFinder(plan.projects);
-  const snapshotsOf = (project: string) =>
-    project === WORKSPACE_PROJECT
-      ? plan.snapshots
-      : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
 
-  function evidenceOf(id: string): Evidence | undefined {
-    const check = plan.checks.find((one) => one.id === id && one.keyDigest);
-    const evidence = check && readEvidence(workspace.path(check.evidenceFolder));
-    return typeof evidence === 'object' && evidence.key === check?.keyDigest ? evidence : undefined;
-  }
-
-  async function collectOne(check: PlannedCheck, cores: number, lanes: Lanes): Promise<void> {
+  function open(check: PlannedCheck, lanes: Lanes, cores = 1): [CheckKey, CollectOptions] {
     const key = readJsonIfValid<CheckKey>(workspace.path(check.keyFile));
     if (!key)
       throw new UsageError(`The key file ${check.keyFile} is missing or damaged. Run the command again.`);
+    const { project, evidenceFolder, services, cache } = check;
+    const snapshots =
+      project === WORKSPACE_PROJECT
+        ? plan.snapshots
+        : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
+    const { projects, runId, lockId, change } = plan;
+    const ofRun = { workspace, projects, runId, lockId, base: change.base, signal, ledger, lanes };
+    return [key, { ...ofRun, cores, evidenceFolder, services, snapshots: cache ? snapshots : [] }];
+  }
+
+  async function collectOne(check: PlannedCheck, lanes: Lanes, cores: number): Promise<void> {
+    const observer = given.includes(check) ? options : {};
+    const [key, settings] = open(check, lanes, cores);
     let describe = () => '';
-    options.onStart?.(check, () => describe());
-    const evidence = await collect(key, {
-      workspace,
-      projects: plan.projects,
-      runId: plan.runId,
-      lockId: plan.lockId,
-      cores,
-      lanes,
-      evidenceFolder: check.evidenceFolder,
-      services: check.services,
-      snapshots: check.cache ? snapshotsOf(check.project) : [],
-      base: plan.change.base,
-      signal: options.signal,
-      evidenceOf,
-      showProgress: (given) => (describe = given),
-    });
-    await options.onEnd?.(check, evidence);
+    observer.onStart?.(check, () => describe());
+    const work = () => collect(key, { ...settings, showProgress: (how) => (describe = how) });
+    const once = async () => {
+      const known = ledger.evidenceOf(check.id);
+      return known?.runId === plan.runId ? known : work();
+    };
+    const lock = workspace.path(`${LOCAL_FOLDER}/locks/${fileNameFor(check.evidenceFolder)}.json`);
+    const evidence = await (check.suites.length > 0 ? withLock(lock, { signal }, once) : work());
+    await observer.onEnd?.(check, evidence);
   }
 
-  // A test runner leaves one core free. That is enough to prepare the first few checks of the last stage.
-  for (const { adapter, keyFile, root } of checks
-    .filter(({ hasTrials, focused }) => hasTrials && focused)
-    .slice(0, availableParallelism())) {
-    const key = readJsonIfValid<CheckKey>(workspace.path(keyFile));
-    if (key?.safety.allowCommands)
-      adapters.find(({ kind }) => kind === adapter)?.prepare?.(key, workspace.at(root), options.signal);
-  }
-
-  for (const [, stage] of [...groupBy(checks, stageOf)].sort(([a], [b]) => a - b)) {
-    const chains = [...groupBy(stage, ({ project }) => project).values()];
+  async function collectStage(stage: PlannedCheck[], lanes: Lanes): Promise<void> {
+    // A replay starts with a run of its own, which need not wait for the project's mutants.
+    const isReplay = ({ kind, hasTrials }: PlannedCheck) => kind === REPLAY && hasTrials;
+    const chains = [...groupBy(stage, (check) => (isReplay(check) ? check : check.project)).values()];
     // Test runners start workers of their own, and on a crowded machine tests time out.
     const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
     const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length, most));
     const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
-    // The copies are made after the earlier stages, which may build what the tests load.
-    await Lanes.use(workspace.workspaceRoot, (lanes) =>
-      pLimit(parallel).map(chains, async (chain) => {
-        for (const check of chain) await collectOne(check, cores, lanes);
-      }),
-    );
+    await pLimit(parallel).map(chains, async (chain) => {
+      for (const check of chain) await collectOne(check, lanes, cores);
+    });
   }
+
+  /** A test runner leaves one core free. That is enough to prepare the first few checks that have trials. */
+  function prepareTrials(lanes: Lanes, spareCores: number): void {
+    const byProject = [...groupBy(withTrials, ({ project }) => project)];
+    for (const [at, [project, own]] of byProject.slice(0, availableParallelism()).entries()) {
+      const opened = own.map((check) => open(check, lanes)).filter(([key]) => key.safety.allowCommands);
+      for (const [key] of opened)
+        adapters
+          .find(({ kind }) => kind === key.check.adapter)
+          ?.prepare?.(key, workspace.at(key.check.root), signal);
+      const first = opened.find(([key]) => needsWarmRunner(key));
+      const changed = changedIn.get(project)?.map(({ file }) => file) ?? [];
+      if (first && at < spareCores)
+        giveHeadStart(createContext(...first, createWorkshop(...first, '')), changed);
+    }
+  }
+
+  const [commands = [], measuring = [], trying = []] = [0, 1, 2].map((at) =>
+    checks.filter((check) => stageOf(check) === at),
+  );
+  // A copy has to wait for whatever may build what the tests load.
+  const isSettled = !measuring.some(mayBuild);
+  await Lanes.use(workspace.workspaceRoot, (lanes) => collectStage(commands, lanes));
+  await Lanes.use(workspace.workspaceRoot, async (lanes) => {
+    const running = measuring.filter(
+      ({ evidenceKind, suites }) => evidenceKind === 'coverage' && suites.length > 0,
+    );
+    if (measuring.length > 0)
+      prepareTrials(lanes, isSettled ? Math.ceil((availableParallelism() - running.length) / 2) : 0);
+    await collectStage(measuring, lanes);
+    await (isSettled
+      ? collectStage(trying, lanes)
+      : Lanes.use(workspace.workspaceRoot, (later) => collectStage(trying, later)));
+  });
+}
+
+function mayBuild({ suites, evidenceKind, onlyReads, focused, undoes }: PlannedCheck): boolean {
+  if (suites.length > 0) return suites.some(({ before }) => before.length > 0);
+  return !onlyReads && !focused && !undoes && evidenceKind !== 'static-analysis';
+}
+
+/** A replay tries faults only where a test may assert less than it did. */
+function needsWarmRunner({ check, baseFiles }: CheckKey): boolean {
+  return (
+    !baseFiles || Boolean(check.mutation && baseFiles.some(({ keepsExpectations }) => !keepsExpectations))
+  );
 }
 
 /**

@@ -2,14 +2,18 @@ import { rmSync } from 'node:fs';
 import { adapters, commands, custom, probes, type Adapter, type Collected } from '@codedecay/adapters';
 import {
   CheckFailure,
+  isAlive,
   isFailure,
   listSome,
   messageOf,
   plural,
   readOwnText,
   withTemporaryFolder,
+  type CheckKey,
+  type Evidence,
+  type Failure,
 } from '@codedecay/core';
-import type { CheckKey, Evidence, Failure } from '@codedecay/core';
+import { readEvidence, writeEvidence } from './evidence-file';
 import { digestOf } from '../plan/keys';
 import { REPLAY } from '../plan/replay';
 import { identified } from './identify';
@@ -17,7 +21,6 @@ import { collectReplay } from './replay';
 import { editedSince } from '../change/snapshots';
 import { createContext, createWorkshop, type CollectOptions } from './context';
 import { environmentOf } from '../plan/environment';
-import { writeEvidence } from './evidence-file';
 import { portable } from './portable';
 import { withServers } from './servers';
 
@@ -32,13 +35,16 @@ const collectors: Pick<Adapter, 'kind' | 'collect'>[] = [
 /** Runs one check and writes its evidence. Whatever goes wrong with the tool is in the evidence, not thrown. */
 export async function collect(key: CheckKey, options: CollectOptions): Promise<Evidence> {
   const { workspace, runId, evidenceFolder } = options;
-  rmSync(workspace.path(evidenceFolder), { recursive: true, force: true });
+  const former = readEvidence(workspace.path(evidenceFolder));
+  // Another project's gate may be reading evidence that is being completed.
+  if (typeof former !== 'object' || !former.awaits)
+    rmSync(workspace.path(evidenceFolder), { recursive: true, force: true });
 
   const evidence = await withTemporaryFolder((scratch) =>
     withServers(key, options, async (): Promise<Evidence> => {
       const started = performance.now();
       const workshop = createWorkshop(key, options, scratch);
-      const { runs, memory, secrets } = workshop;
+      const { runs, memory, secrets, awaits } = workshop;
       const observed = await observe(key, () => createContext(key, options, workshop));
       const collected = identified(observed, (file) => readOwnText(workspace.path(file)));
       const edited = editFailure(options);
@@ -52,6 +58,7 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
         runId,
         durationMs: Math.round(performance.now() - started),
         ...portable({ ...collected, failure, runs }, { root: workspace.workspaceRoot, scratch }, secrets),
+        ...(awaits.length > 0 && !failure && !areAllKilled(collected) && { awaits, isProvisional: true }),
       };
     }),
   );
@@ -90,6 +97,12 @@ function editFailure({ workspace, snapshots = [] }: CollectOptions): Failure | u
   const edited = editedSince(snapshots, (file) => readOwnText(workspace.path(file)));
   const message = `${listSome(edited)} changed while the check ran, so its result is not kept. Run it again.`;
   return edited.length > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
+}
+
+function areAllKilled({ mutants, edits, replay }: Collected): boolean {
+  return (
+    (mutants ?? edits ?? replay?.killedOnlyBefore)?.every((fault) => !isAlive(fault) && !fault.doubt) ?? false
+  );
 }
 
 function testFailure({ tests = [] }: Collected): Failure | undefined {

@@ -21,12 +21,12 @@ import {
   WORKSPACE_PROJECT,
   type CheckKey,
   type CommandResult,
-  type Evidence,
   type Folder,
   type Project,
   type Secrets,
 } from '@codedecay/core';
 import { Memory, type Lanes } from '@codedecay/trials';
+import type { Ledger } from './ledger';
 import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
 import { sharedFileMatcher } from '../workspace/unowned';
 import type { Snapshot } from '../change/snapshots';
@@ -49,8 +49,7 @@ export interface CollectOptions {
   snapshots?: Snapshot[];
   base?: string;
   signal?: AbortSignal;
-  /** The evidence that a check of this run has left so far. */
-  evidenceOf?(id: string): Evidence | undefined;
+  ledger?: Ledger;
   showProgress?(describe: () => string): void;
 }
 
@@ -61,6 +60,8 @@ export interface Workshop {
   runs: CommandResult[];
   memory: Memory;
   secrets: Secrets;
+  /** The checks whose tests get credit, but cannot run yet. */
+  awaits: string[];
 }
 
 export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: string): Workshop {
@@ -85,7 +86,8 @@ export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: 
     workspace,
     project === WORKSPACE_PROJECT ? projects : projects.filter(({ name }) => near.has(name)),
   );
-  return { scratch, runs: [], memory, secrets };
+  const awaits = creditors?.checks.map(({ id }) => id).filter((id) => options.ledger?.isAwaited(id)) ?? [];
+  return { scratch, runs: [], memory, secrets, awaits };
 }
 
 const COMMAND_NOT_FOUND = 127;
@@ -195,11 +197,13 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
     },
     ...{ lanes, memory, secrets },
     creditors: lazy(() =>
-      (key.creditors?.checks ?? []).map((creditor) =>
-        createContext({ ...key, check: creditor, creditors: undefined }, options, workshop),
-      ),
+      (key.creditors?.checks ?? [])
+        .filter(({ id }) => !workshop.awaits.includes(id))
+        .map((creditor) =>
+          createContext({ ...key, check: creditor, creditors: undefined }, options, workshop),
+        ),
     ),
-    baseline: lazy(() => options.evidenceOf?.(`${check.project}:coverage`)),
+    baseline: lazy(() => options.ledger?.evidenceOf(`${check.project}:coverage`)),
     showProgress: (describe) => options.showProgress?.(describe),
   };
 }

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { LOCAL_FOLDER, releaseLock, spawnShell, waitForLock, type CheckKey } from '@codedecay/core';
+import { LOCAL_FOLDER, spawnShell, withLock, type CheckKey } from '@codedecay/core';
 import type { CollectOptions } from './context';
 
 /**
@@ -14,24 +13,23 @@ export async function withServers<Result>(
   const { workspace, services = [], signal } = options;
   if (!check.usesPort && services.length === 0) return work();
 
-  const [path, id] = [workspace.path(`${LOCAL_FOLDER}/port.json`), randomUUID()];
-  await waitForLock(path, id, { signal });
-  const done = new AbortController();
-  const discard = () => {};
-  const servers = services.map(({ command, cwd }) =>
-    spawnShell(command, {
-      cwd: workspace.path(cwd),
-      env: process.env,
-      signal: done.signal,
-      onStdout: discard,
-      onStderr: discard,
-    }),
-  );
-  try {
-    return await work();
-  } finally {
-    done.abort();
-    await Promise.all(servers);
-    releaseLock(path, id);
-  }
+  return withLock(workspace.path(`${LOCAL_FOLDER}/port.json`), { signal }, async () => {
+    const done = new AbortController();
+    const discard = () => {};
+    const servers = services.map(({ command, cwd }) =>
+      spawnShell(command, {
+        cwd: workspace.path(cwd),
+        env: process.env,
+        signal: done.signal,
+        onStdout: discard,
+        onStderr: discard,
+      }),
+    );
+    try {
+      return await work();
+    } finally {
+      done.abort();
+      await Promise.all(servers);
+    }
+  });
 }

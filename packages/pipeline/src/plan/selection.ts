@@ -67,6 +67,7 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
     narrowed: Boolean(narrowing.projects ?? narrowing.checks ?? narrowing.shard),
     kinds,
     crediting,
+    isJudgedWhole: true,
   };
 }
 

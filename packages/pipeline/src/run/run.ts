@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LOCAL_FOLDER, secretsOf, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { Check, Evidence, Focus, Folder } from '@codedecay/core';
 import { toReported, type Reported } from '@codedecay/report';
-import { InputReader } from '@codedecay/trials';
+import { Ledger } from '../collect/ledger';
 import { checkoutReader } from '../change/read';
 import { createScope, type Scope } from '../change/scope';
 import { editedSince } from '../change/snapshots';
@@ -117,6 +117,8 @@ export class Run {
 
   /** Runs checks in this process, and writes their evidence. */
   collect(checks: PlannedCheck[], options: CollectAllOptions = {}): Promise<void> {
+    // A check may bring its project's coverage up to date too.
+    for (const { project } of checks) this.results.delete(`${project}:coverage`);
     return collectAll(this.folder, this.plan, checks, {
       ...options,
       onEnd: (check, evidence) => {
@@ -126,16 +128,17 @@ export class Run {
     });
   }
 
-  /** Collects again what a cache has given back although it was not final, or its tests would now read something else. */
+  /** Collects again what is stale among these checks, and any check that has waited for one of them. */
   async goOn(checks: PlannedCheck[], options: CollectAllOptions = {}): Promise<void> {
-    const reader = new InputReader(this.folder.workspaceRoot);
-    const isStale = (check: PlannedCheck) => {
-      const result = this.resultOf(check);
-      if (typeof result !== 'object' || result.runId === this.plan.runId) return false;
-      const inputs = [...Object.values(result.traces ?? {}), ...(result.inputs ?? [])];
-      return result.isProvisional || inputs.some((one) => one && !reader.holds(one));
-    };
-    await this.collect(checks.filter(isStale), options);
+    const [ledger, own] = [new Ledger(this.folder, this.plan), new Set(checks)];
+    const stale = this.selected.filter((check) => {
+      const result = own.has(check) || check.hasTrials ? this.resultOf(check) : undefined;
+      if (typeof result !== 'object') return false;
+      return (
+        (own.has(check) || (result.awaits && result.runId === this.plan.runId)) && ledger.isStale(result)
+      );
+    });
+    await this.collect(stale, options);
   }
 
   /** Of a check that this process has collected. */

@@ -1,12 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   CheckFailure,
   fileNameFor,
   LOCAL_FOLDER,
-  releaseLock,
-  waitForLock,
+  withLock,
   type Coverage,
   type Failure,
   type Observations,
@@ -65,13 +63,7 @@ export async function runSuite(
   if (!build) return runAndRead(context, suite, options);
 
   const lock = build.workspace.path(`${LOCAL_FOLDER}/builds/${fileNameFor(build.root)}.json`);
-  const id = randomUUID();
-  await waitForLock(lock, id, { signal: context.signal });
-  try {
-    return await runAndRead(context, suite, options);
-  } finally {
-    releaseLock(lock, id);
-  }
+  return withLock(lock, { signal: context.signal }, () => runAndRead(context, suite, options));
 }
 
 async function runAndRead(

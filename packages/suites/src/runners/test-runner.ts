@@ -119,6 +119,6 @@ export interface RunnerResults {
 export interface TypeCheck {
   /** Workspace-relative. They run no code, but can fail on a change to any. */
   files: string[];
-  /** Where the compiler has found errors in the source. */
-  refusals: { file: string; line: number }[];
+  /** The compiler has found errors in the source. */
+  isRefused: boolean;
 }

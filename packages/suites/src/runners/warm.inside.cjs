@@ -81,7 +81,10 @@ class Follower {
  * @param {any} global
  */
 function rememberSurroundings(global) {
-  const [globals, variables] = [Object.getOwnPropertyDescriptors(global), { ...global.process.env }];
+  // A sandbox does not list the language's own globals until one is replaced.
+  const keys = [...Reflect.ownKeys(globalThis), ...Reflect.ownKeys(global)];
+  const globals = new Map(keys.map((key) => [key, Object.getOwnPropertyDescriptor(global, key)]));
+  const variables = { ...global.process.env };
   const { document, localStorage, sessionStorage } = global.document ? global : /** @type {any} */ ({});
   const page = document?.body?.innerHTML;
   return {
@@ -91,7 +94,7 @@ function rememberSurroundings(global) {
     },
     restoreGlobals() {
       for (const key of Reflect.ownKeys(global)) {
-        const before = globals[/** @type {string} */ (key)];
+        const before = globals.get(key);
         if (!before) Reflect.deleteProperty(global, key);
         else if (before.writable && global[key] !== before.value) Reflect.defineProperty(global, key, before);
       }
@@ -106,9 +109,11 @@ function rememberSurroundings(global) {
  * Keeps a worker for reloads, after its first pass.
  * @param {string} address
  * @param {{ first: Pass, global: any, keepsPackages?: boolean, start: ReturnType<typeof rememberSurroundings> }} state
+ * @param {() => void} unmock Takes back the runner's own mocks and fake timers, which know the globals that they replaced.
  * @param {(follower: Follower) => Promise<boolean>} reload Tells whether the file passed.
  */
-async function serveReloads(address, { first, global, keepsPackages, start }, reload) {
+async function serveReloads(address, { first, global, keepsPackages, start }, unmock, reload) {
+  unmock();
   const afterFirst = Object.getOwnPropertyDescriptors(global);
   const variables = { ...global.process.env };
   /** @type {boolean | undefined} */
@@ -116,6 +121,7 @@ async function serveReloads(address, { first, global, keepsPackages, start }, re
 
   /** @param {ReloadRequest} request */
   async function pass(request) {
+    unmock();
     start.restorePage();
     if (renewsGlobals !== false) start.restoreGlobals();
     const follower = new Follower(request);

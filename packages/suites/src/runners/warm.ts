@@ -17,8 +17,10 @@ export interface InsideHook {
 /** The runner's first message. Paths in these messages are absolute. */
 export interface RunnerHello {
   files: string[];
-  /** Test files that only a compiler checks. They are not among `files`. */
+  /** Test files that only a compiler checks, if it can keep that warm too. They are not among `files`. */
   typeTests: string[];
+  /** It builds its compiler only for the first test file, which makes that one slow. */
+  isLazy?: boolean;
 }
 
 /** Run these test files, each in a fresh environment. It is answered with their `TestResult[]`. */
@@ -26,11 +28,12 @@ export interface RunRequest {
   files: string[];
   /** The files that have been edited since the last request. With no `files`, that is all that it says. */
   changed: string[];
-  isFaulty: boolean;
+  /** The files are only loaded, so that what they import is compiled. */
+  skipsTests?: boolean;
   /** After the one file has run, its worker connects too, and stays until that socket is closed. */
-  reloads: boolean;
+  reloads?: boolean;
   /** Switches blur the types, so nothing is checked while they are in. */
-  hasSwitches: boolean;
+  hasSwitches?: boolean;
 }
 
 /** Load the test file again with fresh modules, and run it up to its first failure. */

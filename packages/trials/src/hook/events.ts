@@ -1,10 +1,15 @@
 import type { InsideHook } from '@codedecay/suites';
 
+/** `early`: the same tests may be running in the workspace. `faulty`: the copy has held a fault as plain text. */
+export type Phase = 'early' | 'clean' | 'faulty';
+
 /** What the hook is told. All paths are absolute. */
 export interface HookSettings {
   log: string;
   /** A file with the digests of what the tests do outside the copy with no fault in them. */
   allowed?: string;
+  /** A file with the copy's `Phase`. A runner may start a worker long before it gives it a test. */
+  phase: string;
   /** The workspace that the tests run in, their home folder and their temporary folder. */
   own: string[];
   /** They may be written, and are never put back. */

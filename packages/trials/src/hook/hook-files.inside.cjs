@@ -41,7 +41,13 @@ module.exports = (hook) => {
   /** @type {(given: unknown, isContent?: boolean, ending?: string) => void} */
   function reads(given, isContent = false, ending = '') {
     const named = pathOf(given);
-    if (!named || named.includes('node_modules') || /^\/(proc|dev|sys)\//.test(named)) return;
+    if (
+      !named ||
+      named === hook.settings.phase ||
+      named.includes('node_modules') ||
+      /^\/(proc|dev|sys)\//.test(named)
+    )
+      return;
     const [path, caller] = [resolve(named), callerOf()];
     if (caller === 'node:internal/modules/esm/load') hook.note('load', path);
     else if (!isByTool(hook, caller)) hook.note('read', path + ending);

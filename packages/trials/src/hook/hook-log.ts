@@ -9,18 +9,27 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { SECRET_VARIABLE, variablesIn, type Secrets, type Suite } from '@codedecay/core';
+import { SECRET_VARIABLE, variablesIn, writeAtomically, type Secrets, type Suite } from '@codedecay/core';
 import { CHILD_COVERAGE, runnerOf } from '@codedecay/suites';
-import { valuesOf, type HookEvent, type HookSettings } from './events';
+import { valuesOf, type HookEvent, type HookSettings, type Phase } from './events';
 
 /** Our side of the hook: it gets the hook into a command, and reads what that has seen. */
 export class HookLog {
   private readonly log: string;
   private readonly allowed: string;
+  private readonly phase: string;
+  private current?: Phase;
   private position = 0;
+  /** A runner shows its secrets once, and then serves several checks. */
+  private readonly variables: NodeJS.ProcessEnv[] = [];
+  private readonly told = new WeakMap<Secrets, number>();
 
   constructor(private readonly folder: string) {
-    [this.log, this.allowed] = [join(folder, 'log'), join(folder, 'allowed')];
+    [this.log, this.allowed, this.phase] = [
+      join(folder, 'log'),
+      join(folder, 'allowed'),
+      join(folder, 'phase'),
+    ];
     mkdirSync(folder, { recursive: true });
     copyFileSync(join(import.meta.dirname, 'hook.inside.py'), join(folder, 'sitecustomize.py'));
     this.clear();
@@ -30,6 +39,11 @@ export class HookLog {
   clear(): void {
     for (const file of [this.log, this.allowed]) writeFileSync(file, '');
     this.position = 0;
+    this.enter('clean');
+  }
+
+  enter(phase: Phase): void {
+    if (phase !== this.current) writeAtomically(this.phase, (this.current = phase));
   }
 
   allow(digests: Iterable<string>): void {
@@ -40,12 +54,13 @@ export class HookLog {
   withHook(
     env: NodeJS.ProcessEnv,
     suite: Suite | undefined,
-    given: Omit<HookSettings, 'log' | 'secretNames'>,
+    given: Omit<HookSettings, 'log' | 'phase' | 'secretNames'>,
   ): NodeJS.ProcessEnv {
     const runner = suite && runnerOf(suite);
     const settings: HookSettings = {
       log: this.log,
       allowed: this.allowed,
+      phase: this.phase,
       secretNames: SECRET_VARIABLE.source,
       currentTestFile: suite && runner?.currentTestFile?.(suite),
       preload: runner?.preload,
@@ -71,9 +86,14 @@ export class HookLog {
     const events = JSON.parse(
       `[${buffer.toString('utf8', 0, end).trimEnd().replaceAll('\n', ',')}]`,
     ) as HookEvent[];
-    for (const secret of valuesOf(events, 'secret'))
-      secrets.add(Object.fromEntries([secret.split(/=(.*)/s, 2)]));
-    for (const path of valuesOf(events, 'read', 'setting')) secrets.add(variablesIn(path));
+    this.variables.push(
+      ...valuesOf(events, 'secret').map((secret) => Object.fromEntries([secret.split(/=(.*)/s, 2)])),
+      ...valuesOf(events, 'read', 'setting')
+        .map(variablesIn)
+        .filter((found) => Object.keys(found).length > 0),
+    );
+    for (const variables of this.variables.slice(this.told.get(secrets))) secrets.add(variables);
+    this.told.set(secrets, this.variables.length);
     return events;
   }
 }

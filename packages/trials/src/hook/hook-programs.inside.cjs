@@ -8,6 +8,7 @@ const {
   landingOf,
   pathOf,
   requireAllowed,
+  yieldIfEarly,
 } = require('./hook-shared.inside.cjs');
 
 /**
@@ -32,6 +33,7 @@ module.exports = (hook, withHook) => {
 
   /** @type {(words: unknown[], options: { cwd?: unknown, shell?: unknown }) => void} */
   function starts(words, { cwd = '.', shell }) {
+    yieldIfEarly(hook);
     const [program = ''] = words.map(String);
     if (!shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)))) return;
     if (!isByTool(hook)) hook.note('program', basename(program));

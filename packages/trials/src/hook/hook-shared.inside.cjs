@@ -62,13 +62,21 @@ function isByTool(hook, caller = callerOf()) {
   return caller ? TOOL.test(caller) : hook.testFile() === undefined;
 }
 
+/** An early start gives up before it touches what the tests in the workspace may be using. @param {Hook} hook */
+function yieldIfEarly(hook) {
+  if (readFileSync(hook.settings.phase, 'utf8') === 'early' && !isByTool(hook))
+    process.kill(process.pid, 'SIGKILL');
+}
+
 /**
  * Decides about something that reaches outside the copy. Until a fault has run in this process, it is what the
  * tests do anyway, and is noted as allowed. From then on, only that is.
  * @type {(hook: Hook, names: unknown[], description: string) => void}
  */
 function requireAllowed(hook, names, description) {
-  const { hasMetFault, allowed = '', log } = hook.settings;
+  yieldIfEarly(hook);
+  const { allowed = '', log, phase } = hook.settings;
+  const hasMetFault = hook.settings.hasMetFault || readFileSync(phase, 'utf8') === 'faulty';
   const digests = names.map((name) =>
     createHash('sha256').update(JSON.stringify(name)).digest('hex').slice(0, 20),
   );
@@ -102,4 +110,4 @@ function intercept(owner, name, before, fail) {
   });
 }
 
-module.exports = { callerOf, intercept, isByTool, isUnder, landingOf, pathOf, requireAllowed };
+module.exports = { callerOf, intercept, isByTool, isUnder, landingOf, pathOf, requireAllowed, yieldIfEarly };

@@ -5,7 +5,7 @@ const net = require('node:net');
 const { isAbsolute, join, relative } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const vm = require('node:vm');
-const { intercept, isByTool, isUnder } = require('./hook-shared.inside.cjs');
+const { intercept, isByTool, isUnder, yieldIfEarly } = require('./hook-shared.inside.cjs');
 
 /** @typedef {import('./events').Hook} Hook */
 
@@ -45,14 +45,19 @@ function noteServers(hook) {
       ['string', 'number'].includes(typeof address) && String(address) !== '0' && !isOwn && String(address)
     );
   };
+  /** @type {(kind: 'port' | 'connect', address: string) => void} */
+  function uses(kind, address) {
+    yieldIfEarly(hook);
+    hook.note(kind, address);
+  }
   intercept(net.Server.prototype, 'listen', ([given], server) => {
     const address = addressOf(given);
-    if (address && !isByTool(hook)) hook.note('port', address);
+    if (address && !isByTool(hook)) uses('port', address);
     server.prependOnceListener('listening', () => hook.note('serve', addressOf(server.address()) || ''));
   });
   intercept(net.Socket.prototype, 'connect', ([given]) => {
     const address = addressOf([given].flat()[0]);
-    if (address && !address.includes('codedecay') && !isByTool(hook)) hook.note('connect', address);
+    if (address && !address.includes('codedecay') && !isByTool(hook)) uses('connect', address);
   });
 }
 

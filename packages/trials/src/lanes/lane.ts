@@ -8,12 +8,12 @@ import {
   type SuiteOptions,
   type SuiteResult,
 } from '@codedecay/suites';
+import { valuesOf, type HookEvent, type HookSettings, type Phase } from '../hook/events';
 import type { HookedContext } from '../context';
 import { Copy, type Overlay } from '../copy/copy';
 import { ownFolders } from '../copy/home';
 import { cacheFolder, remove, type Place } from '../copy/places';
 import type { FolderEntry } from '../copy/tree';
-import { valuesOf, type HookEvent, type HookSettings } from '../hook/events';
 import { HookLog } from '../hook/hook-log';
 import type { Site } from '../trace/trace';
 import { WarmRunner } from './warm-runner';
@@ -41,7 +41,7 @@ export class Lane {
   readonly copy: Copy;
   readonly site: Site;
   warmth?: Warmth;
-  private readonly log: HookLog;
+  readonly log: HookLog;
   /** Our own files for the current start of a runner. */
   private readonly out: string;
   private readonly cache = cacheFolder();
@@ -66,7 +66,10 @@ export class Lane {
     this.log.clear();
     remove(this.out);
     mkdirSync(this.out, { recursive: true });
+    return this.placed(context);
+  }
 
+  private placed<Context extends SuiteContext>(context: Context): Context {
     const { root } = this.copy;
     const folder = new Folder(root).at(context.folder.root);
     const exists = (file: string) => folder.workspace.isFile(file);
@@ -123,14 +126,34 @@ export class Lane {
     }
   }
 
+  /** Runs the steps that come before a suite's tests, beside its warm runner. Tells whether they have passed. */
+  async build(
+    context: HookedContext,
+    suite: Suite,
+    hasMetFault: boolean,
+    timeoutMs: number,
+  ): Promise<boolean> {
+    const { status } = await this.placed(context).run(suite.before.join(' && '), {
+      ...{ cwd: this.pathOf(suite.cwd), env: suite.env, timeoutMs, isUnlisted: true },
+      finishEnv: this.guard(suite, { hasMetFault }),
+    });
+    return status === 'passed';
+  }
+
   /** Starts the suite's runner to stay. Nothing comes back where it does not. */
   async warmUp(
     context: HookedContext,
     suite: Suite,
     overlay: Overlay,
-    { key, limitMs, signal }: { key: string; limitMs: number; signal: AbortSignal },
+    {
+      key,
+      limitMs,
+      signal,
+      phase = 'clean',
+    }: { key: string; limitMs: number; signal: AbortSignal; phase?: Phase },
   ): Promise<Warmth | undefined> {
     const inside = await this.enter(context, overlay);
+    this.log.enter(phase);
     const started = performance.now();
     const ownTmp = join(this.out, 'tmp');
     mkdirSync(ownTmp);

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { lazy, releaseLock, waitForLock } from '@codedecay/core';
+import { lazy, withLock } from '@codedecay/core';
 import { startOf } from '../copy/copy';
 import { privateFolder, takePlace } from '../copy/places';
 import { Lane } from './lane';
@@ -17,17 +16,20 @@ export interface Work {
   /** How many lanes it has use for. */
   most: number;
   /** Makes a lane ready. Where the other lanes finish first, nobody waits for it. */
-  prepare?(lane: Lane): Promise<unknown>;
+  prepare?(lane: Lane, isExtra: boolean): Promise<unknown>;
   /** The work ends when there is no next job and none is running. */
   next(): Job | undefined;
 }
 
 const POLL_MS = 10;
+/** So many more runners than there are cores may stay warm, and idle. */
+const SPARE_LANES = 2;
 
-/** The copies of one workspace, at most one for each core. All checks of a process share them. */
+/** The copies of one workspace, of which one for each core is busy at a time. All checks of a process share them. */
 export class Lanes {
   private readonly free: Lane[] = [];
   private readonly busy = new Set<Promise<unknown>>();
+  private readonly early = new Map<string | undefined, Promise<void>>();
   private readonly closing = new AbortController();
   /** It ends the runners that are still starting when all work is done. */
   readonly signal = this.closing.signal;
@@ -48,13 +50,26 @@ export class Lanes {
     }
   }
 
+  /** Makes a lane ready for work that has yet to come. Nobody waits for it but that work. */
+  prepare(key: string, work: (lane: Lane) => Promise<void>): void {
+    // Whatever is wrong shows again, and is reported, when the work comes.
+    if (this.hasRoom)
+      this.early.set(
+        key,
+        this.take(work, key).catch(() => {}),
+      );
+  }
+
   /** Waits for a lane, and has it to itself. */
   async take<Result>(work: (lane: Lane) => Promise<Result>, key?: string): Promise<Result> {
     while (!this.hasRoom) await Promise.race(this.busy);
     const rank = ({ warmth }: Lane) => (!warmth?.runner.isAlive ? 1 : warmth.key === key ? 0 : 2);
-    const found = this.free
-      .sort((a, b) => rank(a) - rank(b) || a.copy.place.localeCompare(b.copy.place))
-      .shift();
+    this.free.sort((a, b) => rank(a) - rank(b) || a.copy.place.localeCompare(b.copy.place));
+    // Another suite's runner may be wanted again, and a copy costs less than its start.
+    const isSpared =
+      this.free.every((one) => rank(one) === 2) &&
+      this.free.length + this.busy.size < availableParallelism() + SPARE_LANES;
+    const found = isSpared ? undefined : this.free.shift();
     const { promise: held, resolve } = withResolvers<void>();
     this.busy.add(held);
     let lane = found;
@@ -70,10 +85,12 @@ export class Lanes {
 
   /** Does some work on one lane, and on more whenever they are free. */
   async share({ key, most, prepare, next }: Work): Promise<void> {
+    await this.early.get(key);
     const errors: unknown[] = [];
     let [joined, running, isDone] = [0, 0, false];
+    let prepared = 0;
     const join = async (lane: Lane) => {
-      if (!isDone) await prepare?.(lane);
+      if (!isDone) await prepare?.(lane, prepared++ > 0);
       while (!isDone) {
         const job = errors.length === 0 ? next() : undefined;
         isDone = !job && running === 0;
@@ -93,20 +110,15 @@ export class Lanes {
   }
 
   /** For tests that take a fixed port or share a server: no other such work runs on this machine meanwhile. */
-  async alone<Result>(
+  alone<Result>(
     signal: AbortSignal | undefined,
     work: () => Promise<Result>,
     key: () => string,
   ): Promise<Result> {
-    const [path, id] = [join(privateFolder(), 'alone.json'), randomUUID()];
-    await waitForLock(path, id, { signal });
-    try {
-      return await work();
-    } finally {
-      // A global set-up may hold the port for as long as its runner lives.
-      await Promise.all(this.free.map(async ({ warmth }) => warmth?.key === key() && warmth.runner.stop()));
-      releaseLock(path, id);
-    }
+    // A global set-up may hold the port for as long as its runner lives.
+    const stop = () =>
+      Promise.all(this.free.map(async ({ warmth }) => warmth?.key === key() && warmth.runner.stop()));
+    return withLock(join(privateFolder(), 'alone.json'), { signal }, () => work().finally(stop));
   }
 
   private get hasRoom(): boolean {

@@ -55,14 +55,14 @@ export class WarmRunner {
     return this.isAlive;
   }
 
-  run(files: string[], isFaulty: boolean, limitMs: number): Promise<TestResult[] | Silence> {
-    return this.within(limitMs, this.ask({ files, isFaulty, reloads: false, hasSwitches: false }));
+  run(files: string[], limitMs: number, skipsTests?: boolean): Promise<TestResult[] | Silence> {
+    return this.within(limitMs, this.ask({ files, skipsTests }));
   }
 
   /** Runs a test file. The results come back instead of a worker where that cannot stay. */
   async open(file: string, hasSwitches: boolean, limitMs: number): Promise<Worker | TestResult[] | Silence> {
     const connected = this.listener.accept();
-    const finished = this.ask({ files: [file], isFaulty: false, reloads: true, hasSwitches });
+    const finished = this.ask({ files: [file], reloads: true, hasSwitches });
     const channel = await this.within(limitMs, Promise.race([connected, finished]));
     if (typeof channel === 'string' || Array.isArray(channel)) return channel;
     const first = await this.within(limitMs, channel.hello as Promise<Pass>);
@@ -71,8 +71,7 @@ export class WarmRunner {
       first,
       reload: async (request, ms) => {
         const changed = [...this.changed];
-        if (changed.length > 0)
-          await this.within(ms, this.ask({ files: [], isFaulty: false, reloads: true, hasSwitches }));
+        if (changed.length > 0) await this.within(ms, this.ask({ files: [], hasSwitches }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },
       close: async () => {

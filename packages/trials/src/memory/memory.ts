@@ -20,6 +20,8 @@ export interface Page<Result> {
 
 interface Stored {
   key: string;
+  /** A digest of what the changed code meant. */
+  change: string;
   pages: Record<string, Page<unknown>>;
 }
 
@@ -38,8 +40,13 @@ export class Memory {
   private readonly reader: InputReader;
   private readonly former = lazy(() => {
     const stored = readMemory<Stored>(this.workspace, this.options.checkId);
-    return this.options.key && stored?.key === this.options.key ? stored.pages : {};
+    return this.options.key && stored?.key === this.options.key ? stored : undefined;
   });
+  private readonly change = lazy(() =>
+    shortDigest(
+      this.options.changed.map((file) => this.meaningOf(file) ?? this.reader.digestOf(file)).join(),
+    ),
+  );
 
   /** For what no trace explains: a digest of every file that git lists, docs apart. */
   readonly wholeDigest = lazy(() => {
@@ -74,9 +81,14 @@ export class Memory {
     this.reader = new InputReader(workspace.workspaceRoot);
   }
 
+  /** Then it probably has every result. Only the traces can tell for certain. */
+  hasSeenTheChange(): boolean {
+    return this.former()?.change === this.change();
+  }
+
   /** The results under a name, unless a file that was read for them as a setting has changed. */
   page<Result>(name: string, settings: string[]): Page<Result>['results'] {
-    const former = this.former()[name];
+    const former = this.former()?.pages[name];
     const holds = Object.entries(former?.settings ?? {}).every(
       ([file, digest]) => this.reader.digestOf(file) === digest,
     );
@@ -89,6 +101,6 @@ export class Memory {
   save(): void {
     const { checkId, key } = this.options;
     if (key && Object.keys(this.pages).length > 0)
-      writeMemory(this.workspace, checkId, { key, pages: this.pages });
+      writeMemory(this.workspace, checkId, { key, change: this.change(), pages: this.pages });
   }
 }

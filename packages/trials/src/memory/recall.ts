@@ -1,4 +1,5 @@
 import { memoize, Tokens, type Dependencies } from '@codedecay/core';
+import { digestOfOverlay } from '../lanes/warm-key';
 import type { Tester } from '../context';
 import type { Overlay } from '../copy/copy';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
@@ -39,8 +40,9 @@ export class Recall {
     private readonly textOf: (file: string) => string,
   ) {
     const { context, suite, trace, tests, only } = tester;
-    const laid = Object.entries(overlay).map(([file, content]) => [file, content && shortDigest(content)]);
-    const name = shortDigest(JSON.stringify([context.check.project, idOfSuite(suite), laid, only]));
+    const name = shortDigest(
+      JSON.stringify([context.check.project, idOfSuite(suite), digestOfOverlay(overlay), only]),
+    );
     this.results = memory.page<Result>(name, trace?.settings.flatMap((at) => trace.files[at] ?? []) ?? []);
     for (const old of Object.keys(this.results).slice(0, -MOST_RESULTS)) delete this.results[old];
 

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { CheckFailure, memoize, unique, type Step, type Suite, type TestResult } from '@codedecay/core';
+import {
+  CheckFailure,
+  memoize,
+  ownerOfSnapshot,
+  unique,
+  type Step,
+  type Suite,
+  type TestResult,
+} from '@codedecay/core';
 import { canStayWarm, hasFailed, placedTests } from '@codedecay/suites';
+import { warmKey } from '../lanes/warm-key';
 import { withMaskedName, type Tester } from '../context';
 import type { Overlay } from '../copy/copy';
 import type { Budget } from '../faults/budget';
@@ -9,7 +18,6 @@ import type { Source } from '../faults/source';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
 import type { Job, Lanes } from '../lanes/lanes';
-import { shortDigest } from '../trace/inputs';
 import { dependenciesIn, namerFor, testsThatUse } from '../trace/trace';
 import { TestHistory } from './test-history';
 
@@ -24,8 +32,8 @@ export interface Attempt {
   isTimedOut: boolean;
   durationMs: number;
   events: HookEvent[];
-  /** Where the suite's type check has refused the source. */
-  typeErrors?: { file: string; line: number }[];
+  /** The suite's type check has refused the source. */
+  isRefused?: boolean;
 }
 
 /** What all suites of one check have in common. */
@@ -60,7 +68,7 @@ export class Experiment {
   /** How long the tests take with no fault in them. */
   measureMs: number;
   private readonly allowed: Set<string>;
-  private readonly token = randomUUID();
+  private token = '';
 
   /** The test files that may notice a fault in a file. */
   readonly usersOf = memoize((file: string): Selection => {
@@ -80,14 +88,21 @@ export class Experiment {
     this.canWarm = trace !== undefined && canStayWarm(suite, context.folder);
   }
 
-  /** A runner whose command builds the tests' code knows only the files that it started with. */
   get key(): string {
-    const { context, suite } = this.tester;
-    const laid = Object.entries(this.setting.overlay).map(([file, content]) => [
-      file,
-      content && shortDigest(content),
-    ]);
-    return JSON.stringify([suite, context.check.suiteArgs, laid, suite.before.length > 0 && this.token]);
+    const { context, suite, trace } = this.tester;
+    // A runner reads its test files anew for each run, but looks for them only once.
+    const isSwapped = (file: string) =>
+      trace?.tests[ownerOfSnapshot(file)] &&
+      this.setting.overlay[file] &&
+      context.folder.workspace.isFile(file);
+    const fixed = Object.entries(this.setting.overlay).filter(([file]) => !isSwapped(file));
+    return warmKey(context, suite, Object.fromEntries(fixed)) + this.token;
+  }
+
+  /** Goes on with this form of its suite. A runner that has built the tests' code holds the switches of that time. */
+  use(suite: Suite): void {
+    this.tester = { ...this.tester, suite };
+    this.token = suite.before.length > 0 ? randomUUID() : '';
   }
 
   /** How long tests may take with no fault in them. */
@@ -106,8 +121,18 @@ export class Experiment {
 
   /** Spreads jobs over the lanes. With `warmOn`, each first gets a warm runner, which starts on those files. */
   share(next: () => Job | undefined, most: number, warmOn?: Overlay): Promise<void> {
-    const prepare = warmOn && ((lane: Lane) => this.warm(lane, warmOn));
+    const prepare = warmOn && ((lane: Lane, isExtra: boolean) => this.prepare(lane, warmOn, isExtra));
     return this.setting.lanes.share({ key: this.key, most: this.isAlone ? 1 : most, prepare, next });
+  }
+
+  /** An extra lane must not take a job that the others would finish before it has built its compiler. */
+  private async prepare(lane: Lane, files: Overlay, isExtra: boolean): Promise<void> {
+    const former = lane.warmth;
+    const warmth = await this.warm(lane, files);
+    const [file] = [...this.builds.keys()].flatMap((source) => this.usersOf(source) ?? []);
+    if (!file || !isExtra || warmth === former || !warmth?.runner.hello.isLazy) return;
+    await warmth.runner.run([lane.pathOf(file)], this.controlLimitMs, true);
+    this.undoPass(lane);
   }
 
   /** Does one job for each item. */
@@ -166,45 +191,47 @@ export class Experiment {
       };
     };
 
-    if (step === 'confirm') {
-      if (!warmth) return ended(broken('The runner does not stay warm.'));
-      lane.lay({ ...this.setting.overlay, ...files });
-      const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
-      const tests = await warmth.runner.run(paths, isFaulty, limitMs + warmth.startMs);
-      lane.copy.reset();
-      context.signal?.throwIfAborted();
-      if (tests === 'timed-out') return ended([], { isTimedOut: true });
-      return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));
-    }
+    const overlay = { ...this.setting.overlay, ...files };
     try {
-      const { tests, failure, typeCheck } = await lane.start(
-        context,
-        suite,
-        { ...this.setting.overlay, ...files },
-        {
-          ...{
-            files: selection ?? only,
-            args: context.check.suiteArgs,
-            timeoutMs: limitMs,
-            isUnlisted: true,
-          },
-          ...{ hasMetFault: isFaulty, allowed: this.allowed },
-        },
-      );
+      if (step === 'confirm') {
+        if (!warmth) return ended(broken('The runner does not stay warm.'));
+        lane.lay(overlay);
+        if (isFaulty) lane.log.enter('faulty');
+        const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
+        if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
+        const tests = await warmth.runner.run(paths, limitMs + warmth.startMs);
+        context.signal?.throwIfAborted();
+        if (tests === 'timed-out') return ended([], { isTimedOut: true });
+        return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));
+      }
+      const { tests, failure, typeCheck } = await lane.start(context, suite, overlay, {
+        ...{ files: selection ?? only, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
+        ...{ hasMetFault: isFaulty, allowed: this.allowed },
+      });
       const whole: TestResult = {
         name: suite.name,
         status: failure ? 'failed' : 'passed',
         message: failure?.message,
       };
       return ended(tests && !failure ? tests : [...(tests ?? []), whole], {
-        typeErrors: typeCheck?.refusals,
+        isRefused: typeCheck?.isRefused,
       });
     } catch (error) {
       if (!(error instanceof CheckFailure) || context.signal?.aborted) throw error;
       if (error.mode === 'timeout') return ended([], { isTimedOut: true });
       if (error.mode !== 'no-evidence' && error.mode !== 'internal-error') throw error;
       return ended(broken(error.message));
+    } finally {
+      if (warmth) lane.copy.reset();
     }
+  }
+
+  /** A build may be native code, whose writes nobody sees. So all that the tests load counts as edited. */
+  private async rebuild(lane: Lane, isFaulty: boolean): Promise<boolean> {
+    const { context, suite, trace } = this.tester;
+    if (suite.before.length === 0) return true;
+    for (const file of trace?.files ?? []) lane.warmth?.runner.changed.add(lane.pathOf(file));
+    return lane.build(context, suite, isFaulty, this.controlLimitMs);
   }
 
   /** What the hook has seen in a lane since the last call. */

@@ -44,7 +44,8 @@ export class PlainTrials {
     const { experiment, step } = this;
     const { budget } = experiment.setting;
     if (faults.length === 0 || budget.isOver) return;
-    if (step === 'restart' && !experiment.hasControl) await this.firstControl(faults);
+    // It shows what the suite's command, or its build, does outside the copy with no fault in it.
+    if (step === 'restart' ? !experiment.hasControl : this.hasBuild) await this.firstControl(faults);
 
     for (
       let at = 0;
@@ -54,7 +55,7 @@ export class PlainTrials {
       let open = faults
         .slice(at, at + WAVES[step])
         .flatMap((fault) => this.trialOf(fault, reloads?.hung.get(fault)) ?? []);
-      if (reloads) await passInWorkers(experiment, open, reloads.passedFresh);
+      if (reloads && !this.hasBuild) await passInWorkers(experiment, open, reloads.passedFresh);
       while (open.length > 0) {
         await experiment.forEach(
           open.filter(({ failure }) => !failure),
@@ -67,13 +68,18 @@ export class PlainTrials {
     }
   }
 
+  private get hasBuild(): boolean {
+    return this.experiment.tester.suite.before.length > 0;
+  }
+
   private firstControl(faults: Fault[]): Promise<void> {
     const { experiment } = this;
     return experiment.setting.lanes.take(async (lane) => {
-      const control = await experiment.run(lane, 'restart', {}, usersOfAll(experiment, faults));
+      const control = await experiment.run(lane, this.step, {}, usersOfAll(experiment, faults));
+      if (this.step === 'confirm') return;
       experiment.history.noteControl(control.tests);
       Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
-    });
+    }, experiment.key);
   }
 
   private trialOf(fault: Fault, hungIn?: string): Trial | undefined {
@@ -105,7 +111,8 @@ export class PlainTrials {
     const { suite, trace, tests } = this.experiment.tester;
     const judges = this.reach.judgesOf(fault);
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
-    if (judges && isolatesFiles(trace) && this.step === 'confirm') return judges.map((file) => [file]);
+    if (judges && isolatesFiles(trace) && this.step === 'confirm')
+      return this.hasBuild ? [judges] : judges.map((file) => [file]);
     const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
     const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
     if (!likeliest || all.length <= 2) return [judges];
@@ -222,7 +229,7 @@ export class PlainTrials {
     const hasRun = hasHeard(control, this.probeOf(trial.fault.file))
       ? trial.isLoaded
       : killers.some(({ status }) => status === 'failed');
-    if (!hasRun || (again.typeErrors?.length && killers.every(({ file }) => !file)))
+    if (!hasRun || (again.isRefused && killers.every(({ file }) => !file)))
       return this.close(trial, { status: 'invalid' });
     this.close(trial, { status: 'killed', killers: killers.map(({ name, file }) => ({ name, file })) });
   }

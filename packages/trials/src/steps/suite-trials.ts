@@ -89,7 +89,7 @@ async function tryOpen(
   const building = faults.some(isBuilt)
     ? withBuild(experiment.original, request.owner.folder, request.owner.check.project)
     : experiment.original;
-  experiment.tester = { ...experiment.tester, suite: building ?? experiment.original };
+  experiment.use(building ?? experiment.original);
   const open = () => faults.filter((fault) => !outcomes.has(fault));
 
   const reach = new Reach(experiment, faults);
@@ -116,9 +116,7 @@ async function tryOpen(
     open().filter(
       (fault) => !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || reloads.hung.has(fault),
     );
-  // A runner that has built its code once cannot take another text.
-  if (experiment.canWarm && experiment.tester.suite.before.length === 0)
-    await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
+  if (experiment.canWarm) await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted());
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');

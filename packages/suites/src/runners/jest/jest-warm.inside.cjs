@@ -21,14 +21,14 @@ module.exports = (globalConfig, address) => {
 
   /** @type {(tests: { path: string, context: any }[], watcher: unknown) => Promise<void>} */
   Runner.prototype.runTests = (tests, watcher) =>
-    answer(address, { files: tests.map(({ path }) => path), typeTests: [] }, async (given) => {
+    answer(address, { files: tests.map(({ path }) => path), typeTests: [], isLazy: true }, async (given) => {
       /** @type {import('../warm').RunRequest} */
-      const { files, changed, isFaulty, reloads, hasSwitches } = given;
+      const { files, changed, skipsTests, reloads, hasSwitches } = given;
       typeChecks.update(changed, !hasSwitches);
       if (files.length === 0) return [];
       /** @type {Result[]} */
       const results = [];
-      const runner = new Runner(globalConfig, {});
+      const runner = new Runner(skipsTests ? { ...globalConfig, testNamePattern: '(?!)' } : globalConfig, {});
       runner.on('test-file-success', (/** @type {any[]} */ [{ path }, result]) =>
         results.push(...resultsOf(path, result)),
       );
@@ -36,7 +36,7 @@ module.exports = (globalConfig, address) => {
         results.push(broken(path, error)),
       );
 
-      hook?.begin({ isFaulty });
+      hook?.begin({});
       /** @type {(run: Framework, path: string, ...args: Parameters<Framework>) => unknown} */
       circus.around = (run, path, ...args) => {
         typeChecks.attach();
@@ -168,11 +168,13 @@ const reloading = (address) => async (run, circus, globalConfig, given, environm
     global,
     start: start ?? rememberSurroundings(global),
   };
-  await serveReloads(address, state, async (next) => {
-    follower = next;
+  const unmock = () => {
     runtime.enterTestCode?.();
     runtime.restoreAllMocks();
     for (const timers of [environment.fakeTimers, environment.fakeTimersModern]) timers?.useRealTimers();
+  };
+  await serveReloads(address, state, unmock, async (next) => {
+    follower = next;
     runtime.resetModules();
     forgetHandlers();
     for (const file of config.setupFiles) {

@@ -19,7 +19,7 @@ import { findVitestConfig, readVitestArguments, readVitestExecutor } from './arg
 import { providerFlags, providerPackage } from './provider';
 
 const REPORTER = 'vitest-reporter.inside.mjs';
-const PARTS = ['results', 'warm', 'reload'].map((name) => `vitest-${name}.inside.mjs`);
+const PARTS = ['results', 'warm', 'reload', 'types'].map((name) => `vitest-${name}.inside.mjs`);
 
 export const vitest: TestRunner = {
   name: 'vitest',
@@ -95,7 +95,7 @@ export const vitest: TestRunner = {
       reports: [{ absolutePath: join(out, 'coverage', 'coverage-final.json'), named: true }],
       typeCheck: typeCheck && {
         files: typeCheck.files.flatMap((file) => resolve(file) ?? []),
-        refusals: typeCheck.refusals.map(({ file, line }) => ({ file: resolve(file) ?? file, line })),
+        isRefused: typeCheck.isRefused,
       },
       ...readAnswer(out),
     };

@@ -68,20 +68,25 @@ export default class extends TestRunner {
       (id) => /node_modules|\/dist\//.test(id) && !/vitest/.test(id.split('node_modules').at(-1)),
     );
     const quiet = Object.assign(Object.create(this), SILENT, { onAfterRunFiles: super.onAfterRunFiles });
-    await serveReloads(address, { first, global, keepsPackages, start: this.start }, async (follower) => {
-      quiet.follower = this.follower = follower;
-      forgetModules(follower.request?.changed ?? []);
-      const [again] = await startTests([file.filepath], quiet);
-      return again.result?.state !== 'fail';
-    });
+    const unmock = () => vitest.vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs();
+    await serveReloads(
+      address,
+      { first, global, keepsPackages, start: this.start },
+      unmock,
+      async (follower) => {
+        quiet.follower = this.follower = follower;
+        forgetModules(follower.request?.changed ?? []);
+        const [again] = await startTests([file.filepath], quiet);
+        return again.result?.state !== 'fail';
+      },
+    );
   }
 }
 
-/** What Vitest does between two files that share a worker, and what a test may have left switched on. @param {string[]} changed */
+/** What Vitest does between two files that share a worker. @param {string[]} changed */
 function forgetModules(changed) {
-  const { vi } = vitest;
   const { mockMap, moduleCache, evaluatedModules } = global.__vitest_worker__;
-  vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs().resetModules().resetConfig();
+  vitest.vi.resetModules().resetConfig();
   global.__vitest_mocker__?.reset?.();
   mockMap?.clear();
   for (const [id, module] of evaluatedModules?.idToModuleMap ?? moduleCache) {

@@ -8,7 +8,6 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {{ options: Options, isIncluded?: Matcher, testExclude?: { shouldInstrument: Matcher } }} Provider
  * @typedef {(path: string, root?: string) => boolean} Matcher
  * @typedef {import('./vitest-results.inside.mjs').Task} Task
- * @typedef {Error & { stacks?: { file?: string, line?: number }[] }} TypeError
  * @typedef {{ config: { configFileDependencies?: string[] } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ globTestFiles(...args: unknown[]): Promise<TestFiles>, vite?: Server, server?: Server }} Project
@@ -44,22 +43,22 @@ export default class {
   /**
    * Up to Vitest 3.
    * @param {Task[]} files
-   * @param {TypeError[]} errors
+   * @param {Error[]} errors
    */
   onFinished(files = [], errors = []) {
     if (warm) return;
     const checked = files.filter(({ meta }) => meta.typecheck).map(({ filepath }) => filepath);
-    const refusals = errors
-      .filter(({ name }) => name === 'TypeCheckError')
-      .map(({ stacks: [{ file = '', line = 0 } = {}] = [] }) => ({ file, line }));
-    write('type-check.json', { files: checked, refusals });
+    write('type-check.json', {
+      files: checked,
+      isRefused: errors.some(({ name }) => name === 'TypeCheckError'),
+    });
     // The user's `outputFile` would win over any that we gave to Vitest's own JSON reporter.
     write('tests.json', files.flatMap(resultsOf));
   }
 
   /**
    * @param {{ task: Task }[]} modules
-   * @param {TypeError[]} errors
+   * @param {Error[]} errors
    */
   onTestRunEnd(modules, errors) {
     this.onFinished(

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { resultsOf } from './vitest-results.inside.mjs';
+import { TypeChecker } from './vitest-types.inside.mjs';
 
 const WARM = fileURLToPath(new URL('warm.inside.cjs', import.meta.url));
 /** @type {import('../warm.inside.cjs')} */
@@ -40,12 +41,28 @@ export function keepWarm(vitest, { address, tmp }) {
     await vitest.initializeGlobalSetup(runnable);
 
     const pathsOf = (/** @type {any[]} */ some) => some.map((spec) => partsOf(spec).path);
-    const hello = { files: pathsOf(runnable), typeTests: pathsOf(specs.filter(isTypeTest)) };
+    const typeTests = specs.filter(isTypeTest);
+    const checkers = [...new Set(typeTests.map((spec) => partsOf(spec).project))].map(
+      (project) =>
+        new TypeChecker(
+          project.config,
+          pathsOf(typeTests.filter((spec) => partsOf(spec).project === project)),
+        ),
+    );
+    const hello = {
+      files: pathsOf(runnable),
+      typeTests: checkers.every((one) => one.isUsable) ? pathsOf(typeTests) : [],
+    };
     await warm.answer(address, hello, async (/** @type {import('../warm').RunRequest} */ request) => {
-      const { files, changed, isFaulty, reloads } = request;
+      const { files, changed, skipsTests, reloads } = request;
       for (const path of changed) (vitest.invalidateFile ?? vitest.updateLastChanged).call(vitest, path);
+      for (const checker of checkers) checker.forget(changed);
       if (files.length === 0) return [];
-      warm.hook?.begin({ isFaulty });
+      if (files.every((path) => hello.typeTests.includes(path)))
+        return checkers.flatMap((one) => one.check());
+      warm.hook?.begin({});
+      if (skipsTests) vitest.configOverride.testNamePattern = /(?!)/;
+      else delete vitest.configOverride.testNamePattern;
       for (const { config } of vitest.projects) {
         const runner = reloads
           ? fileURLToPath(new URL('vitest-reload.inside.mjs', import.meta.url))

@@ -1,0 +1,30 @@
+import { stemOf } from '@codedecay/core';
+import { canStayWarm } from '@codedecay/suites';
+import type { TrialContext } from './in-copy';
+import { warmKey } from './lanes/warm-key';
+
+const LIMIT_MS = 60_000;
+
+/**
+ * Starts a check's runner while its coverage still runs, and has it compile what the tests of some files load.
+ * No test runs, and the hook ends a runner that reaches for anything outside its copy.
+ */
+export function giveHeadStart(context: TrialContext, changed: string[]): void {
+  const { check, folder, lanes, memory } = context;
+  const suite = check.suites.find(
+    (one) => !one.problem && one.before.length === 0 && canStayWarm(one, folder),
+  );
+  if (!suite || memory.hasSeenTheChange()) return;
+  const key = warmKey(context, suite);
+  lanes.prepare(key, async (lane) => {
+    const options = { key, limitMs: LIMIT_MS, signal: lanes.signal, phase: 'early' } as const;
+    const { runner } = (await lane.warmUp(context, suite, {}, options)) ?? {};
+    const files = runner?.hello.files ?? [];
+    const file =
+      files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];
+    if (file) await runner?.run([file], LIMIT_MS, true);
+    lane.log.enter('clean');
+    lane.copy.reset();
+    lane.events(context);
+  });
+}
