@@ -145,6 +145,7 @@ export interface CollectContext<Plan> extends TrialContext {
   plan: Plan;
   /** The changed lines of code, for a `focused` check. Absent when everything is in scope. */
   focus?: Focus;
+  addedTests?: CheckKey['addedTests'];
   /** The edits to existing code, for a check that `undoes` them. */
   edits: SourceEdit[];
   /** How many workers a tool may start, given the other checks that run beside it. */

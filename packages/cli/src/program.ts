@@ -81,24 +81,42 @@ export async function run(argv: string[]): Promise<number> {
       (all) => all.doctor,
     ),
   ).option('--write-config-preview', 'write .codedecay/local/config-preview.yml');
-  printing(
+  const running = (command: Command) =>
+    printing(command)
+      .option('--project <names>', 'only these projects, separated by commas', list)
+      .option('--shard <K/N>', 'only this share of the projects; merge the shares with "report"', shard)
+      .addOption(
+        new Option('--runner <name>', "what runs the checks (default: the workspace's task runner)").choices([
+          'nx',
+          'turbo',
+          'none',
+        ]),
+      );
+
+  running(
     define('execute', 'Run the checks that a change affects, and judge its lines.', (all) => all.execute),
   )
     .option(
       '--base <ref>',
       'judge the lines changed since this branch or commit (default: TURBO_SCM_BASE, NX_BASE, or everything)',
     )
-    .option('--project <names>', 'only these projects, separated by commas', list)
     .option('--check <kinds>', 'only these checks, such as coverage,stryker', list)
-    .option('--all', 'every project, also those that the change does not affect')
-    .option('--shard <K/N>', 'only this share of the projects; merge the shares with "report"', shard)
-    .addOption(
-      new Option('--runner <name>', "what runs the checks (default: the workspace's task runner)").choices([
-        'nx',
-        'turbo',
-        'none',
-      ]),
-    );
+    .option('--all', 'every project, also those that the change does not affect');
+
+  running(define('audit', 'Show where the tests are weakest, in all the code.', (all) => all.audit)).option(
+    '--against <folder>',
+    "an earlier audit's run folder, whose trend is carried on",
+  );
+
+  printing(
+    define(
+      'rehearse',
+      "Show what the gate would have said of a branch's last commits.",
+      (all) => all.rehearse,
+    ),
+  )
+    .option('--last <count>', 'how many commits', count, 20)
+    .option('--base <branch>', "the branch (default: the repository's own)");
 
   const redteam = printing(
     define(
@@ -146,6 +164,7 @@ export async function run(argv: string[]): Promise<number> {
         'branch',
       ]),
     )
+    .option('--audit', 'write a weekly audit instead of the gate')
     .option('--stage <name>', 'on GitLab, the stage that the jobs join')
     .option('--dry-run', 'show the changes, and write nothing');
   printing(

@@ -2,6 +2,7 @@ export * from './agent/add-tests';
 export * from './agent/brief';
 export * from './agent/recheck';
 export * from './agent/run-agent';
+export * from './audit/rehearse';
 export type { ScopeRequest } from './change/read';
 export { isBroken } from './collect/collect';
 export type { CollectAllOptions, Progress } from './collect/collect-all';

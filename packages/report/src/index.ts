@@ -1,5 +1,7 @@
+export { renderAuditSummary } from './audit/text';
 export * from './documents/doctor';
 export * from './documents/redteam';
+export * from './documents/rehearsal';
 export * from './files';
 export * from './gaps';
 export * from './github';

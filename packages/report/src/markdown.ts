@@ -9,6 +9,7 @@ import {
   type GapFault,
   type Report,
 } from '@codedecay/core';
+import { renderAuditMarkdown } from './audit/text';
 import { adviceOf, commandsOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable, proseMarkdown } from './markdown-text';
 import {
@@ -46,6 +47,7 @@ interface Section {
 
 /** The verdict first and details folded, within `maxBytes`. The worst gaps stay, and each cut is stated. */
 export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string {
+  if (report.audit) return renderAuditMarkdown(report, report.audit);
   const { status } = report.summary;
   const icon = isFailure(status) ? '❌' : status === 'passed' ? '✅' : '⏭️';
   const tally = tallyOf(report);

@@ -3,6 +3,7 @@ import {
   execPrefix,
   shellCommand,
   UsageError,
+  type AuditScore,
   type Check,
   type Config,
   type Folder,
@@ -16,8 +17,10 @@ import {
   Run,
   runAgent,
   select,
+  type Host,
+  type Narrowing,
+  type Progress,
 } from '@codedecay/pipeline';
-import type { Host, Narrowing, Progress } from '@codedecay/pipeline';
 import { chooseRunner } from './choose';
 import { prepare, servicesOf } from './direct';
 import type { RunnerContext, RunnerName } from './task-runner';
@@ -27,6 +30,8 @@ export interface ExecuteOptions extends Narrowing {
   base?: string;
   runner?: RunnerName;
   signal?: AbortSignal;
+  /** It is an audit, which carries on this history. */
+  audit?: AuditScore[];
   /** The caller is an agent, or asks one itself. */
   withoutAgent?: boolean;
 }
@@ -50,7 +55,7 @@ export async function execute(
   const rerun = (check?: Check) => rerunCommand(folder, options, check);
 
   let host: CommandHost | undefined;
-  const request = { lockId: randomUUID(), base, shard, rerun };
+  const request = { lockId: randomUUID(), base, shard, rerun, audit: options.audit };
   const run = await Run.start(
     folder,
     request,
@@ -69,7 +74,7 @@ export async function execute(
 
   const { workspace } = host;
   const agent =
-    shard || options.checks || options.withoutAgent || signal?.aborted
+    shard || options.checks || options.audit || options.withoutAgent || signal?.aborted
       ? undefined
       : findAgentOfRun(workspace);
   const report = agent
@@ -115,13 +120,17 @@ async function openHost(context: RunnerContext, options: ExecuteOptions): Promis
   };
 }
 
-export function rerunCommand(workspace: Folder, { base, runner }: ExecuteOptions, check?: Check): string {
+export function rerunCommand(
+  workspace: Folder,
+  { base, runner, audit }: ExecuteOptions,
+  check?: Check,
+): string {
   // `npx` would download a stranger's package of that name where ours is not installed.
   const prefix = workspace.has('node_modules/.bin/codedecay') ? execPrefix(workspace) : [];
   const flags = [
-    ...(check ? ['--project', check.project, '--check', check.kind] : []),
+    ...(check ? ['--project', check.project, ...(audit ? [] : ['--check', check.kind])] : []),
     ...(base ? ['--base', base] : []),
     ...(runner ? ['--runner', runner] : []),
   ];
-  return shellCommand([...prefix, 'codedecay', 'execute', ...flags]);
+  return shellCommand([...prefix, 'codedecay', audit ? 'audit' : 'execute', ...flags]);
 }

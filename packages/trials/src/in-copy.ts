@@ -14,6 +14,8 @@ export interface TrialContext extends HookedContext {
   /** Other tests than the workspace's: the files that differ, and the test files that stand for the suite. */
   overlay?: Overlay;
   only?: string[];
+  /** No budget cuts its trials. */
+  isAudit?: boolean;
   /** What its suites have done with no fault in them in this run, if they have run. */
   baseline(): Baseline | undefined;
   /** The coverage checks of the projects whose tests get credit for its lines. */

@@ -1,6 +1,7 @@
 export type { Baseline } from './context';
 export type { Overlay } from './copy/copy';
 export { cacheFolder } from './copy/places';
+export { withWholeCopy } from './copy/whole-copy';
 export type { Decision } from './faults/decide';
 export { applyEdits, keyOfTest, type Fault } from './faults/fault';
 export { giveHeadStart } from './head-start';

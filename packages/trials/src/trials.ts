@@ -9,9 +9,15 @@ import {
   outlineOf,
   plural,
   unique,
+  type Failure,
+  type IdleTest,
+  type Observations,
+  type Step,
+  type Suite,
+  type TestResult,
 } from '@codedecay/core';
-import type { Failure, Observations, Step, Suite, TestResult } from '@codedecay/core';
-import { handCommand, hasFailed, hasRun } from '@codedecay/suites';
+import { canStayWarm, handCommand, hasFailed, hasRun } from '@codedecay/suites';
+import { findIdleIn, type IdleSearch } from './steps/idle';
 import { withMaskedName, type Tester } from './context';
 import { Budget } from './faults/budget';
 import { decide, isSettled, type Decision } from './faults/decide';
@@ -29,18 +35,20 @@ export type TrialReport = Pick<
   'tests' | 'warnings' | 'skipped' | 'isProvisional' | 'inputs' | 'summary'
 > & { failure?: Failure };
 
+interface Entry {
+  context: TrialContext;
+  suite: Suite;
+  experiment?: Experiment;
+  recall?: Recall;
+  hasBroken?: boolean;
+}
+
 const UNSTEADY: Outcome = { status: 'undecided', doubt: 'unsteady' };
 
 /** The engine's door. It tries a check's faults on its own suites, and what is left on those that get credit. */
 export class Trials {
   private readonly setting: Setting;
-  private readonly suites: {
-    context: TrialContext;
-    suite: Suite;
-    experiment?: Experiment;
-    recall?: Recall;
-    hasBroken?: boolean;
-  }[];
+  private readonly suites: Entry[];
   private failing: TestResult[] = [];
   private remembered = 0;
 
@@ -52,7 +60,12 @@ export class Trials {
     const sourceOf = memoize(
       (file: string) => new Source(Buffer.from(overlay[file] ?? readFileSync(folder.workspace.path(file)))),
     );
-    this.setting = { lanes, overlay, sourceOf, budget: new Budget(Math.min(budgetMs, check.timeoutMs)) };
+    this.setting = {
+      lanes,
+      overlay,
+      sourceOf,
+      budget: new Budget(context.isAudit ? Infinity : Math.min(budgetMs, check.timeoutMs)),
+    };
     this.suites = [context, ...context.creditors()].flatMap((tester) =>
       tester.check.suites.filter(({ problem }) => !problem).map((suite) => ({ context: tester, suite })),
     );
@@ -71,25 +84,18 @@ export class Trials {
       const open = inTurns(faults).filter(isOpen);
       if (open.length === 0 || this.failing.length > 0) break;
       const isOwn = entry.context === this.context;
+      const started = performance.now();
       this.context.showProgress(() => {
-        const done = faults.length - open.filter((fault) => !entry.experiment?.outcomes.has(fault)).length;
-        return `${done} of ${faults.length} tried in ${entry.context.check.project}`;
+        const outcomes = open.flatMap((fault) => entry.experiment?.outcomes.get(fault) ?? []);
+        const [left, tried] = [open.length - outcomes.length, outcomes.filter(({ step }) => step).length];
+        const minutes = tried >= 10 && Math.ceil(((performance.now() - started) * left) / tried / 60_000);
+        return `${faults.length - left} of ${faults.length} tried in ${entry.context.check.project}${minutes ? `, about ${minutes} min left` : ''}`;
       });
       try {
-        const experiment = (entry.experiment ??= new Experiment(
-          await testerOf(entry.context, entry.suite),
-          this.setting,
-        ));
+        const { experiment, recall } = await this.open(entry);
         const failing = experiment.tester.tests.filter(hasFailed);
         if (isOwn && failing.length > 0) this.failing = failing;
         if (failing.length > 0) throw new CheckFailure('nonzero-exit', 'Its tests fail.');
-        const textOf = (file: string) => this.textOf(file);
-        const recall = (entry.recall ??= new Recall(
-          this.context.memory,
-          experiment.tester,
-          this.setting.overlay,
-          textOf,
-        ));
         const isRun = (fault: Fault) => this.isRunBy(entry.context, fault);
         this.remembered += await tryInSuite(experiment, {
           faults: open,
@@ -106,6 +112,17 @@ export class Trials {
       }
     }
     return new Map(faults.map((fault) => [fault, this.decisionOn(fault)]));
+  }
+
+  /** Those of the check's own tests that pass with every fault that they run. */
+  async findIdle(search: IdleSearch): Promise<IdleTest[]> {
+    const idle: IdleTest[] = [];
+    for (const entry of this.suites.filter(({ context }) => context === this.context)) {
+      if (!canStayWarm(entry.suite, this.context.folder) || this.failing.length > 0) continue;
+      const { experiment, recall } = await this.open(entry);
+      idle.push(...(await findIdleIn(experiment, recall, search)));
+    }
+    return idle;
   }
 
   /** What the trials have shown about the tests themselves, and how they went. */
@@ -137,6 +154,18 @@ export class Trials {
       ),
       summary: this.describe(all),
     };
+  }
+
+  private async open(entry: Entry): Promise<{ experiment: Experiment; recall: Recall }> {
+    const { context, setting } = this;
+    const experiment = (entry.experiment ??= new Experiment(
+      await testerOf(entry.context, entry.suite),
+      setting,
+    ));
+    entry.recall ??= new Recall(context.memory, experiment.tester, setting.overlay, (file) =>
+      this.textOf(file),
+    );
+    return { experiment, recall: entry.recall };
   }
 
   private decisionOn(fault: Fault): Decision {

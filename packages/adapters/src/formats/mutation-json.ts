@@ -3,6 +3,7 @@ import {
   FormatError,
   groupBy,
   keepStart,
+  toMutationJson,
   writeAtomically,
   type Folder,
   type Masker,
@@ -121,16 +122,6 @@ function toMutant(file: string, mutant: ReportedMutant, lines: string[], tests: 
   };
 }
 
-const WRITTEN: Record<Mutant['status'], string> = {
-  killed: 'Killed',
-  timeout: 'Timeout',
-  survived: 'Survived',
-  'no-coverage': 'NoCoverage',
-  invalid: 'CompileError',
-  ignored: 'Ignored',
-  undecided: 'Pending',
-};
-
 /** Writes a project's mutants as a report that Stryker's viewers can read. `path` starts at the workspace. */
 export function writeMutationJson(
   { workspace, root }: Folder,
@@ -138,25 +129,13 @@ export function writeMutationJson(
   mutants: Mutant[],
   mask: Masker,
 ): void {
-  let count = 0;
-  const files = [...groupBy(mutants, ({ file }) => file)].map(([file, own]) => {
-    const written = own.map(
-      ({ line, column = 1, endLine = line, endColumn = column, mutator, replacement = '', status }) => ({
-        id: String(count++),
-        mutatorName: mutator,
-        replacement: mask(replacement),
-        status: WRITTEN[status],
-        location: { start: { line, column }, end: { line: endLine, column: endColumn } },
-      }),
-    );
-    const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
-    return [
-      posix.relative(root, file),
-      { language, source: mask(workspace.read(file) ?? ''), mutants: written },
-    ];
-  });
-  const whole = { schemaVersion: '1.0', thresholds: { high: 80, low: 60 }, files: Object.fromEntries(files) };
-  writeAtomically(workspace.path(path), JSON.stringify(whole));
+  const inProject = mutants.map((one) => ({
+    ...one,
+    file: posix.relative(root, one.file),
+    replacement: mask(one.replacement ?? ''),
+  }));
+  const sourceOf = (file: string) => mask(workspace.at(root).read(file) ?? '');
+  writeAtomically(workspace.path(path), toMutationJson(inProject, sourceOf));
 }
 
 export function diffOf(mutant: Span & Pick<Mutant, 'replacement'>, lines: string[]): Mutant['diff'] {

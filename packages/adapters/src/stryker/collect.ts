@@ -2,20 +2,21 @@ import {
   CheckFailure,
   fileKindOf,
   isKilled,
-  isScript,
   isTried,
   plural,
-  readText,
-  splitLines,
+  type CheckKey,
+  type Folder,
+  type MutationTargets,
 } from '@codedecay/core';
-import type { CheckKey, Focus, Folder, MutationTargets } from '@codedecay/core';
+import { Trials } from '@codedecay/trials';
+import { findIdleTests } from './idle-tests';
+import { rangesIn } from './ranges';
 import type { CollectContext, Collected } from '../adapter';
 import type { MutationReport } from '../formats/mutation-json';
 import { collectFromReports, runningInCopy } from '../reports';
 import { listAhead } from './instrumenter';
 import { mutate } from './mutate';
 import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
-import { widen } from './ranges';
 import { runStryker } from './run-stryker';
 import { failureOf, readMutants } from './report';
 
@@ -27,10 +28,15 @@ export async function collectStryker(context: Context): Promise<Collected> {
   return plan.mode === 'driven' ? fromTargets(context, plan) : fromCommand(context, plan);
 }
 
-function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> | Collected {
+async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> {
   const targets = targetsOf(context);
-  if (Object.values(targets).every((ranges) => ranges.length === 0))
-    return { skipped: `There is nothing to mutate${context.focus ? ' in this change' : ''}.` };
+  if (Object.values(targets).every((ranges) => ranges.length === 0)) {
+    const skipped = `There is nothing to mutate${context.focus ? ' in this change' : ''}.`;
+    if (plan.runner || !context.addedTests) return { skipped };
+    const trials = new Trials(context, plan.budgetMs);
+    const idleTests = await findIdleTests(context, plan, trials, []);
+    return { skipped, idleTests, inputs: trials.report().inputs };
+  }
   if (plan.runner) return runStryker(context, plan, targets);
   if ([context, ...context.creditors()].some(({ check }) => check.suites.length > 0))
     return mutate(context, plan, targets);
@@ -59,16 +65,6 @@ export function prepareStryker(
 ): void {
   const targets = focus ? rangesIn(folder, Object.keys(focus), focus) : {};
   if (plan.mode === 'driven' && Object.keys(targets).length > 0) listAhead(folder, plan, targets, signal);
-}
-
-function rangesIn({ workspace }: Folder, files: string[], focus?: Focus): MutationTargets {
-  const ranges = files
-    .filter((file) => isScript(file) && !file.endsWith('.astro'))
-    .map((file) => {
-      const [text, changed] = [readText(workspace.path(file)), focus?.[file]];
-      return [file, changed ? widen(file, text, changed) : [[1, splitLines(text).length + 1]]];
-    });
-  return Object.fromEntries(ranges);
 }
 
 function fromCommand(context: Context, { command, reportPath }: CommandPlan): Promise<Collected> {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { defineAdapter } from '../adapter';
 import { collectStryker, prepareStryker } from './collect';
 import { detectStryker, fitsStryker } from './detect';
-import { faultsIn } from './mutate';
+import { faultsIn } from './make';
 import { planStryker } from './plan';
 
 export const stryker = defineAdapter({

@@ -1,45 +1,14 @@
-import {
-  isAlive,
-  listSome,
-  memoize,
-  plural,
-  readText,
-  type Mutant,
-  type MutationTargets,
-} from '@codedecay/core';
+import { isAlive, listSome, plural, type Mutant, type MutationTargets } from '@codedecay/core';
 import { Trials } from '@codedecay/trials';
+import { findIdleTests } from './idle-tests';
+import { maker } from './make';
 import type { CollectContext, Collected, MadeFault } from '../adapter';
-import { diffOf, writeMutationJson } from '../formats/mutation-json';
-import { faultMaker, idOf, onLastOperand } from './faults';
+import { writeMutationJson } from '../formats/mutation-json';
+import { idOf, onLastOperand } from './faults';
 import { listMutants, type Listing } from './list';
 import type { DrivenPlan } from './plan';
 
 type Context = CollectContext<unknown>;
-
-/** Makes mutants into faults that the engine can plant. */
-function maker({ folder }: Context): (mutant: Mutant) => MadeFault {
-  const makerOf = memoize((file: string) => {
-    const text = readText(folder.workspace.path(file));
-    return { faultOf: faultMaker(file, text), lines: text.split(/\r?\n/) };
-  });
-  return (mutant) => {
-    const { faultOf, lines } = makerOf(mutant.file);
-    const fault = faultOf(mutant);
-    return {
-      ...fault,
-      mutant: { ...mutant, diff: diffOf({ ...mutant, replacement: fault.edits[0]?.text }, lines) },
-    };
-  };
-}
-
-export async function faultsIn(
-  context: Context,
-  plan: DrivenPlan,
-  targets: MutationTargets,
-): Promise<MadeFault[]> {
-  const { mutants } = await listMutants(context, plan, targets);
-  return mutants.filter(({ status }) => status !== 'ignored').map(maker(context));
-}
 
 /** Stryker makes the mutants, and the engine tries them. */
 export async function mutate(
@@ -64,6 +33,7 @@ export async function mutate(
   }
   for (const entry of await trials.decide([...variants.values()])) decisions.set(...entry);
 
+  const idleTests = await findIdleTests(context, plan, trials, faults);
   const report = trials.report();
   if (report.failure || report.skipped) return report;
   const mutants = faults.map((given): Mutant => {
@@ -79,6 +49,7 @@ export async function mutate(
   return {
     ...report,
     mutants,
+    idleTests,
     reports: [{ kind: 'mutation-json', path: plan.reportPath }],
     warnings: [...leftOut, ...(report.warnings ?? [])],
   };

@@ -1,5 +1,20 @@
-import { languageOf, linesOf, outlineOf, parseScript, rangeOf, walk } from '@codedecay/core';
-import type { LineRange, Span, SyntaxNode } from '@codedecay/core';
+import {
+  isScript,
+  languageOf,
+  linesOf,
+  outlineOf,
+  parseScript,
+  rangeOf,
+  readText,
+  splitLines,
+  walk,
+  type Focus,
+  type Folder,
+  type LineRange,
+  type MutationTargets,
+  type Span,
+  type SyntaxNode,
+} from '@codedecay/core';
 
 /** Whole lines, or an exact span. Stryker tries the mutants that lie wholly inside it. */
 export type MutationRange = LineRange | Span;
@@ -66,4 +81,15 @@ export function formatMutationRange(range: MutationRange): string {
   if (Array.isArray(range)) return `${range[0]}-${range[1]}`;
   const { line, column, endLine = line, endColumn } = range;
   return `${line}${column ? `:${column - 1}` : ''}-${endLine}${endColumn ? `:${endColumn - 1}` : ''}`;
+}
+
+/** What to mutate in some files: their changed lines or, without a focus, all. */
+export function rangesIn({ workspace }: Folder, files: string[], focus?: Focus): MutationTargets {
+  const ranges = files
+    .filter((file) => isScript(file) && !file.endsWith('.astro'))
+    .map((file) => {
+      const [text, changed] = [readText(workspace.path(file)), focus?.[file]];
+      return [file, changed ? widen(file, text, changed) : [[1, splitLines(text).length + 1]]];
+    });
+  return Object.fromEntries(ranges);
 }

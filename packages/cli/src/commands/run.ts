@@ -1,11 +1,19 @@
 import { resolve } from 'node:path';
 import { isFailure, listSome, UsageError, type Config, type Report, type Shard } from '@codedecay/core';
-import { closingText, findWorkspaceRoot, openWorkspace, reportOnRuns } from '@codedecay/pipeline';
+import {
+  closingText,
+  findWorkspaceRoot,
+  openWorkspace,
+  rehearse as rehearseCommits,
+  reportOnRuns,
+} from '@codedecay/pipeline';
 import {
   createProgress,
+  openRun,
   renderClosingLine,
   renderFindings,
   renderMarkdown,
+  renderRehearsal,
   wantsColor,
 } from '@codedecay/report';
 import * as runners from '@codedecay/runners';
@@ -26,11 +34,38 @@ export function baseOf({ base }: { base?: string }): string | undefined {
 
 export async function execute(flags: ExecuteFlags): Promise<number> {
   const { cwd, project: projects, check: checks, all, shard, runner } = flags;
-  const observer = { ...createProgress(log), output: (text: string) => void process.stderr.write(text) };
   const { report, settings } = await interruptible((signal) =>
-    runners.execute({ cwd, base: baseOf(flags), projects, checks, all, shard, runner, signal }, observer),
+    runners.execute({ cwd, base: baseOf(flags), projects, checks, all, shard, runner, signal }, observer()),
   );
   return conclude(report, settings, flags);
+}
+
+export async function audit(flags: ExecuteFlags & { against?: string }): Promise<number> {
+  const { cwd, project: projects, shard, runner, against } = flags;
+  const earlier = against === undefined ? undefined : openRun(resolve(cwd, against)).report;
+  if (earlier && !earlier.audit)
+    throw new UsageError(`${against} holds a run that was no audit. Name the folder of one.`);
+  const history = earlier?.audit?.history ?? [];
+  const { report, settings } = await interruptible((signal) =>
+    runners.execute({ cwd, projects, shard, runner, signal, audit: history }, observer()),
+  );
+  return conclude(report, settings, flags);
+}
+
+export async function rehearse(flags: PrintOptions & { last: number; base?: string }): Promise<number> {
+  // A daemon would outlive the copy.
+  Object.assign(process.env, { NX_DAEMON: 'false', TURBO_DAEMON: 'false' });
+  const rehearsal = await interruptible((signal) => {
+    const gate = async (cwd: string, base: string) =>
+      (await runners.execute({ cwd, base, signal, runner: 'none', withoutAgent: true })).report;
+    return rehearseCommits({ ...flags, gate, log, signal });
+  });
+  print(rehearsal, renderRehearsal, flags);
+  return 0;
+}
+
+function observer(): runners.ExecuteObserver {
+  return { ...createProgress(log), output: (text) => void process.stderr.write(text) };
 }
 
 export async function report(flags: PrintOptions, folders: string[]): Promise<number> {

@@ -12,7 +12,7 @@ export async function init(flags: Flags & pipeline.InitOptions): Promise<number>
   if (!flags.dryRun) await runners.runInstallers({ folder: pipeline.openFolder(root), output }, missing);
   const words = {
     title: 'CodeDecay is set up',
-    next: 'Check a change with `codedecay execute --base main`.',
+    next: 'Check a change with `codedecay execute --base main`. `codedecay rehearse` shows what the gate would have said of your last commits.',
   };
   return printChanges({ changes, notes, installs }, words, flags);
 }
@@ -23,7 +23,7 @@ export function ciWorkflow(flags: Flags & pipeline.WorkflowOptions): number {
   const notes = pipeline.writeWorkflow(folder, editor, flags);
   const words = {
     title: 'The workflow is written',
-    next: 'Commit it, and make its `codedecay` job a required check.',
+    next: flags.audit ? 'Commit it.' : 'Commit it, and make its `codedecay` job a required check.',
   };
   return printChanges({ changes: editor.apply(flags.dryRun), notes, installs: [] }, words, flags);
 }

@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import { positiveInteger, section, text, textList, texts } from './fields';
 
-const REPORT_FORMATS = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab', 'cobertura'] as const;
+const REPORT_FORMATS = [
+  'json',
+  'markdown',
+  'html',
+  'sarif',
+  'junit',
+  'lcov',
+  'gitlab',
+  'cobertura',
+  'mutation',
+] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 const CAPABILITIES = [

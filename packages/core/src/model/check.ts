@@ -144,6 +144,10 @@ export interface CheckKey<Plan = unknown> {
   printed?: (string | undefined)[];
   /** Absent when everything is in scope. */
   focus?: Focus;
+  /** For a `focused` check: by test file, the lines at which the change may add a test. */
+  addedTests?: Record<string, number[]>;
+  /** A `focused` check has no budget then, and looks at every test. */
+  isAudit?: boolean;
   /** For a replay: the test files to put back. Absent when there is nothing to replay. */
   baseFiles?: BaseFile[];
   /** For a replay: lines to add to source files, through which the old tests find code that has moved. */

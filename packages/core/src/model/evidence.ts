@@ -1,5 +1,5 @@
+import type { IdleTest, TextEdit } from './report';
 import type { FileCoverage } from './line-table';
-import type { TextEdit } from './report';
 import type { FailureMode, Severity, Status } from './status';
 import type { Inputs, Trace } from './trace';
 
@@ -121,6 +121,7 @@ export interface Observations {
   mutants?: Mutant[];
   /** Edits that were undone, each as a mutant: one that is killed is pinned by a test. */
   edits?: Mutant[];
+  idleTests?: IdleTest[];
   findings?: ToolFinding[];
   replay?: Replay;
   reports?: ReportFile[];

@@ -38,6 +38,8 @@ export interface Report {
   accepted?: AcceptedGap[];
   /** Present when the run had a base. */
   change?: ChangeReport;
+  /** Present when the run was an audit. */
+  audit?: Audit;
   /** Present when the run was one share of a larger one. */
   shard?: Shard;
   /** The absolute path of the config file. */
@@ -283,4 +285,57 @@ export interface DiffLine {
   /** Absent on a removed line. */
   line?: number;
   text: string;
+}
+
+export interface Audit {
+  /** The source files, most urgent first. */
+  files: AuditedFile[];
+  idleTests: IdleTest[];
+  /** This audit and those before it, oldest first. */
+  history: AuditScore[];
+}
+
+export interface AuditedFile extends Pick<ChangedFileReport, 'file' | 'project' | LineClass> {
+  /** As `CODEOWNERS` names them. */
+  owners: string[];
+  /** How many changed it in the last year. A shallow clone does not know. */
+  commits: number | null;
+  mutants: { killed: number; survived: number; unreached: number; undecided: number };
+  source: string;
+}
+
+/** A test that has passed with every fault in the code that it runs. */
+export interface IdleTest {
+  file: string;
+  name: string;
+  line?: number;
+  /** How many that were. With none, it runs no source of its project. */
+  faults: number;
+}
+
+export interface AuditScore {
+  commit: string;
+  date: string;
+  /** The percentage of mutants killed, or null where there were none. */
+  score: number | null;
+}
+
+/** What the gate would have said of a branch's last commits. */
+export interface Rehearsal {
+  branch: string;
+  /** Newest first. */
+  commits: RehearsedCommit[];
+}
+
+export interface RehearsedCommit {
+  commit: string;
+  subject: string;
+  /** `skipped` also where its tests cannot run with today's packages. */
+  status: Status;
+  gaps: number;
+  durationMs: number;
+  /** Why it fails, or was skipped. */
+  reasons: string[];
+  /** What the checks say of themselves, such as tests that do not pass in a copy. */
+  warnings: string[];
 }

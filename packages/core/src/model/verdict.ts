@@ -1,8 +1,6 @@
-import type { Thresholds } from './check';
-import type { CommandResult, Failure, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
-import type { FileCoverage } from './line-table';
 import type {
   AcceptedGap,
+  Audit,
   ChangeReport,
   EvidenceKind,
   Finding,
@@ -12,6 +10,9 @@ import type {
   ReportScope,
   Shard,
 } from './report';
+import type { Thresholds } from './check';
+import type { CommandResult, Failure, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
+import type { FileCoverage } from './line-table';
 import { overallStatus, type Status } from './status';
 
 /** What the judge makes of a run. Every report is written from it. */
@@ -34,6 +35,9 @@ export interface Verdict {
   gaps: Gap[];
   accepted: AcceptedGap[];
   change?: ChangeReport;
+  audit?: Audit;
+  /** The mutants in scope, in the report schema of the Stryker family. */
+  mutation(): string;
   /** All checks' coverage as one table for each file. */
   coverage: Map<string, FileCoverage>;
 }

@@ -22,6 +22,13 @@ export function init(tree: Tree, options: InitOptions): GeneratorCallback {
       { folder: workspace, output: (text) => process.stdout.write(text) },
       { packages, commands },
     );
-    logger.info(['', ...notes, `Check a change with: ${next}`].join('\n'));
+    logger.info(
+      [
+        '',
+        ...notes,
+        `Check a change with: ${next}`,
+        `See what it would have said of your last commits: ${shellCommand([...execPrefix(workspace), 'codedecay', 'rehearse'])}`,
+      ].join('\n'),
+    );
   };
 }

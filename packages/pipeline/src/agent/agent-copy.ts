@@ -1,17 +1,9 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { doubtAbout, fileKindOf, git, ownerFinder, splitRecords, type Project } from '@codedecay/core';
+import { doubtAbout, fileKindOf, ownerFinder, splitRecords, type Project } from '@codedecay/core';
+import { gitInCopy } from '../workspace/git-in-copy';
 
 const START = 'refs/codedecay/start';
-const NEUTRAL = [
-  'user.name=CodeDecay',
-  'user.email=codedecay@localhost',
-  'commit.gpgSign=false',
-  'core.hooksPath=/dev/null',
-].flatMap((setting) => ['-c', setting]);
-/** A hook of the user's repository exports these. */
-const OWN_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-
 /** A file's new content by its workspace-relative path. `null` stands for one that is gone, or has become a link. */
 export type AgentEdits = Record<string, Buffer | null>;
 
@@ -25,11 +17,11 @@ export function startRepository(copy: string): void {
     ['commit', '--quiet', '--allow-empty', '--message=Start'],
     ['update-ref', START, 'HEAD'],
   ])
-    git(copy, [...NEUTRAL, ...args], OWN_REPOSITORY);
+    gitInCopy(copy, args);
 }
 
 export function editsIn(copy: string): AgentEdits {
-  const list = (...args: string[]) => splitRecords(git(copy, args, OWN_REPOSITORY));
+  const list = (...args: string[]) => splitRecords(gitInCopy(copy, args));
   const files = [
     ...list('diff', '--name-only', '--no-renames', '-z', START, '--'),
     ...list('ls-files', '--others', '--exclude-standard', '-z'),

@@ -67,7 +67,7 @@ export interface Workshop {
 export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: string): Workshop {
   const { workspace, projects, base, snapshots = [] } = options;
   // What differs from push to push is compared through the traces instead.
-  const { focus, edits, baseFiles, bridges, shared, creditors, ...settings } = key;
+  const { focus, addedTests, isAudit, edits, baseFiles, bridges, shared, creditors, ...settings } = key;
   const memory = new Memory(workspace, {
     checkId: key.check.id,
     key: key.check.cache
@@ -98,7 +98,7 @@ const KILLED = [134, 137, 139, 143];
 export type CheckContext = CollectContext<unknown> & Pick<CheckKey, 'check' | 'baseFiles' | 'bridges'>;
 
 export function createContext(key: CheckKey, options: CollectOptions, workshop: Workshop): CheckContext {
-  const { check, safety, focus, baseFiles, bridges, edits = [] } = key;
+  const { check, safety, focus, addedTests, isAudit, baseFiles, bridges, edits = [] } = key;
   const { scratch, runs, memory, secrets } = workshop;
   const { workspace, cores, lanes, signal } = options;
   const { workspaceRoot } = workspace;
@@ -151,6 +151,8 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
     checkout: workspace,
     scratch,
     focus,
+    addedTests,
+    isAudit,
     baseFiles,
     bridges,
     edits,

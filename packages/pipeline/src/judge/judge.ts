@@ -1,4 +1,13 @@
-import { statusOfRun, WORKSPACE_PROJECT, type Masker, type Remark, type Verdict } from '@codedecay/core';
+import {
+  statusOfRun,
+  toMutationJson,
+  WORKSPACE_PROJECT,
+  type Masker,
+  type Remark,
+  type Verdict,
+} from '@codedecay/core';
+import { describeAudit } from './audit';
+import { isExcusedMutant, mutantsInScope } from './mutation';
 import type { Scope } from '../change/scope';
 import { isAgent } from '../plan/create-check';
 import type { PlannedCheck, RunPlan } from '../plan/run-plan';
@@ -62,6 +71,10 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
     ...(gate ? [{ ...gate, kind: 'gate', project: WORKSPACE_PROJECT }] : []),
   ];
   const projects = [...plan.projects, workspaceProject].filter(({ name }) => !only || only.includes(name));
+  const mutants = facts.judged.flatMap(({ check, evidence }) =>
+    mutantsInScope(check, evidence.mutants ?? [], facts),
+  );
+  const counted = () => mutants.filter((mutant) => !isExcusedMutant(mutant, { ...facts, isAccepted }));
   return {
     runId: plan.runId,
     generatedAt: now.toISOString(),
@@ -84,6 +97,8 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
     gaps: formed.map(({ gap }) => gap),
     accepted,
     change: describeChange(facts, source),
+    audit: plan.audit && describeAudit(facts, plan.audit, counted(), source, now),
+    mutation: () => (mutants.length > 0 ? toMutationJson(mutants, source.textOf) : ''),
     coverage: facts.merged,
   };
 }

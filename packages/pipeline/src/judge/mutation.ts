@@ -35,17 +35,25 @@ export const DOUBTS: Record<Doubt, string> = {
     "it tried to change something outside the trial's copy, and a test failed when that was refused. Have the test replace that call.",
 };
 
-export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
-  const { minScore, slack } = check.thresholds;
+export function mutantsInScope(check: Check, all: Mutant[], facts: Facts): Mutant[] {
   // We ask a tool only for mutants about the change, and those may start on a line above it. In a
   // report on everything, a mutant that merely spans the change, such as a whole function body, is old.
   const touchesScope = ({ file, line, endLine = line }: Mutant) =>
     linesOf([line, check.focused ? endLine : line]).some((one) => facts.hasChanged(file, one)) &&
     !facts.isExcluded(file);
-  const inScope = all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
-  const isExcused = (mutant: Mutant) =>
-    facts.isAccepted(mutant.doubt ? doubtItem(mutant) : mutantFinding(mutant, false, false)) &&
-    !isKilled(mutant);
+  return all.filter((mutant) => touchesScope(mutant) && facts.judges(check, mutant.file));
+}
+
+export function isExcusedMutant(mutant: Mutant, { isAccepted }: Facts): boolean {
+  return (
+    !isKilled(mutant) && isAccepted(mutant.doubt ? doubtItem(mutant) : mutantFinding(mutant, false, false))
+  );
+}
+
+export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], facts: Facts): Assessment {
+  const { minScore, slack } = check.thresholds;
+  const inScope = mutantsInScope(check, all, facts);
+  const isExcused = (mutant: Mutant) => isExcusedMutant(mutant, facts);
   const tried = inScope.filter((mutant) => isTried(mutant) && !isExcused(mutant));
   const open = inScope.filter((mutant) => mutant.doubt && !isExcused(mutant));
   const counted = facts.plan.config.gate.undecided === 'warn' ? tried : [...tried, ...open];
@@ -87,10 +95,9 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
     return { kind: 'plain', summary: skipped, findings: doubts, skipped };
   }
 
+  const killedAt = new Set(tried.filter(isKilled).map(({ file, line }) => `${line}:${file}`));
   const isUnreached = ({ file, line, status }: Mutant) => {
-    const coverage = tried.some((one) => one.file === file && one.line === line && isKilled(one))
-      ? undefined
-      : facts.merged.get(file);
+    const coverage = killedAt.has(`${line}:${file}`) ? undefined : facts.merged.get(file);
     return (
       status === 'no-coverage' ||
       (coverage !== undefined && lineRan(coverage.refined ?? coverage.lines, line) === false)

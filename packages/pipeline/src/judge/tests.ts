@@ -2,7 +2,9 @@ import {
   firstLine,
   groupBy,
   keepStart,
+  plural,
   type Assessment,
+  type IdleTest,
   type Remark,
   type TestResult,
 } from '@codedecay/core';
@@ -72,4 +74,19 @@ function testFinding(test: TestResult): Remark[] {
     default:
       return [];
   }
+}
+
+export function assessIdleTests(tests: IdleTest[]): Assessment {
+  const findings = tests.map(({ file, line, name, faults }): Remark => ({
+    ...{ rule: 'idle-test', severity: 'medium', failing: false, file, line, identity: name },
+    message:
+      faults === 0
+        ? `The test "${name}" runs none of its project's source.`
+        : `The test "${name}" passes with ${faults === 1 ? 'the one fault' : `each of the ${faults} faults`} in the code that it runs. Have it check a result.`,
+  }));
+  return {
+    kind: 'plain',
+    summary: tests.length > 0 ? `${plural(tests.length, 'test notices', 'tests notice')} no fault.` : '',
+    findings,
+  };
 }

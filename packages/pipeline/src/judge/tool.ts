@@ -8,6 +8,7 @@ import type {
   Remark,
   ToolVerdict,
 } from '@codedecay/core';
+import { assessIdleTests, assessTests } from './tests';
 import { isAgent } from '../plan/create-check';
 import type { PlannedCheck } from '../plan/run-plan';
 import { assessCoverage } from './coverage';
@@ -15,7 +16,6 @@ import type { Facts } from './facts';
 import { isExcused } from './gaps/accepted';
 import { assessMutants } from './mutation';
 import { assessReplay } from './replay';
-import { assessTests } from './tests';
 import { assessToolFindings } from './tool-findings';
 import { assessEdits } from './undo';
 
@@ -87,13 +87,14 @@ export function outputOf(run?: CommandResult): string | undefined {
 }
 
 function assessThresholds(check: PlannedCheck, evidence: Evidence, facts: Facts): Assessment[] {
-  const { mutants, edits, findings, replay } = evidence;
+  const { mutants, edits, findings, replay, idleTests } = evidence;
   const settle = (remark: Remark) =>
     check.thresholds.advisory ? { ...remark, failing: false } : facts.credit.settle(remark, check.rerun);
   return [
     assessCoverage(check, evidence, facts),
     mutants && assessMutants(check, evidence, mutants, facts),
     edits && assessEdits(check, edits, facts),
+    idleTests && assessIdleTests(idleTests),
     replay && assessReplay(check, replay, facts),
     findings && assessToolFindings(check, evidence, findings, facts),
   ].flatMap((assessment) => {

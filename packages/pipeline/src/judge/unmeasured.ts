@@ -14,6 +14,7 @@ export function unmeasuredRemarks({ plan, files, judged, credit }: Facts, only?:
   const measuringIn = keptBy(plan.checks.filter(measuresLines), ({ project }) => project);
 
   return files.flatMap(({ change: { file, project }, outline, lines, isMeasured, isInDoubt }) => {
+    if (plan.audit && !plan.selection.projects.includes(project)) return [];
     const measuring = measuringIn(project).filter((check) => owns(check, file));
     // Another gate or shard holds this file's evidence, and judges it.
     const isElsewhere = measuring.some(({ id }) => !evidenceOf.has(id));

@@ -15,6 +15,7 @@ import {
 } from '@codedecay/core';
 import type { Check, CheckKey, KeyedCheck, Focus } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
+import { addedTestLines } from '../change/added-tests';
 import { environmentOf, variableNames } from './environment';
 import { baseFilesOf } from './base-files';
 import { REPLAY } from './replay';
@@ -39,7 +40,9 @@ export function hasTrials({
   focus,
   baseFiles,
   edits,
-}: Pick<CheckKey, 'check' | 'focus' | 'baseFiles' | 'edits'>): boolean {
+  addedTests,
+}: Pick<CheckKey, 'check' | 'focus' | 'baseFiles' | 'edits' | 'addedTests'>): boolean {
+  if (addedTests) return true;
   if (edits) return edits.length > 0;
   return check.focused ? !focus || Object.keys(focus).length > 0 : baseFiles !== undefined;
 }
@@ -148,6 +151,9 @@ export function createKeyMaker(
     const edits = check.undoes
       ? ownFiles(check, scope).flatMap(({ file }) => meanings?.editsOf(file) ?? [])
       : undefined;
+    const ownChanges = scope.filesOf(check.project).filter(({ file }) => owns(check, file));
+    const addedTests =
+      check.takesTargets && scope.base ? addedTestLines(ownChanges, scope.textOf) : undefined;
     const plantsFaults = check.takesTargets || check.mutation || check.undoes;
     const hasFaults = plantsFaults && hasTrials({ check, focus, baseFiles, edits });
     const printed = hasFaults ? await Promise.all(check.runtimeInputs.map(programVersion)) : undefined;
@@ -169,6 +175,7 @@ export function createKeyMaker(
       shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
       printed: printed?.map((output) => output?.digest),
       focus,
+      addedTests,
       baseFiles,
       bridges: baseFiles && ownOnly(meanings?.bridges() ?? {}, check),
       edits,

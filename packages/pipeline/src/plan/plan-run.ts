@@ -1,15 +1,20 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  secretsOf,
   formatJson,
   messageOf,
   readTextIfPresent,
+  secretsOf,
   UsageError,
   WORKSPACE_PROJECT,
   writeAtomically,
+  type AuditScore,
+  type Check,
+  type CheckKey,
+  type Focus,
+  type Shard,
 } from '@codedecay/core';
-import type { Check, CheckKey, Focus, Shard } from '@codedecay/core';
+import { allAsAdded, forAudit, planAudit } from '../audit/plan';
 import { readChange, type ScopeRequest } from '../change/read';
 import type { Change, Scope } from '../change/scope';
 import { takeSnapshots } from '../change/snapshots';
@@ -38,6 +43,8 @@ import {
 export interface RunRequest extends ScopeRequest {
   lockId: string;
   shard?: Shard;
+  /** It is an audit, which carries on this history. */
+  audit?: AuditScore[];
   /** The command that runs one check again or, without one, the whole run. */
   rerun(check?: Check, needsOtherProjects?: boolean): string;
 }
@@ -63,7 +70,8 @@ export async function planRun(
   host: Placement,
   given?: Given,
 ): Promise<RunPlan> {
-  const { root, config, projects } = workspace;
+  const { root, projects } = workspace;
+  const config = request.audit ? forAudit(workspace.config) : workspace.config;
   const blank = emptyPlan(request);
   if (projects.some(({ name }) => name === WORKSPACE_PROJECT)) {
     throw new UsageError(
@@ -71,7 +79,11 @@ export async function planRun(
     );
   }
   const checks = given?.checks ?? planChecks(workspace);
-  const { change, scope, meanings } = understand(workspace, await readChange(root, request));
+  const found = await readChange(root, request);
+  const { change, scope, meanings } = understand(
+    workspace,
+    request.audit ? allAsAdded(workspace, found) : found,
+  );
   const snapshots = takeSnapshots(scope);
   const selection = host.select(checks, scope);
   const selected = new Set(selection.checks);
@@ -82,12 +94,17 @@ export async function planRun(
   for (const check of checks) {
     const files = host.filesOf?.(check) ?? centralFiles(check);
     const key = selected.has(check.id)
-      ? { ...(await keyOf(check)), ...(given && { focus: given.focus }) }
+      ? {
+          ...(await keyOf(check)),
+          ...(given && { focus: given.focus }),
+          ...(request.audit && check.focused && { isAudit: true }),
+        }
       : undefined;
     if (key) writeKey(root, files, key);
     planned.push({
       ...check,
       ...files,
+      ...(request.audit && { thresholds: { ...check.thresholds, advisory: true } }),
       keyDigest: key ? digestOf(key) : '',
       hasTrials: key && hasTrials(key),
       toolVersion: key?.versions[check.kind] ?? Object.values(check.versions)[0],
@@ -105,7 +122,8 @@ export async function planRun(
     config: { gate: config.gate, report: config.report },
     configFile: workspace.file,
     change: withoutSecrets(change, workspace),
-    notices: given ? [] : noticesOf(workspace, checks, scope, accepted),
+    audit: request.audit && planAudit(workspace.folder, change, request.audit),
+    notices: given || request.audit ? [] : noticesOf(workspace, checks, scope, accepted),
     accepted,
     projects: projects.map((project) => ({ ...project, targets: {} })),
     checks: planned,

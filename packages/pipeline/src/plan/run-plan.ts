@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { fileNameFor, LOCAL_FOLDER, readJsonIfValid, writeAtomically } from '@codedecay/core';
 import type { Check, Config, Project, Shard } from '@codedecay/core';
+import type { AuditPlan } from '../audit/plan';
 import type { Change } from '../change/scope';
 import type { Snapshot } from '../change/snapshots';
 import type { AcceptedEntry } from '../workspace/accepted';
@@ -68,6 +69,7 @@ export interface RunPlan {
   checks: PlannedCheck[];
   selection: Selection;
   shard?: Shard;
+  audit?: AuditPlan;
   /** To notice an edit during the run. */
   snapshots: Snapshot[];
   /** The command that makes the whole run again. */

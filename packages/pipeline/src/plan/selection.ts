@@ -22,6 +22,8 @@ export interface Narrowing {
   /** Every project, whether or not the change affects it. The change is still what is judged. */
   all?: boolean;
   shard?: Shard;
+  /** Only coverage and mutation. */
+  audit?: unknown;
 }
 
 /** The projects that have a due check, less what the user narrowed away, with all of their checks. */
@@ -43,7 +45,12 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
   // A project's gate needs the workspace's coverage and mutation. Among shards, the first has them all.
   const needsWorkspace = chosen.size > 0 && !narrowing.shard;
   // A replay is judged against today's coverage.
-  const kinds = narrowing.checks?.includes('replay') ? [...narrowing.checks, 'coverage'] : narrowing.checks;
+  const asked = narrowing.audit
+    ? unique(checks.filter(measuresLines).map(({ kind }) => kind))
+    : narrowing.checks;
+  if (asked?.length === 0)
+    throw new UsageError('An audit needs coverage or mutation. Run "codedecay init" to turn them on.');
+  const kinds = asked?.includes('replay') ? [...asked, 'coverage'] : asked;
   const selected = checks
     .filter(
       (check) =>
@@ -64,7 +71,7 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
   return {
     projects: [...chosen],
     checks: [...selected.map(({ id }) => id), ...crediting],
-    narrowed: Boolean(narrowing.projects ?? narrowing.checks ?? narrowing.shard),
+    narrowed: Boolean(narrowing.projects ?? asked ?? narrowing.shard),
     kinds,
     crediting,
     isJudgedWhole: true,

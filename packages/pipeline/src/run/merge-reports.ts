@@ -22,6 +22,10 @@ export function mergeReports(runs: Reported[]): Reported {
   const [first] = reports;
   if (!first) throw new UsageError('There is no run to merge. Name the folders that hold each report.json.');
 
+  if (reports.length > 1 && reports.some(({ audit }) => audit))
+    throw new UsageError(
+      'Only the whole folders of the shards of one audit can be merged, by the version that made them.',
+    );
   const change =
     first.change &&
     mergeChanges(
@@ -85,7 +89,16 @@ export function mergeReports(runs: Reported[]): Reported {
     change,
     shard: undefined,
   };
-  return { report, lcov: () => runs.map(({ lcov }) => lcov()).join('') };
+  const mutation = () => {
+    const parts = runs
+      .map((run) => run.mutation())
+      .filter(Boolean)
+      .map((text) => JSON.parse(text) as { files: object });
+    return parts[0]
+      ? JSON.stringify({ ...parts[0], files: Object.assign({}, ...parts.map(({ files }) => files)) })
+      : '';
+  };
+  return { report, mutation, lcov: () => runs.map(({ lcov }) => lcov()).join('') };
 }
 
 export function assertOneRun(reports: Report[]): void {

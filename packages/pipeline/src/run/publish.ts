@@ -5,6 +5,7 @@ import {
   fileOf,
   openRun,
   publishToGithub,
+  renderAuditSummary,
   renderClosingLine,
   renderFindings,
   renderRunNotes,
@@ -22,6 +23,7 @@ export function reportPath({ formats }: Config['report']): string {
 
 /** What a host prints when a run has ended: the findings, anything for the CI, and the verdict last. */
 export function closingText(report: Report, settings: Config['report'], color: boolean): string {
+  if (report.audit) return `${renderAuditSummary(report, color)}\nReport: ${reportPath(settings)}\n`;
   const findings = renderFindings(report, color);
   return `${findings && `${findings}\n`}${publishToGithub(report)}${renderRunNotes(report)}\n${renderClosingLine(report, color, { path: reportPath(settings) })}\n`;
 }

@@ -24,7 +24,7 @@ export function packShard(shard: Case): Record<string, string> {
   const { scope, masks, edited } = shard;
   const read = new Map<string, string | undefined>();
   const textOf = (file: string) => read.set(file, scope.textOf(file)).get(file);
-  judge({ ...shard, scope: { ...scope, textOf } });
+  judge({ ...shard, scope: { ...scope, textOf } }).mutation();
   // Another shard's evidence may give a class to the lines of any changed source.
   for (const { file, kind } of scope.files) if (kind === 'source') textOf(file);
 

@@ -1,26 +1,24 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { lazy, listSome, readText, SEVERITIES, unique, WORKSPACE_PROJECT } from '@codedecay/core';
 import type { Gap, Report } from '@codedecay/core';
+import { pageOf } from './page';
 import { gapsOf } from '../gaps';
 import { acceptedOf, checkRows, pinnedEditsOf, verdictOf } from '../wording';
 import { checksTable, idleRows } from './checks-table';
 import { diffView } from './diff';
 import { gapLinesOf, linker, type GapLines } from './gap-lines';
-import { gapList, PAGE_SIZE, prose } from './gap-list';
+import { gapList, prose } from './gap-list';
 import { projectGraph } from './graph';
 import { lineNotes } from './line-notes';
 import { byName, html, Markup } from './markup';
 import { otherFiles } from './other-files';
 import { overview } from './overview';
 import { labelOf, projectFinder, projectNames, type ProjectOf } from './projects';
-import { STYLE } from './style';
 
 const script = lazy(() => readText(join(import.meta.dirname, 'page.inside.js')));
 
-/** One file that loads nothing. It reads whole without its script, which only filters and navigates. */
+/** It reads whole without its script, which only filters and navigates. */
 export function renderHtml(report: Report): string {
-  const { version, generatedAt, runId } = report;
   const gaps = gapsOf(report);
   const [trusted, untrusted] = [gaps.filter((gap) => gap.trusted), gaps.filter((gap) => !gap.trusted)];
   const gapLines = gapLinesOf(report, trusted);
@@ -50,19 +48,10 @@ export function renderHtml(report: Report): string {
     },
     { id: 'projects', title: 'Projects', body: projectsView(report) },
   ].filter(({ body }) => body);
-  // The browser itself refuses any request, and any script but ours.
-  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script()).digest('base64')}'`;
-
-  return html`<!doctype html><html lang="en"><head>
-    <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <title>${verdictOf(report)}</title><link rel="icon" href="data:,"><style>${new Markup(STYLE)}</style>
-    </head><body data-page-size="${PAGE_SIZE}"><main>
-    <p id="notice" class="card" role="alert" hidden></p>${overview(report, trusted, projects, linkOf)}
+  const body = html`<p id="notice" class="card" role="alert" hidden></p>${overview(report, trusted, projects, linkOf)}
     <nav><div>${sections.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</div>${filters(trusted, projects)}</nav>
-    ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}
-    <footer class="quiet">CodeDecay ${version} · ${generatedAt} · run ${runId}</footer>
-    </main><script>${new Markup(script())}</script></body></html>`.source;
+    ${sections.map(({ id, title, body }) => html`<section id="${id}"><h2>${title}</h2>${body}</section>`)}`;
+  return pageOf(report, { title: verdictOf(report), script: script(), body });
 }
 
 function changeView({ change }: Report, gapLines: GapLines, projectOf: ProjectOf): Markup | false {

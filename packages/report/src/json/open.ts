@@ -34,5 +34,6 @@ export function openRun(path: string): Reported & { folder: string } {
       `${file} is not a report that this version of CodeDecay can read. Make it again with this version.`,
     );
   }
-  return { report, folder, lcov: () => readTextIfPresent(join(folder, fileOf('lcov'))) ?? '' };
+  const reader = (format: 'lcov' | 'mutation') => () => readTextIfPresent(join(folder, fileOf(format))) ?? '';
+  return { report, folder, lcov: reader('lcov'), mutation: reader('mutation') };
 }

@@ -28,10 +28,11 @@ export function toReported(verdict: Verdict, workspaceRoot: string): Reported {
     gaps,
     accepted: accepted.length > 0 ? accepted : undefined,
     change,
+    audit: verdict.audit,
     shard,
     configSource: configFile && join(workspaceRoot, configFile),
   };
-  return { report, lcov: () => renderLcov(verdict.coverage) };
+  return { report, mutation: verdict.mutation, lcov: () => renderLcov(verdict.coverage) };
 }
 
 function toolEntry(tool: ToolVerdict): AdapterEntry {

@@ -11,8 +11,8 @@ import { workspaceTree } from './workspace-tree';
 export type Overlay = Record<string, string | Uint8Array | null>;
 
 /** What every copy of a workspace starts as: that workspace, a home folder and a temporary folder. */
-export function startOf(root: string): FolderEntry {
-  const workspace = withEntry(workspaceTree(root), ['.git'], repositoryOf(root));
+export function startOf(root: string, linksLarge = true): FolderEntry {
+  const workspace = withEntry(workspaceTree(root, linksLarge), ['.git'], repositoryOf(root));
   return folderOf([
     [
       'work',

@@ -15,7 +15,7 @@ const MOST = { bytes: 1_000_000, files: 3000 };
  * What a copy of the workspace holds: all that git lists, and what it ignores unless that is large. Only
  * installed packages and such large files are links to the user's own, and the hook guards those.
  */
-export function workspaceTree(root: string): FolderEntry {
+export function workspaceTree(root: string, linksLarge = true): FolderEntry {
   const files = listFiles(root);
   const listed = new Set([...files, ...files.flatMap(ancestorsOf)]);
 
@@ -33,13 +33,16 @@ export function workspaceTree(root: string): FolderEntry {
     if (item.name === 'node_modules') return existsSync(path) ? packagesIn(realpathSync(path)) : undefined;
     if (item.isSymbolicLink()) return linkLike(path);
     if (item.isDirectory()) {
-      const isCopied = listed.has(file) || !(existsSync(join(path, 'pyvenv.cfg')) || isCrowded(path));
+      const isCopied =
+        listed.has(file) || !(existsSync(join(path, 'pyvenv.cfg')) || (linksLarge && isCrowded(path)));
       return isCopied ? entriesOf(file, entryOf) : { kind: 'link', to: path };
     }
     // A socket or a pipe belongs to a process that is not the trial's.
     if (!item.isFile()) return undefined;
     const size =
-      listed.has(file) || DATABASE.test(file) ? 0 : statSync(path, { throwIfNoEntry: false })?.size;
+      !linksLarge || listed.has(file) || DATABASE.test(file)
+        ? 0
+        : statSync(path, { throwIfNoEntry: false })?.size;
     return (size ?? 0) > MOST.bytes ? { kind: 'link', to: path } : { kind: 'file', from: path };
   }
 

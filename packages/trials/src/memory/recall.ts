@@ -14,6 +14,8 @@ interface Result extends Pick<Outcome, 'status'> {
   tests?: string[];
   files?: string[];
   isByCompiler?: boolean;
+  /** For a test: how many faults it has passed, where it notices none. */
+  passes?: number;
 }
 
 const MOST_RESULTS = 20_000;
@@ -105,6 +107,25 @@ export class Recall {
       files: outcome.status === 'survived' ? outcome.files?.map(digestOfFile) : undefined,
       isByCompiler: outcome.status === 'killed' ? outcome.isByCompiler : undefined,
     };
+  }
+
+  save(): void {
+    this.memory.save();
+  }
+
+  /** Whether a test was found idle, while its file depends on the same as then. */
+  passesOf(test: TestName): Pick<Result, 'passes'> | undefined {
+    const result = this.results[`t${digestOfTest(test)}`];
+    return result?.basis === this.basisOfTest(test) ? result : undefined;
+  }
+
+  keepPasses(test: TestName, passes: number | undefined): void {
+    const basis = this.basisOfTest(test);
+    if (basis) this.results[`t${digestOfTest(test)}`] = { status: 'survived', basis, passes };
+  }
+
+  private basisOfTest({ file = '' }: TestName): string | undefined {
+    return this.basisOf({ status: 'survived' }, [file], false);
   }
 
   /** It stays the same when only comments move the fault. */

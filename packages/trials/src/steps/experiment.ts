@@ -56,6 +56,8 @@ export class Experiment {
   readonly fallen = new Map<string | undefined, string>();
   /** Their trials have read what the trace does not hold. */
   readonly untraced = new Set<Fault>();
+  /** Tests that have failed on a fault, and then passed with it. */
+  readonly suspects = new Set<string>();
   /** By source file: the builds of it that the tests load. */
   readonly builds = new Map<string, string[]>();
   /** Its tests take a fixed port or share a server, so it has one lane. */

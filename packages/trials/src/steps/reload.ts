@@ -53,8 +53,6 @@ export class Reloads {
   private unvisited: string[] | undefined;
   private readonly opened: TestFile[] = [];
   private readonly inFlight = new Set<Fault>();
-  /** They have failed on a fault, and then passed with it. */
-  private readonly suspects = new Set<string>();
   private readonly faultsOf = memoize((file: string) =>
     this.toTry.filter((fault) => this.reach.testsIn(file, fault)),
   );
@@ -78,7 +76,10 @@ export class Reloads {
     reach.isWhole = reach.surveyed.size === length;
 
     for (const [fault, outcome] of experiment.outcomes)
-      if (outcome.status === 'killed' && outcome.killers.some((test) => this.suspects.has(keyOfTest(test))))
+      if (
+        outcome.status === 'killed' &&
+        outcome.killers.some((test) => experiment.suspects.has(keyOfTest(test)))
+      )
         experiment.outcomes.delete(fault);
   }
 
@@ -176,7 +177,6 @@ export class Reloads {
     const { state, first } = session;
     const reaching = [...(reach.testsIn(state.file, fault) ?? [])];
     const only = state.needsAll || reaching.includes(OUTSIDE_TESTS) ? undefined : reaching;
-    const isSmall = ({ heapBytes }: Pass) => heapBytes < first.heapBytes + MOST_GROWTH_BYTES;
 
     // A loop that outlasts this short limit is only a suspect. The repeat gives it the full one.
     const failure = await this.reload(session, fault, {
@@ -190,7 +190,7 @@ export class Reloads {
       const isAsFirst =
         only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
       if (failure.renews === 'all' || isAsFirst) this.passedFresh(state.file).add(fault);
-      return isSmall(failure);
+      return isSmall(failure, first);
     }
 
     const last = failure.failedAt;
@@ -205,7 +205,7 @@ export class Reloads {
     state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
     const name = last === undefined ? state.file : control.tests[last]?.name;
     const isKnown = last === undefined || control.tests[last]?.status === 'passed';
-    if (!isKnown || failure.reachedBy.length === 0 || failure.isRefused) return isSmall(control);
+    if (!isKnown || failure.reachedBy.length === 0 || failure.isRefused) return isSmall(control, first);
 
     // The earlier tests run too this time, as they do in the suite's own command.
     const repeat = await this.reload(session, fault, {
@@ -215,7 +215,7 @@ export class Reloads {
     if (repeat === 'timed-out') this.hung.set(fault, state.file);
     if (typeof repeat === 'string') return false;
     const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
-    if (!hasFailed(repeat) && !failure.isEndless && !only) this.suspects.add(keyOfTest(killer));
+    if (!hasFailed(repeat) && !failure.isEndless && !only) experiment.suspects.add(keyOfTest(killer));
     if (
       repeat.reachedBy.length > 0 &&
       !repeat.isRefused &&
@@ -229,7 +229,7 @@ export class Reloads {
           ? { status: 'timeout', step: 'reload' }
           : { status: 'killed', killers: [killer], step: 'reload' },
       );
-    return isSmall(repeat);
+    return isSmall(repeat, first);
   }
 
   private async reload(
@@ -265,4 +265,8 @@ export class Reloads {
 
 function hasFailed({ failedAt, isBroken, isEndless }: Reloaded): boolean {
   return failedAt !== undefined || isBroken || isEndless;
+}
+
+export function isSmall({ heapBytes }: Pass, first: Pass): boolean {
+  return heapBytes < first.heapBytes + MOST_GROWTH_BYTES;
 }

@@ -1,6 +1,6 @@
 import { unique } from '@codedecay/core';
 import type { SuiteContext } from '@codedecay/suites';
-import type { Fault, Outcome } from '../faults/fault';
+import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { dependenciesIn } from '../trace/trace';
 import { buildFinder, withBuild } from './builds';
@@ -22,6 +22,7 @@ export interface SuiteRequest {
   onlyKills?: boolean;
 }
 
+const CHECKPOINT_MS = 15_000;
 const UNCONFIRMED: Outcome = { status: 'survived' };
 
 /** Takes faults through the steps on one suite: memory, reload, confirm and restart. Tells how many were remembered. */
@@ -57,9 +58,16 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     const dependencies = tester.trace ? dependenciesIn(tester.trace, usersOfAll(experiment, open)) : [];
     experiment.isAlone = dependencies.some(({ isShared }) => isShared);
     const work = () => tryOpen(experiment, open, isReloaded, request);
-    await (experiment.isAlone
-      ? setting.lanes.alone(tester.context.signal, work, () => experiment.key)
-      : work());
+    const checkpoint = () => keepFinal(experiment, open, recall);
+    const timer = setInterval(checkpoint, CHECKPOINT_MS);
+    try {
+      await (experiment.isAlone
+        ? setting.lanes.alone(tester.context.signal, work, () => experiment.key)
+        : work());
+    } finally {
+      clearInterval(timer);
+      if (tester.context.signal?.aborted) checkpoint();
+    }
   }
 
   const isCut = setting.budget.isOver && fresh.some((fault) => !outcomes.has(fault));
@@ -76,6 +84,22 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     });
   }
   return remembered;
+}
+
+/** Saves what no later step can take back, so that a run which is interrupted goes on from here. */
+function keepFinal(experiment: Experiment, faults: Fault[], recall: Recall): void {
+  const { outcomes, history, suspects, tester, builds } = experiment;
+  const isSound = (test: TestName) => history.isSteady(test) && !suspects.has(keyOfTest(test));
+  for (const fault of faults) {
+    const outcome = outcomes.get(fault);
+    const mayChange = tester.trace?.typeTests.length || builds.get(fault.file)?.length;
+    if (outcome && (outcome.status === 'killed' ? outcome.killers.every(isSound) : !mayChange))
+      recall.keep(fault, experiment.usersOf(fault.file), outcome, {
+        isTraced: !experiment.untraced.has(fault),
+        isCut: true,
+      });
+  }
+  recall.save();
 }
 
 async function tryOpen(

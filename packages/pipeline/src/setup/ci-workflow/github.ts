@@ -1,5 +1,5 @@
 import { linesOf } from '@codedecay/core';
-import { MARKER, SHARDS_FOLDER, type Steps } from './steps';
+import { LAST_AUDIT, MARKER, SHARDS_FOLDER, type Steps } from './steps';
 
 const ALWAYS = '${{ !cancelled() }}';
 
@@ -56,7 +56,11 @@ const PUBLISH = {
   ].map((step) => ({ ...step, 'continue-on-error': true })),
 };
 
-export function githubWorkflow(steps: Steps): object {
+/** A cache is dropped after a week, so the trend travels in the last audit's artifact. */
+const FETCH_LAST_AUDIT = `id="$(gh run list --workflow "$GITHUB_WORKFLOW" --status success --limit 1 --json databaseId --jq '.[].databaseId')"
+[ -z "$id" ] || gh run download "$id" --name codedecay-report --dir ${LAST_AUDIT} || echo 'The last audit has expired.'`;
+
+export function githubWorkflow(steps: Steps, isAudit = false): object {
   const isSharded = steps.shards > 1;
   const setUp = [
     { uses: ACTIONS.checkout, with: { 'fetch-depth': 0 } },
@@ -70,37 +74,45 @@ export function githubWorkflow(steps: Steps): object {
     uses: ACTIONS.upload,
     with: { name, path: steps.report, 'include-hidden-files': true },
   });
-  const cachePrefix = `codedecay-\${{ runner.os }}-${isSharded ? '${{ matrix.shard }}-' : ''}`;
+  const cachePrefix = `codedecay-${isAudit ? 'audit-' : ''}\${{ runner.os }}-${isSharded ? '${{ matrix.shard }}-' : ''}`;
   const cache = {
     path: steps.cachePaths.join('\n'),
     key: `${cachePrefix}\${{ github.run_id }}-\${{ github.run_attempt }}`,
   };
 
+  const gate = [
+    {
+      name: 'Find the base',
+      env: {
+        BASE: "${{ github.event_name == 'pull_request' && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha || github.event.before }}",
+      },
+      run: `echo "NX_BASE=$(${steps.baseOf('$BASE')})" >> "$GITHUB_ENV"`,
+    },
+    {
+      name: 'Check the change',
+      if: "github.event_name != 'push'",
+      run: steps.check(false, '${{ matrix.shard }}'),
+    },
+    {
+      name: 'Check every project',
+      if: "github.event_name == 'push'",
+      run: steps.check(true, '${{ matrix.shard }}'),
+    },
+  ];
+  const audit = [
+    { name: 'Fetch the last audit', env: { GH_TOKEN: '${{ github.token }}' }, run: FETCH_LAST_AUDIT },
+    // It ends before the job does, so that the cache is saved and the next audit goes on from there.
+    { name: 'Audit', 'timeout-minutes': 330, run: steps.audit('${{ matrix.shard }}') },
+  ];
   const check = {
     'runs-on': 'ubuntu-latest',
-    'timeout-minutes': 60,
+    'timeout-minutes': isAudit ? 360 : 60,
     ...(isSharded && { strategy: { 'fail-fast': false, matrix: { shard: linesOf([1, steps.shards]) } } }),
     steps: [
       ...setUp,
       { uses: ACTIONS.restoreCache, with: { ...cache, 'restore-keys': cachePrefix } },
       ...(steps.adoptCache ? [{ name: "Adopt Nx's cache", run: steps.adoptCache }] : []),
-      {
-        name: 'Find the base',
-        env: {
-          BASE: "${{ github.event_name == 'pull_request' && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha || github.event.before }}",
-        },
-        run: `echo "NX_BASE=$(${steps.baseOf('$BASE')})" >> "$GITHUB_ENV"`,
-      },
-      {
-        name: 'Check the change',
-        if: "github.event_name != 'push'",
-        run: steps.check(false, '${{ matrix.shard }}'),
-      },
-      {
-        name: 'Check every project',
-        if: "github.event_name == 'push'",
-        run: steps.check(true, '${{ matrix.shard }}'),
-      },
+      ...(isAudit ? audit : gate),
       // Saved on failure too: findings are cached, so the next push reruns only what it changed.
       { if: ALWAYS, uses: ACTIONS.saveCache, with: cache },
       keepReport(isSharded ? 'codedecay-shard-${{ matrix.shard }}' : 'codedecay-report'),
@@ -122,7 +134,8 @@ export function githubWorkflow(steps: Steps): object {
     ...steps.variables,
     ...(steps.nx?.agents && { NX_CLOUD_ACCESS_TOKEN: '${{ secrets.NX_CLOUD_ACCESS_TOKEN }}' }),
   };
-  return {
+  const jobs = isSharded ? { shard: check, codedecay: merge } : { codedecay: check };
+  const gating = {
     name: 'CodeDecay',
     on: { pull_request: {}, merge_group: {}, push: { branches: [steps.branch] } },
     // Only a pull request's run gives way to a newer one: each push to the branch has its own change to judge.
@@ -133,6 +146,16 @@ export function githubWorkflow(steps: Steps): object {
     defaults: steps.prefix ? { run: { 'working-directory': steps.prefix.slice(0, -1) } } : undefined,
     permissions: { contents: 'read' },
     env: Object.keys(env).length > 0 ? env : undefined,
-    jobs: { ...(isSharded ? { shard: check, codedecay: merge } : { codedecay: check }), publish: PUBLISH },
+    jobs: { ...jobs, publish: PUBLISH },
+  };
+  if (!isAudit) return gating;
+  const on = { schedule: [{ cron: '17 3 * * 1' }], workflow_dispatch: {} };
+  return {
+    ...gating,
+    name: 'CodeDecay audit',
+    on,
+    concurrency: undefined,
+    permissions: { actions: 'read', contents: 'read' },
+    jobs,
   };
 }

@@ -1,10 +1,60 @@
 import { shellCommand } from '@codedecay/core';
+import { LAST_AUDIT, MARKER, SHARDS_FOLDER, type Steps } from './steps';
 import type { Placement } from './gitlab-pipeline';
-import { MARKER, SHARDS_FOLDER, type Steps } from './steps';
 
 const ON_DEFAULT_BRANCH = '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH';
 const MERGE_REQUEST_BASE =
   '${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-origin/$CI_DEFAULT_BRANCH}}';
+
+function jobOf(steps: Steps, stage: string) {
+  return {
+    stage,
+    needs: [],
+    image: `node:${steps.node}`,
+    variables: { GIT_DEPTH: '0', ...steps.variables },
+    before_script: [...(steps.prefix ? [shellCommand(['cd', steps.prefix])] : []), ...steps.install],
+  };
+}
+
+/** The trend travels in the cache. */
+export function gitlabAudit(steps: Steps, { stage }: Placement): object {
+  const [report, last] = [steps.report, steps.prefix + LAST_AUDIT].map((path) => shellCommand([path]));
+  const job = { ...jobOf(steps, stage), rules: [{ if: '$CI_PIPELINE_SOURCE == "schedule"' }], timeout: '6h' };
+  const history = { key: 'codedecay-last-audit', paths: [steps.prefix + LAST_AUDIT] };
+  const results = { key: 'codedecay-audit-$CI_NODE_INDEX', paths: steps.cachePaths, when: 'always' };
+  const script = [...(steps.adoptCache ? [steps.adoptCache] : []), steps.audit('$CI_NODE_INDEX')];
+  const kept = {
+    after_script: [`mkdir -p ${last} && cp ${report}/report.json ${last}`],
+    artifacts: { when: 'always', paths: [steps.report] },
+  };
+  if (steps.shards === 1)
+    return { 'codedecay-audit': { ...job, cache: [results, history], script, ...kept } };
+  return {
+    'codedecay-audit-shard': {
+      ...job,
+      cache: [results, { ...history, policy: 'pull' }],
+      script,
+      ...asShard(steps),
+    },
+    'codedecay-audit': {
+      ...job,
+      needs: ['codedecay-audit-shard'],
+      cache: [history],
+      script: [steps.merge],
+      ...kept,
+    },
+  };
+}
+
+/** Every shard's artifacts are unpacked into one tree, so each needs a folder of its own. */
+function asShard({ shards, prefix, report }: Steps): object {
+  const folder = shellCommand([prefix + SHARDS_FOLDER]);
+  return {
+    parallel: shards,
+    after_script: [`mkdir -p ${folder} && cp -R ${shellCommand([report])} ${folder}/"$CI_NODE_INDEX"`],
+    artifacts: { when: 'always', paths: [prefix + SHARDS_FOLDER] },
+  };
+}
 
 export function gitlabJobs(steps: Steps, { pipeline, stage }: Placement): object {
   const usesMergeRequests = pipeline === 'merge-request';
@@ -13,14 +63,7 @@ export function gitlabJobs(steps: Steps, { pipeline, stage }: Placement): object
   const rules = usesMergeRequests
     ? [{ if: '$CI_PIPELINE_SOURCE == "merge_request_event"' }, { if: ON_DEFAULT_BRANCH }]
     : [{ if: '$CI_COMMIT_BRANCH' }];
-  const job = {
-    stage,
-    needs: [],
-    image: `node:${steps.node}`,
-    rules,
-    variables: { GIT_DEPTH: '0', ...steps.variables },
-    before_script: [...(steps.prefix ? [shellCommand(['cd', steps.prefix])] : []), ...steps.install],
-  };
+  const job = { ...jobOf(steps, stage), rules };
   const published = {
     // GitLab calls each entry of the default branch's list fixed that a merge request's list lacks.
     after_script: [
@@ -62,15 +105,8 @@ export function gitlabJobs(steps: Steps, { pipeline, stage }: Placement): object
   const comment = { 'codedecay-comment': commentJob(report, stage, usesMergeRequests) };
   if (steps.shards === 1) return { codedecay: { ...check, ...published }, ...comment };
 
-  const shards = shellCommand([steps.prefix + SHARDS_FOLDER]);
   return {
-    'codedecay-shard': {
-      ...check,
-      parallel: steps.shards,
-      // Every shard's artifacts are unpacked into one tree, so each needs a folder of its own.
-      after_script: [`mkdir -p ${shards} && cp -R ${report} ${shards}/"$CI_NODE_INDEX"`],
-      artifacts: { when: 'always', paths: [steps.prefix + SHARDS_FOLDER] },
-    },
+    'codedecay-shard': { ...check, ...asShard(steps) },
     codedecay: {
       ...job,
       rules: rules.map((rule) => ({ ...rule, when: 'always' })),

@@ -3,14 +3,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { defaultBranchOf, listFiles, tryGit, unique, UsageError } from '@codedecay/core';
 import type { Folder, ReportFormat } from '@codedecay/core';
 import { parseDocument, stringify } from 'yaml';
+import { gitlabAudit, gitlabJobs } from './gitlab';
 import { readConfigIn, setInConfig, type Editor } from '../edit';
 import { githubWorkflow } from './github';
-import { gitlabJobs } from './gitlab';
 import { GITLAB_FILE, GITLAB_INCLUDE, placeIn, type Placement, type Repository } from './gitlab-pipeline';
 import { stepsFor, type Choices, type Steps } from './steps';
 
 export interface WorkflowOptions extends Partial<Omit<Choices, 'prefix'> & Placement> {
   ci?: string;
+  /** A weekly audit, instead of the gate. */
+  audit?: boolean;
 }
 
 interface Workflow {
@@ -28,7 +30,7 @@ const OURS = /^# Written by .*ci-workflow"/;
 export function writeWorkflow(
   workspace: Folder,
   editor: Editor,
-  { ci = 'github', shards = 1, nx, branch, pipeline, stage }: WorkflowOptions,
+  { ci = 'github', shards = 1, nx, branch, pipeline, stage, audit }: WorkflowOptions,
 ): string[] {
   if (ci !== 'github' && ci !== 'gitlab')
     throw new UsageError(`There is no workflow for "${ci}". Choose github or gitlab.`);
@@ -50,7 +52,8 @@ export function writeWorkflow(
     prefix,
     branch: (branch ?? defaultBranchOf(workspace.workspaceRoot)).replace(/^origin\//, ''),
   });
-  const workflow = ci === 'github' ? onGithub(steps) : onGitlab(steps, repository, { pipeline, stage });
+  const workflow =
+    ci === 'github' ? onGithub(steps, audit) : onGitlab(steps, repository, { pipeline, stage }, audit);
 
   const file = posix.join(top, workflow.file);
   const text = HEADER + stringify(workflow.content, { lineWidth: 0, aliasDuplicateObjects: false });
@@ -72,20 +75,33 @@ export function writeWorkflow(
   ].filter((note) => note !== false);
 }
 
-function onGithub(steps: Steps): Workflow {
+function onGithub(steps: Steps, isAudit = false): Workflow {
   return {
-    file: '.github/workflows/codedecay.yml',
-    content: githubWorkflow(steps),
-    formats: ['markdown', 'sarif', 'lcov'],
+    file: `.github/workflows/codedecay${isAudit ? '-audit' : ''}.yml`,
+    content: githubWorkflow(steps, isAudit),
+    formats: isAudit ? ['html'] : ['markdown', 'sarif', 'lcov'],
     notes: [],
   };
 }
 
-function onGitlab(steps: Steps, repository: Repository, given: Partial<Placement>): Workflow {
+function onGitlab(
+  steps: Steps,
+  repository: Repository,
+  given: Partial<Placement>,
+  isAudit = false,
+): Workflow {
   // A pipeline that the user has is theirs, so ours goes beside it, for them to include.
   const existing = repository.read(GITLAB_FILE);
   const isTheirs = existing !== undefined && !OURS.test(existing);
   const placement = placeIn(isTheirs ? repository : undefined, given);
+  if (isAudit) {
+    const file = '.gitlab/codedecay-audit.yml';
+    const notes = [
+      `Add this to ${GITLAB_FILE}: include: [{ local: ${file} }]`,
+      'Create a weekly pipeline schedule, which GitLab keeps outside the repository.',
+    ];
+    return { file, content: gitlabAudit(steps, placement), formats: ['html'], notes };
+  }
   return {
     file: isTheirs ? GITLAB_INCLUDE : GITLAB_FILE,
     content: gitlabJobs(steps, placement),

@@ -12,6 +12,7 @@ export interface Choices {
 }
 
 export const SHARDS_FOLDER = `${LOCAL_FOLDER}/shards`;
+export const LAST_AUDIT = `${LOCAL_FOLDER}/last-audit`;
 /** The first line of our comment, by which the next push finds it. */
 export const MARKER = '<!-- codedecay -->';
 
@@ -81,6 +82,9 @@ export function stepsFor(workspace: Folder, choices: Choices, node = process.ver
     cachePaths: [...cache.paths, MEMORY_FOLDER].map((path) => prefix + path),
     adoptCache: hasNx ? ADOPT_NX_CACHE : undefined,
     check,
+    /** It carries on the audit in `LAST_AUDIT`, if there is one. */
+    audit: (shard: string) =>
+      `[ ! -f ${LAST_AUDIT}/report.json ] || against="--against=${LAST_AUDIT}"\n${codedecay} audit \${against:+"$against"}${shards > 1 ? ` --shard "${shard}/${shards}"` : ''} --output ${LOCAL_FOLDER}/summary.md`,
     merge: `${codedecay} report ${SHARDS_FOLDER}/*`,
     report: prefix + LATEST_FOLDER,
     /** A first push, or a forced one, names a previous commit that the clone does not have. */

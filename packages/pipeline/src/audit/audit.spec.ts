@@ -1,0 +1,180 @@
+import { readFileSync } from 'node:fs';
+import { Folder } from '@codedecay/core';
+import { renderRehearsal } from '@codedecay/report';
+import { execute } from '@codedecay/runners';
+import { createWorkspace, REPOSITORY } from '@codedecay/testing';
+import { Ajv } from 'ajv';
+import { reportOnRuns } from '../run/publish';
+import { openWorkspace } from '../workspace/workspace';
+import { ownersFinder } from './codeowners';
+import { rehearse } from './rehearse';
+
+const FEE = 'exports.fee = (n) => {\n  return n + 1;\n};\n';
+const TIP = 'exports.tip = (n) => {\n  return n * 2;\n};\n';
+const project = (name, files) =>
+  Object.fromEntries(
+    Object.entries({ 'package.json': { name, scripts: { test: 'jest' } }, ...files }).map(([file, text]) => [
+      `${name}/${file}`,
+      text,
+    ]),
+  );
+
+function shop() {
+  return createWorkspace({
+    'package.json': { workspaces: ['*'] },
+    '.github/CODEOWNERS': '* @shop/all\n/b/ @shop/tips\n',
+    ...project('a', {
+      'fee.js': FEE,
+      'fee.test.js': "const { fee } = require('./fee');\ntest('adds', () => expect(fee(2)).toBe(3));\n",
+    }),
+    ...project('b', {
+      'tip.js': TIP,
+      'tip.test.js': "const { tip } = require('./tip');\ntest('runs', () => void tip(2));\n",
+    }),
+  })
+    .withTools()
+    .configure({
+      toolAdapters: { coverage: true, stryker: { budgetMs: 1 }, undo: true },
+      report: { formats: ['html', 'mutation'] },
+    })
+    .commit();
+}
+
+it('audits all the code in shards, ranks it, names owners and idle tests, and carries on the trend', async () => {
+  const workspace = shop().append('b/tip.js', '// A note.\n').commit();
+  const history = [{ commit: 'abc', date: '2020-01-01T00:00:00.000Z', score: 10 }];
+  const folders = [];
+  for (const index of [1, 2]) {
+    const { runId } = await workspace.execute({ audit: history, shard: { index, count: 2 } });
+    folders.push(`.codedecay/local/runs/${runId}`);
+  }
+  const { summary, audit, toolAdapters } = await reportOnRuns(
+    openWorkspace(workspace.root, []),
+    folders,
+    () => {},
+  );
+
+  expect([summary.status, [...new Set(toolAdapters.map(({ kind }) => kind))].sort()]).toEqual([
+    'passed',
+    ['coverage', 'stryker'],
+  ]);
+  expect(audit.files).toMatchObject([
+    {
+      file: 'b/tip.js',
+      project: 'b',
+      owners: ['@shop/tips'],
+      commits: 2,
+      weak: [1, 2],
+      mutants: { killed: 0, survived: 2 },
+    },
+    {
+      file: 'a/fee.js',
+      owners: ['@shop/all'],
+      commits: 1,
+      proven: [1, 2],
+      mutants: { killed: 2, undecided: 0 },
+    },
+  ]);
+  expect(audit.idleTests).toEqual([{ file: 'b/tip.test.js', name: 'runs', line: 2, faults: 2 }]);
+  expect(audit.history.map(({ score }) => score)).toEqual([10, 50]);
+
+  const schema = `${REPOSITORY}/node_modules/mutation-testing-report-schema/dist/src/mutation-testing-report-schema.json`;
+  const validate = new Ajv({ strict: false, validateFormats: false }).compile(
+    JSON.parse(readFileSync(schema, 'utf8')),
+  );
+  const written = workspace.json('.codedecay/local/report/mutation.json');
+  expect([validate(written), Object.keys(written.files).sort()]).toEqual([true, ['a/fee.js', 'b/tip.js']]);
+});
+
+it('warns of the tests that a change adds and that notice nothing, though it changes no source', async () => {
+  const added = [
+    "test('asserts nothing', () => void fee(5));",
+    "test('asserts the same as another', () => expect(fee(2)).toBe(3));",
+    "describe('made earlier', () => { let made; beforeAll(() => { made = fee(1); });",
+    "  test('is checked', () => expect(made).toBe(2)); });",
+  ];
+  const workspace = shop()
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit();
+  workspace
+    .append('a/fee.test.js', `${added.join('\n')}\n`)
+    .write({ 'a/sum.test.js': "test('sums', () => expect(1 + 1).toBe(2));\n" });
+  const first = await workspace.execute({ base: 'main' });
+  const idleIn = ({ findings }) =>
+    findings.filter(({ rule }) => rule === 'idle-test').map(({ failing, message }) => [failing, message]);
+  expect([first.summary.status, idleIn(first)]).toEqual([
+    'passed',
+    [
+      [
+        false,
+        'The test "asserts nothing" passes with each of the 2 faults in the code that it runs. Have it check a result.',
+      ],
+      [false, 'The test "sums" runs none of its project\'s source.'],
+    ],
+  ]);
+  expect(idleIn(await workspace.execute({ base: 'main' }))).toEqual(idleIn(first));
+});
+
+it("rehearses commits with today's config, and leaves the checkout as it is", async () => {
+  const workspace = createWorkspace({
+    'package.json': { scripts: { test: 'jest' } },
+    'fee.js': FEE,
+  }).withTools();
+  workspace
+    .write({ 'fee.test.js': "test('adds', () => expect(require('./fee').fee(2)).toBe(3));\n" })
+    .commit('Start');
+  workspace.append('fee.js', TIP).commit('Untested');
+  workspace.write({ 'old.test.js': "require('a-package-that-is-gone');\n" }).commit('Needs an old package');
+  workspace.write({ 'old.test.js': null }).edit('fee.js', 'n + 1', '1 + n').commit('Tested');
+  workspace
+    .configure({ toolAdapters: { coverage: { minPercent: 80 } }, gate: { lost: 'off' } })
+    .append('fee.js', '// Unsaved work.\n');
+  const state = () => [
+    workspace.git('status', '--porcelain'),
+    workspace.git('for-each-ref'),
+    workspace.git('count-objects'),
+    workspace.read('fee.js'),
+  ];
+  const before = state();
+
+  const gate = async (cwd, base) => (await execute({ cwd, base })).report;
+  const rehearsal = await rehearse({ cwd: workspace.root, last: 20, gate, log() {} });
+  expect(rehearsal.commits.map(({ subject, status, gaps }) => [subject, status, gaps])).toEqual([
+    ['Tested', 'passed', 0],
+    ['Needs an old package', 'skipped', 0],
+    ['Untested', 'failed', 1],
+  ]);
+  expect(renderRehearsal(rehearsal)).toMatch(
+    /^## 1 of the last 3 commits of main would have been red[^]*No test calls `exports.tip`/,
+  );
+  expect(state()).toEqual(before);
+});
+
+it.each([
+  [
+    '.github/CODEOWNERS',
+    '* @all\n*.ts @ts # types\nsrc/a/ @a a@example.com\n',
+    { 'x.js': '@all', 'b/x.ts': '@ts', 'src/a/b/x.ts': '@a a@example.com', 'b/src/a/x.js': '@all' },
+  ],
+  [
+    'CODEOWNERS',
+    '\uFEFF/docs/* @docs\r\napps/ @apps\r\n/apps/free\r\n/my\\ app/(shop) @shop\r\n',
+    {
+      'docs/x.js': '@docs',
+      'docs/a/x.js': '',
+      'b/apps/x.js': '@apps',
+      'apps/free/x.js': '',
+      'my app/(shop)/x.js': '@shop',
+    },
+  ],
+  [
+    '.gitlab/CODEOWNERS',
+    '[Code][2] @code\n*\n!/gen/\nsrc/a/ @a\n^[Review] @review\n*.ts\n',
+    { 'x.js': '@code', 'b/src/a/x.ts': '@a @review', 'gen/x.ts': '@review' },
+  ],
+])('reads the owners in %s', (file, text, expected) => {
+  const ownersOf = ownersFinder(new Folder(createWorkspace({ [file]: text }).root), '');
+  expect(Object.fromEntries(Object.keys(expected).map((path) => [path, ownersOf(path).join(' ')]))).toEqual(
+    expected,
+  );
+});

@@ -1,0 +1,58 @@
+import { compareText, groupBy, isKilled, LINE_CLASSES, percentOf, sum } from '@codedecay/core';
+import type { Audit, AuditedFile, LineClass, Mutant } from '@codedecay/core';
+import type { AuditPlan } from '../audit/plan';
+import type { Facts } from './facts';
+import type { SourceViewer } from './findings';
+
+/** `mutants` are those in scope, less the accepted ones. */
+export function describeAudit(
+  facts: Facts,
+  audit: AuditPlan,
+  mutants: Mutant[],
+  source: SourceViewer,
+  now: Date,
+): Audit {
+  const { plan, scope, judged } = facts;
+  const mutantsIn = groupBy(mutants, ({ file }) => file);
+  const files = facts.files
+    .filter(({ change }) => plan.selection.projects.includes(change.project))
+    .map(({ change: { file, project }, lines }): AuditedFile => {
+      const count = (isCounted: (mutant: Mutant) => boolean) =>
+        mutantsIn.get(file)?.filter(isCounted).length ?? 0;
+      const byClass = LINE_CLASSES.map((name) => [
+        name,
+        lines.filter((one) => one.class === name).map(({ line }) => line),
+      ]);
+      return {
+        ...{ file, project, owners: audit.owners[file] ?? [], commits: audit.commits?.[file] ?? null },
+        ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
+        mutants: {
+          killed: count(isKilled),
+          survived: count(({ status }) => status === 'survived'),
+          unreached: count(({ status }) => status === 'no-coverage'),
+          undecided: count(({ status }) => status === 'undecided'),
+        },
+        source: source.slice(file, 1, Infinity).join('\n'),
+      };
+    })
+    .sort((a, b) => urgencyOf(b) - urgencyOf(a) || compareText(a.file, b.file));
+
+  const all = sum(files, (file) => sum(Object.values(file.mutants), (count) => count));
+  const score =
+    all > 0
+      ? percentOf(
+          sum(files, (file) => file.mutants.killed),
+          all,
+        )
+      : null;
+  return {
+    files,
+    idleTests: judged.flatMap(({ evidence }) => evidence.idleTests ?? []),
+    history: [...audit.history, { commit: scope.head ?? '', date: now.toISOString(), score }],
+  };
+}
+
+/** Each edit to a file is a chance to break a line that no test guards. */
+function urgencyOf({ weak, uncovered, unmeasured, commits }: AuditedFile): number {
+  return (weak.length + uncovered.length + unmeasured.length) * (1 + (commits ?? 0));
+}

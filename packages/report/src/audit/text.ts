@@ -1,0 +1,69 @@
+import { keepStart, type Audit, type Report } from '@codedecay/core';
+import colors from 'picocolors';
+import { escapeMarkdown, markdownTable } from '../markdown-text';
+import { oneLine } from '../wording';
+import {
+  breakageOf,
+  FILE_COLUMNS,
+  fileRow,
+  filesToFix,
+  GROUP_COLUMNS,
+  groupRow,
+  groupsOf,
+  headlineOf,
+  notesOf,
+} from './tally';
+
+const ON_SCREEN = { groups: 5, breakage: 3 };
+const IN_MARKDOWN = 50;
+
+function tablesOf(audit: Audit, most: number): string[][][] {
+  const hasOwners = audit.files.some(({ owners }) => owners.length > 0);
+  const files = [FILE_COLUMNS, ...filesToFix(audit).map(fileRow)].map((row) =>
+    row.slice(0, hasOwners ? undefined : -1),
+  );
+  const groups = (['project', 'owner'] as const).map((by) => [
+    [by === 'project' ? 'Project' : 'Owner', ...GROUP_COLUMNS],
+    ...groupsOf(audit, by).slice(0, most).map(groupRow),
+  ]);
+  // One project, or nobody as the only owner, would repeat the headline.
+  return [...(files.length > 1 ? [files] : []), ...groups.filter(({ length }) => length > 2)];
+}
+
+/** One screen. */
+export function renderAuditSummary(report: Report, color: boolean): string {
+  const { audit } = report;
+  const paint = colors.createColors(color);
+  const aligned = (rows: string[][]) =>
+    rows.map((row, at) => {
+      const cells = row.map((cell, column) =>
+        oneLine(cell).padEnd(Math.max(...rows.map((other) => oneLine(other[column] ?? '').length))),
+      );
+      // No line starts with the user's text, which a CI's log reader could take for a command.
+      return at === 0 ? paint.dim(`│ ${cells.join('  ')}`) : `│ ${cells.join('  ').trimEnd()}`;
+    });
+  const blocks = [
+    audit ? [paint.bold(`${headlineOf(audit)}.`), ...notesOf(audit)] : [],
+    ...(audit ? tablesOf(audit, ON_SCREEN.groups) : []).map(aligned),
+    breakageOf(report)
+      .slice(0, ON_SCREEN.breakage)
+      .map((text) => paint.red(`✖ ${keepStart(oneLine(text), 200)}`)),
+  ];
+  return blocks
+    .filter(({ length }) => length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n')
+    .replaceAll('##[', '## [');
+}
+
+export function renderAuditMarkdown(report: Report, audit: Audit): string {
+  const blocks = [
+    `## ${headlineOf(audit)}`,
+    escapeMarkdown(notesOf(audit).join(' ')),
+    ...breakageOf(report)
+      .slice(0, IN_MARKDOWN)
+      .map((text) => `❌ ${escapeMarkdown(keepStart(text, 400))}`),
+    ...tablesOf(audit, IN_MARKDOWN).map(([header = [], ...rows]) => markdownTable(header, rows)),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

@@ -1,0 +1,140 @@
+import { groupBy, unique, type IdleTest, type TestResult } from '@codedecay/core';
+import type { Pass } from '@codedecay/suites';
+import { inTurns, keyOfTest, type Fault, type TestName } from '../faults/fault';
+import type { Recall } from '../memory/recall';
+import { dependenciesIn } from '../trace/trace';
+import { withMaskedName } from '../context';
+import type { Lane } from '../lanes/lane';
+import type { Experiment } from './experiment';
+import { OUTSIDE_TESTS, Reach } from './reach';
+import { isSmall } from './reload';
+
+/** How many faults a test has run and passed. `undefined` where it has noticed one, and absent where nothing is shown. */
+type Passes = Map<TestName, number | undefined>;
+
+export interface IdleSearch {
+  isWanted(test: TestResult): boolean;
+  /** The faults that the trials have had. */
+  tried: Fault[];
+  /** Makes all faults of some files. It is absent where `tried` are all that there are. */
+  faultsIn?(files: string[]): Promise<Fault[]>;
+  /** Nothing is said of a test that runs more faults than this, and passes those that are tried. */
+  most: number;
+}
+
+export async function findIdleIn(
+  experiment: Experiment,
+  recall: Recall,
+  { isWanted, tried, faultsIn, most }: IdleSearch,
+): Promise<IdleTest[]> {
+  const idle: IdleTest[] = [];
+  // Tests that load a build meet no switch in the source.
+  const builds =
+    (experiment.tester.trace?.digests ?? []).includes('') || experiment.original.before.length > 0;
+  if (builds || experiment.tester.suite !== experiment.original) return idle;
+  const { trace, tests } = experiment.tester;
+  const outcomes = [...experiment.outcomes.values()];
+  const killers = new Set(
+    outcomes.flatMap((one) => (one.status === 'killed' ? one.killers.map(keyOfTest) : [])),
+  );
+  const isPlain = ({ file = '' }: TestResult) =>
+    trace?.tests[file] && dependenciesIn(trace, [file]).every((one) => !one.isPartial && !one.isShared);
+  const wanted = tests.filter((test) => test.status === 'passed' && isWanted(test) && isPlain(test));
+  const known: Passes = new Map(
+    wanted.filter((test) => killers.has(keyOfTest(test))).map((test) => [test, undefined]),
+  );
+  for (const test of wanted) if (recall.passesOf(test)) known.set(test, recall.passesOf(test)?.passes);
+  const open = () => wanted.filter((test) => !known.has(test));
+
+  // Most tests notice a fault that another has killed, and those files are compiled with their switches already.
+  if (tried.length > 0 && faultsIn)
+    for (const [test, count] of await countPasses(experiment, open(), inTurns(tried), most))
+      if (count === undefined) known.set(test, count);
+  const loaded =
+    trace && open().length > 0 ? dependenciesIn(trace, unique(open().map(({ file = '' }) => file))) : [];
+  const files = unique(loaded.flatMap(({ loads }) => loads.map((at) => trace?.files[at] ?? '')));
+  const faults = !faultsIn || files.length === 0 ? tried : await faultsIn(files);
+  const counted = await countPasses(experiment, open(), inTurns(faults), most);
+  for (const [test, count] of counted) known.set(test, count);
+
+  for (const test of wanted) {
+    const faults = known.get(test);
+    if (known.has(test) || !experiment.setting.budget.isOver) recall.keepPasses(test, faults);
+    if (faults !== undefined) idle.push({ file: test.file ?? '', name: test.name, line: test.line, faults });
+  }
+  return idle;
+}
+
+/** What has killed another test is likeliest to fail this one, and an endless loop takes longest. */
+function killedFirst(faults: Fault[], { outcomes }: Experiment): Fault[] {
+  const rankOf = (fault: Fault) => ({ killed: 0, timeout: 2 })[String(outcomes.get(fault)?.status)] ?? 1;
+  return faults.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+/**
+ * Runs each test alone with the faults that it reaches, up to its first failure. A failure needs no control here,
+ * since it only ends the suspicion.
+ */
+async function countPasses(
+  experiment: Experiment,
+  tests: TestName[],
+  faults: Fault[],
+  most: number,
+): Promise<Passes> {
+  const passes: Passes = new Map();
+  if (tests.length === 0) return passes;
+  const reach = new Reach(experiment, faults);
+  const ordered = killedFirst(faults, experiment);
+
+  /** Takes tests off the list for as long as one worker lasts. */
+  async function visit(lane: Lane, file: string, pending: TestName[]): Promise<void> {
+    const warmth = await experiment.warm(lane, reach.switched);
+    const worker = await warmth?.runner.open(lane.pathOf(file), true, experiment.controlLimitMs);
+    const events = experiment.undoPass(lane);
+    if (typeof worker !== 'object' || Array.isArray(worker)) return void pending.splice(0);
+    const { first } = worker;
+    const hasFailed = ({ tests, isBroken, isEndless }: Pass) =>
+      isBroken || isEndless || tests.some(({ status }) => status === 'failed');
+    if (hasFailed(first) || !reach.hasLoaded(file, events)) pending.splice(0);
+    reach.note(events, () => file);
+    const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);
+    const runBy = (at: number) =>
+      ordered.filter((fault) => reach.switchable.has(fault) && reach.testsIn(file, fault)?.has(at));
+
+    let isFit = true;
+    for (let test; isFit && !experiment.setting.budget.isOver && (test = pending.shift());) {
+      const at = names.indexOf(test.name);
+      // Of two tests with one name, nobody could tell which is meant.
+      if (at < 0 || at !== names.lastIndexOf(test.name)) continue;
+      // What runs while the file loads, or in a `beforeAll`, may be what the test checks.
+      const own = [...new Set([...runBy(at), ...runBy(OUTSIDE_TESTS)])];
+      let count = 0;
+      for (const fault of own.slice(0, most)) {
+        const [number, limitMs] = [reach.numbers.get(fault), 2 * first.durationMs + 100];
+        const pass = await worker.reload(
+          { fault: number, only: [at], limitMs },
+          experiment.limitBeside(limitMs),
+        );
+        const hasMet = experiment
+          .undoPass(lane)
+          .some(({ kind, value }) => kind === 'reach' && value === number);
+        isFit = typeof pass !== 'string' && isSmall(pass, first);
+        if (typeof pass === 'string' || hasFailed(pass)) passes.set(test, undefined);
+        if (passes.has(test) || !hasMet) break;
+        count++;
+      }
+      if (count === own.length) passes.set(test, count);
+    }
+    await worker.close();
+    lane.copy.reset();
+  }
+
+  await experiment.forEach(
+    [...groupBy(tests, ({ file = '' }) => file)],
+    'confirm',
+    async ([file, pending], lane) => {
+      while (pending.length > 0 && !experiment.setting.budget.isOver) await visit(lane, file, pending);
+    },
+  );
+  return passes;
+}
