@@ -28,7 +28,7 @@ const flows = {
   core: ['files', 'config', 'model', 'source', 'git', 'policy', 'process', 'workspace'],
   suites: ['formats', 'runners', 'find', 'run'],
   trials: ['copy', 'hook', 'trace', 'faults', 'lanes', 'memory', 'steps'],
-  pipeline: ['workspace', 'change', 'plan', 'collect', 'judge', 'run', 'agent', 'setup'],
+  pipeline: ['workspace', 'change', 'audit', 'plan', 'collect', 'judge', 'run', 'agent', 'watch', 'setup'],
 };
 
 /** The judge is a pure function. */

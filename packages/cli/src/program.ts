@@ -152,6 +152,7 @@ export async function run(argv: string[]): Promise<number> {
     ),
   )
     .requiredOption('--reason <text>', 'why it needs no test; a reviewer reads this')
+    .option('--fault <number>', 'only this one of its faults, by the number in the report', count)
     .option('--until <date>', 'its last day, as YYYY-MM-DD');
   printing(
     define('ci-workflow', 'Write a workflow for GitHub Actions or GitLab CI.', (all) => all.ciWorkflow),
@@ -178,13 +179,20 @@ export async function run(argv: string[]): Promise<number> {
     .option('--rounds <count>', 'how often the agent is asked', count, 3);
   printing(
     define(
-      'recheck <gap> [test-files...]',
-      'Say quickly whether the tests now close one gap of the latest report.',
+      'recheck [gap] [test-files...]',
+      'Say quickly whether the tests now close a gap of the latest report, or all of them.',
       (all) => all.recheck,
     ),
   ).addOption(
     new Option('--from <folder>', "take the tests from the agent's copy of the workspace").hideHelp(),
   );
+
+  const watching = (command: Command) =>
+    command.option('--base <ref>', 'as for "execute" (default: the default branch)');
+  watching(define('watch', 'Show the gaps of the working tree after each save.', (all) => all.watch));
+  watching(define('lsp', 'Do the same as "watch", as a language server.', (all) => all.lsp))
+    .option('--stdio', 'speak over standard input and output, which is the only way')
+    .addOption(new Option('--clientProcessId <id>').hideHelp());
 
   printing(define('lock', "Record the tests that pin today's behaviour, before an edit.", (all) => all.lock))
     .option('--all', 'scope: all source')

@@ -39,10 +39,14 @@ export function describeJob(job: Job): string {
 }
 
 function describeBrief({ gaps, more_gaps: more, summary }: Brief): string {
-  const lines = gaps.flatMap(({ id, failing, place, message, advice, also = [] }) => [
-    `- ${id} (${failing ? 'fails' : 'warning'}) ${place}: ${message}`,
-    ...[...also, ...(advice ? [advice] : [])].map((text) => `  ${text}`),
-  ]);
+  const lines = gaps.flatMap(
+    ({ id, failing, place, message, advice, also = [], source = [], diffs = [] }) => [
+      `- ${id} (${failing ? 'fails' : 'warning'}) ${place}: ${message}`,
+      ...[...source, ...diffs.slice(0, 1), ...also, ...diffs.slice(1), ...(advice ? [advice] : [])].map(
+        (text) => text.replace(/^/gm, '  '),
+      ),
+    ],
+  );
   return `${[...lines, ...(more > 0 ? [`${more} more come once these are closed.`] : []), summary].join('\n')}\n`;
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, releaseLock, tryLock, UsageError } from '@codedecay/core';
-import { recheckGap, type Brief, type Recheck } from '@codedecay/pipeline';
+import { Lanes, recheckGaps, type Brief, type Recheck } from '@codedecay/pipeline';
 import { checkChange } from './check-change';
 import { openCheckout } from './checkout';
 import { lockBehavior, type LockResult } from './lock';
@@ -36,6 +36,10 @@ export type Jobs = ReturnType<typeof createJobs>;
 /** The jobs of one process on one checkout. Other processes are kept out by a lock in git's folder. */
 export function createJobs(cwd: string, { onProgress }: { onProgress?(message: string): void } = {}) {
   const jobs = new Map<string, { job: Job; controller: AbortController; ended: Promise<void> }>();
+
+  // The engine stays warm from one job to the next.
+  let lanes: Lanes | undefined;
+  const lanesOf = (root: string) => (lanes ??= new Lanes(root));
 
   function start(kind: Job['kind'], work: (context: JobContext) => Promise<Result>): Job {
     const checkout = openCheckout(cwd);
@@ -103,9 +107,14 @@ export function createJobs(cwd: string, { onProgress }: { onProgress?(message: s
   return {
     lock: (request: LockRequest) => start('lock', (context) => lockBehavior(request, context)),
     verify: (baselineId: string) => start('verify', (context) => verifyBehavior(baselineId, context)),
-    check: (base?: string) => start('check', (context) => checkChange(base, context)),
+    check: (base?: string, paths?: string[]) =>
+      start('check', (context) => checkChange({ base, paths }, context, lanesOf(context.root))),
     recheck: (gap: string, testFiles?: string[]) =>
-      start('recheck', ({ root, signal }) => recheckGap(gap, { cwd: root, testFiles, signal })),
+      start('recheck', async ({ root, signal }) => {
+        const gaps = await recheckGaps(gap, { cwd: root, testFiles, signal, lanes: lanesOf(root) });
+        // Of a file's gaps, the first that is still open.
+        return (gaps.find(({ closed }) => !closed) ?? gaps[0]) as Recheck;
+      }),
 
     /** Waits until the job ends or the time is up. Giving up on waiting cancels nothing. */
     async status(id: string, waitSeconds: number): Promise<Job> {
@@ -131,6 +140,7 @@ export function createJobs(cwd: string, { onProgress }: { onProgress?(message: s
     async close(): Promise<void> {
       for (const { controller } of jobs.values()) controller.abort();
       await Promise.all([...jobs.values()].map(({ ended }) => ended));
+      await lanes?.close();
     },
   };
 }

@@ -16,10 +16,16 @@ export function registerGapTools(server: McpServer, jobs: Jobs): void {
           .describe(
             "The branch or commit that the change starts from. By default, the repository's default branch.",
           ),
+        paths: z
+          .array(z.string())
+          .optional()
+          .describe(
+            'Only the gaps in these files or folders, which is quicker. Leave it out for the last call.',
+          ),
       }),
       annotations: RUNS_COMMANDS,
     },
-    ({ base }) => reply(() => jobs.check(base), describeJob),
+    ({ base, paths }) => reply(() => jobs.check(base, paths), describeJob),
   );
   server.registerTool(
     'recheck_gap',

@@ -3,7 +3,7 @@ export const INSTRUCTIONS = `CodeDecay shows whether your edit kept the code's b
 Before you call a change done:
 1. Call check_change, and poll get_job_status. It lists gaps: changed code that could be wrong without a test failing.
 2. For each failing gap, add the test that it describes to the file that it names. Assert exact results, and leave old tests as they are.
-3. Call recheck_gap with its id. It takes seconds. Go on until the gap is closed.
+3. Call recheck_gap with its id. It takes seconds, and lists the faults that are still open. If a fault changes nothing that any test could see, stop there, and tell the user the gap's id, the fault's number and why. Only they can accept it.
 4. Call check_change again. Never close a gap with an ignore comment, a looser config or an accepted entry: tell the user instead.
 
 To refactor existing code safely, before you edit it:

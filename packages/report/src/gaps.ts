@@ -32,8 +32,32 @@ export function commandsOf({ faults }: Gap): string[] {
   return unique(faults.flatMap(({ command }) => command ?? []));
 }
 
-export function describeFault({ line, message }: GapFault): string {
-  return line ? `Line ${line}: ${message}` : message;
+/** With the number that `accept --fault` takes, where its gap has several. */
+export function describeFault(fault: GapFault, { faults }: Pick<Gap, 'faults'>): string {
+  const number = faults.length > 1 ? faults.indexOf(fault) + 1 : 0;
+  const place = [number && `Fault ${number}`, fault.line && `${number ? 'line' : 'Line'} ${fault.line}`]
+    .filter(Boolean)
+    .join(', ');
+  return place ? `${place}: ${fault.message}` : fault.message;
+}
+
+/** What to do after a run that has failed, as prose with the commands as code. */
+export function nextStepOf(report: Report): string | undefined {
+  const failing = gapsOf(report).filter((gap) => gap.failing);
+  const [gap] = failing;
+  if (!gap) return undefined;
+  const { mustClose = failing.length } = report;
+  const count =
+    mustClose < failing.length
+      ? `at least ${mustClose} of the ${failing.length} failing gaps`
+      : failing.length > 1
+        ? `all ${failing.length} failing gaps`
+        : 'the failing gap';
+  const program = `${/\b(npx|pnpm exec|yarn|bunx) /.exec(gap.rerun)?.[0] ?? ''}codedecay`;
+  const step = gap.sourceDigest
+    ? `Add a test, and run \`${program} recheck\`. For one that is not worth a test: \`${program} accept ${gap.id} --reason why\`.`
+    : `Then run \`${gap.rerun}\`.`;
+  return `To pass, close ${count}. ${step}`;
 }
 
 /** A fault as the lines of a small diff. */
@@ -48,7 +72,7 @@ export function describe(gap: Gap): string {
   return [
     `${gap.trusted ? '' : 'Untrusted: '}${gap.message}`,
     ...diffLinesOf(shown?.diff),
-    ...others.map(describeFault),
+    ...others.map((fault) => describeFault(fault, gap)),
     adviceOf(gap),
     gap.tests?.length && `Tests that ran it: ${listSome(gap.tests, 5)}`,
     gap.detail,

@@ -51,3 +51,16 @@ export function markdownTable(header: string[], rows: string[][]): string {
 function longestTicks(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
+
+/** Our own Markdown as a terminal should show it. */
+export function withoutMarkup(markdown: string): string {
+  const plain = (text: string) =>
+    text
+      .replace(/^#+ |^\|( --- \|)+\n|^<\/?details>\n+|<\/?summary>$|^<summary>/gm, '')
+      .replace(/(``+) (.+?) \1|`([^`\n]+)`|\*\*/g, '$2$3')
+      .replaceAll('\\|', '|');
+  return markdown.replace(
+    /^(```+).*\n([^]*?)\n\1$|(?:^(?!```).*\n?)+/gm,
+    (all, _, code?: string) => code?.replace(/^/gm, '    ') ?? plain(all),
+  );
+}

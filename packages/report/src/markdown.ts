@@ -9,8 +9,8 @@ import {
   type GapFault,
   type Report,
 } from '@codedecay/core';
+import { adviceOf, commandsOf, describeFault, diffLinesOf, faultsOf, gapsOf, nextStepOf } from './gaps';
 import { renderAuditMarkdown } from './audit/text';
-import { adviceOf, commandsOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable, proseMarkdown } from './markdown-text';
 import {
   acceptedOf,
@@ -61,6 +61,7 @@ export function renderMarkdown(report: Report, maxBytes = COMMENT_BYTES): string
     `## ${icon} ${verdictOf(report)}`,
     `**${escapeMarkdown(`${tally[0]?.toUpperCase()}${tally.slice(1)}`)}.**`,
     ...missedThresholdsOf(report).slice(0, MOST_MISSED).map(escapeMarkdown),
+    ...[nextStepOf(report) ?? []].flat().map(proseMarkdown),
     escapeMarkdown(notes.filter(Boolean).join(' ')),
   ].join('\n\n');
 
@@ -148,7 +149,7 @@ export function gapBlock(gap: Gap, { isWhole = false } = {}): string {
   const folded = (title: string, body: string) =>
     isWhole ? body : `<details>\n<summary>${title}</summary>\n\n${body}\n\n</details>`;
   const more = others.flatMap((fault) =>
-    [proseMarkdown(describeFault(fault)), (isWhole && diffBlock(fault.diff)) || []].flat(),
+    [proseMarkdown(describeFault(fault, gap)), (isWhole && diffBlock(fault.diff)) || []].flat(),
   );
   return [
     `**${inlineCode(placeOf(gap) || gap.project)}** ${proseMarkdown(gap.message)}`,

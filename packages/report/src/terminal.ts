@@ -1,4 +1,4 @@
-import { groupBy, isFailure, listSome, unique, type Gap, type Report } from '@codedecay/core';
+import { groupBy, isFailure, keepStart, listSome, unique, type Gap, type Report } from '@codedecay/core';
 import colors from 'picocolors';
 import { adviceOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import {
@@ -16,6 +16,7 @@ import {
 } from './wording';
 
 const MOST_GAPS = 40;
+const MOST_IN_RECAP = 12;
 const MOST_FAULTS = 3;
 const MOST_PINNED = 10;
 const DETAIL_LINES = 20;
@@ -75,6 +76,27 @@ export function renderFindings(report: Report, color: boolean): string {
   return text.replaceAll('##[', '## [').replace(/^::/gm, './::');
 }
 
+/** What the last screen shows: the failing gaps, or with `withWarnings` all, one short line each, and what to do next. */
+export function renderRecap(
+  report: Report,
+  color: boolean,
+  { columns = 100, withWarnings = false } = {},
+): string {
+  const paint = colors.createColors(color);
+  const gaps = gapsOf(report).filter(({ failing, trusted }) => failing || (withWarnings && trusted));
+  const lines = gaps.slice(0, MOST_IN_RECAP).map((gap) => {
+    const place = oneLine(placeOf(gap) || gap.project);
+    const message = keepStart(oneLine(gap.message), Math.max(30, columns - place.length - 5));
+    return `${gap.failing ? paint.red('✖') : paint.yellow('▲')} ${paint.cyan(place)}  ${message}`;
+  });
+  const more = gaps.length > lines.length && `  and ${gaps.length - lines.length} more`;
+  return [...lines, more]
+    .filter(Boolean)
+    .map((line) => `${line}\n`)
+    .join('')
+    .replaceAll('##[', '## [');
+}
+
 export function renderRunNotes(report: Report): string {
   return [oneLine(scopeOf(report)), cacheNoteOf(report)].filter(Boolean).join(' ');
 }
@@ -115,7 +137,7 @@ function gapLines(gap: Gap, paint: Paint): string[] {
     ...diffLinesOf(shown?.diff).map((text) =>
       framed((text.startsWith('+') ? paint.green : paint.red)(visible(text))),
     ),
-    ...others.slice(0, MOST_FAULTS).map((fault) => framed(paint.dim(oneLine(describeFault(fault))))),
+    ...others.slice(0, MOST_FAULTS).map((fault) => framed(paint.dim(oneLine(describeFault(fault, gap))))),
     ...(others.length > MOST_FAULTS
       ? [framed(paint.dim(`The report has ${others.length - MOST_FAULTS} more.`))]
       : []),

@@ -138,10 +138,10 @@ export function missedThresholdsOf({ toolAdapters }: Report): string[] {
 }
 
 export function acceptedOf({ accepted = [] }: Report): { project: string; place: string; text: string }[] {
-  return accepted.map(({ message, reason, until, ...gap }) => ({
+  return accepted.map(({ message, faults, reason, until, ...gap }) => ({
     project: gap.project,
     place: placeOf(gap) || gap.project,
-    text: `${message} Accepted${until ? ` until ${until}` : ''}: ${reason}`,
+    text: `${faults?.join(' ') ?? message} Accepted${until ? ` until ${until}` : ''}: ${reason}`,
   }));
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   execPrefix,
+  keepEnd,
   shellCommand,
   UsageError,
   type AuditScore,
@@ -18,9 +19,11 @@ import {
   runAgent,
   select,
   type Host,
+  type Lanes,
   type Narrowing,
   type Progress,
 } from '@codedecay/pipeline';
+import { followingEvidence, hasWork, onlyWithWork } from './progress';
 import { chooseRunner } from './choose';
 import { prepare, servicesOf } from './direct';
 import type { RunnerContext, RunnerName } from './task-runner';
@@ -34,12 +37,16 @@ export interface ExecuteOptions extends Narrowing {
   audit?: AuditScore[];
   /** The caller is an agent, or asks one itself. */
   withoutAgent?: boolean;
+  /** Copies and runners that outlast the run, for the checks that run in this process. */
+  lanes?: Lanes;
 }
 
 export interface ExecuteObserver extends Progress {
   /** Gets the task runner's output, and notices such as waiting for another run. */
   output?(text: string): void;
 }
+
+const MOST_OUTPUT = 200_000;
 
 type CommandHost = Host & { runChecks(run: Run, progress: Progress): Promise<void> };
 
@@ -55,16 +62,25 @@ export async function execute(
   const rerun = (check?: Check) => rerunCommand(folder, options, check);
 
   let host: CommandHost | undefined;
+  // A task runner lists every task, also those with nothing to do. That matters only where one has left no result.
+  let said = '';
+  const context = {
+    folder,
+    signal,
+    output: (text: string) => void (said = keepEnd(said + text, MOST_OUTPUT)),
+  };
   const request = { lockId: randomUUID(), base, shard, rerun, audit: options.audit };
   const run = await Run.start(
     folder,
     request,
     locking,
-    async () => (host = await openHost({ folder, output, signal }, options)),
+    async () => (host = await openHost(context, options, output)),
   );
   let reported;
   try {
-    if (run.selected.length > 0) await host?.runChecks(run, observer);
+    observer.onPlan?.(run.selected.filter(hasWork));
+    if (run.selected.length > 0) await host?.runChecks(run, onlyWithWork(observer));
+    if (run.selected.some((check) => !run.storedEvidenceOf(check))) output(said);
     // Also where it could not start: the latest report must not go on showing an earlier pass.
     reported = run.finish();
   } finally {
@@ -84,7 +100,11 @@ export async function execute(
 }
 
 /** The checks run as the task runner's cached tasks where those are set up, and else in this process. */
-async function openHost(context: RunnerContext, options: ExecuteOptions): Promise<CommandHost> {
+async function openHost(
+  context: RunnerContext,
+  options: ExecuteOptions,
+  tell: (text: string) => void,
+): Promise<CommandHost> {
   const configured = openWorkspace(context.folder, []);
   const runner = chooseRunner(context, options.runner);
   const workspace = { ...configured, projects: await runner.projects() };
@@ -94,7 +114,7 @@ async function openHost(context: RunnerContext, options: ExecuteOptions): Promis
   function goWithoutTasks({ reason, isFinal }: { reason: string; isFinal?: boolean }): void {
     if (options.runner && !isFinal)
       throw new UsageError(`${reason} Run "codedecay init", or use --runner none.`);
-    context.output(`${reason} The checks run without its cache.${isFinal ? '' : ' Run "codedecay init".'}\n`);
+    tell(`${reason} The checks run without its cache.${isFinal ? '' : ' Run "codedecay init".'}\n`);
     tasks = undefined;
   }
   if (offered && !('run' in offered)) goWithoutTasks(offered);
@@ -110,12 +130,13 @@ async function openHost(context: RunnerContext, options: ExecuteOptions): Promis
     filesOf: (check) => tasks?.filesOf?.(check),
     servicesOf: (check) => (tasks?.startsServers ? [] : servicesOf(check, workspace.projects, runner)),
     async runChecks(run, { onStart, onEnd }) {
+      const { signal, lanes } = options;
       if (tasks) {
-        await tasks.run(run);
-        return run.goOn(run.selected, { onStart, onEnd, signal: context.signal });
+        await followingEvidence(run, { onStart, onEnd }, tasks.run(run));
+        return run.goOn(run.selected, { onStart, onEnd, signal, lanes });
       }
       const ready = await prepare(run.selected, workspace.projects, runner);
-      await run.collect(ready, { onStart, onEnd, signal: context.signal });
+      await run.collect(ready, { onStart, onEnd, signal, lanes });
     },
   };
 }

@@ -5,3 +5,4 @@ export * from './from-files';
 export * from './init';
 export * from './task-runner';
 export * from './turbo/steps';
+export * from './watch';

@@ -40,7 +40,7 @@ export interface CommandOptions {
   /** Has the last word on all of the command's variables. */
   finishEnv?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   timeoutMs?: number;
-  /** Ends it, as the check's own does. */
+  /** Ends it, in place of the check's own: it may outlive the check. */
   signal?: AbortSignal;
   /** Saves all of standard output, uncut and unmasked, to this file in the scratch folder. */
   stdoutFile?: string;

@@ -64,7 +64,7 @@ export class Trials {
       lanes,
       overlay,
       sourceOf,
-      budget: new Budget(context.isAudit ? Infinity : Math.min(budgetMs, check.timeoutMs)),
+      budget: new Budget(context.isAudit ? Infinity : Math.min(budgetMs, check.timeoutMs), context.signal),
     };
     this.suites = [context, ...context.creditors()].flatMap((tester) =>
       tester.check.suites.filter(({ problem }) => !problem).map((suite) => ({ context: tester, suite })),
@@ -80,17 +80,11 @@ export class Trials {
   /** With `onlyKills`, a fault that the quick step does not kill is not confirmed, and counts as a survivor. */
   async decide(faults: Fault[], { onlyKills = false } = {}): Promise<Map<Fault, Decision>> {
     const isOpen = (fault: Fault) => !isSettled(this.decisionOn(fault));
+    if (!this.suites.some(({ experiment }) => experiment)) this.showProgress(faults);
     for (const entry of this.suites) {
       const open = inTurns(faults).filter(isOpen);
       if (open.length === 0 || this.failing.length > 0) break;
       const isOwn = entry.context === this.context;
-      const started = performance.now();
-      this.context.showProgress(() => {
-        const outcomes = open.flatMap((fault) => entry.experiment?.outcomes.get(fault) ?? []);
-        const [left, tried] = [open.length - outcomes.length, outcomes.filter(({ step }) => step).length];
-        const minutes = tried >= 10 && Math.ceil(((performance.now() - started) * left) / tried / 60_000);
-        return `${faults.length - left} of ${faults.length} tried in ${entry.context.check.project}${minutes ? `, about ${minutes} min left` : ''}`;
-      });
       try {
         const { experiment, recall } = await this.open(entry);
         const failing = experiment.tester.tests.filter(hasFailed);
@@ -111,6 +105,7 @@ export class Trials {
         entry.hasBroken = true;
       }
     }
+    this.context.signal?.throwIfAborted();
     return new Map(faults.map((fault) => [fault, this.decisionOn(fault)]));
   }
 
@@ -154,6 +149,23 @@ export class Trials {
       ),
       summary: this.describe(all),
     };
+  }
+
+  /** A fault counts from its first result on, so that the number never falls. */
+  private showProgress(faults: Fault[]): void {
+    const [started, done] = [performance.now(), new Map<Fault, Outcome>()];
+    this.context.showProgress(() => {
+      for (const fault of faults) {
+        const outcome = this.suites
+          .find((one) => one.experiment?.outcomes.has(fault))
+          ?.experiment?.outcomes.get(fault);
+        if (outcome) done.set(fault, outcome);
+      }
+      const tried = [...done.values()].filter(({ step }) => step).length;
+      const leftMs = ((performance.now() - started) * (faults.length - done.size)) / tried;
+      const left = tried >= 10 && leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left` : '';
+      return `${done.size} of ${plural(faults.length, 'fault')} tried${left}`;
+    });
   }
 
   private async open(entry: Entry): Promise<{ experiment: Experiment; recall: Recall }> {

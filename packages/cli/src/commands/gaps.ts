@@ -1,13 +1,13 @@
 import { isFailure, listSome, plural } from '@codedecay/core';
 import * as pipeline from '@codedecay/pipeline';
 import {
-  createProgress,
   escapeMarkdown,
   gapsOf,
   inlineCode,
   placeOf,
   proseMarkdown,
   wantsColor,
+  withProgress,
 } from '@codedecay/report';
 import * as runners from '@codedecay/runners';
 import { interruptible, log, print, type PrintOptions } from './output';
@@ -15,26 +15,32 @@ import { baseOf } from './run';
 
 export function accept(flags: PrintOptions & pipeline.AcceptOptions, [gap = '']: string[]): number {
   const toText = (accepted: ReturnType<typeof pipeline.accept>) =>
-    `Accepted ${inlineCode(placeOf(accepted) || accepted.project)}: ${proseMarkdown(accepted.message)}\n\nCommit ${pipeline.ACCEPTED_FILE}, and run the checks again.\n`;
+    `Accepted ${inlineCode(placeOf(accepted) || accepted.project)}: ${proseMarkdown(accepted.faults?.join(' ') ?? accepted.message)}\n\nCommit ${pipeline.ACCEPTED_FILE}, and run the checks again.\n`;
   print(pipeline.accept(gap, flags), toText, flags);
   return 0;
 }
 
 export async function recheck(
   flags: PrintOptions & { from?: string },
-  [gap = '', ...testFiles]: string[],
+  [gap, ...testFiles]: string[],
 ): Promise<number> {
-  const result = await interruptible((signal) => pipeline.recheckGap(gap, { ...flags, testFiles, signal }));
-  print(result, () => `${pipeline.describeRecheck(result).map(proseMarkdown).join('\n\n')}\n`, flags);
-  return result.closed ? 0 : 1;
+  const gaps = await interruptible((signal) => pipeline.recheckGaps(gap, { ...flags, testFiles, signal }));
+  const closed = gaps.every((one) => one.closed);
+  const lines = gaps.length > 0 ? gaps.flatMap(pipeline.describeRecheck) : ['The latest report has no gap.'];
+  print(
+    gap && gaps.length === 1 ? gaps[0] : { closed, gaps },
+    () => `${lines.map(proseMarkdown).join('\n\n')}\n`,
+    flags,
+  );
+  return closed ? 0 : 1;
 }
 
 export async function addTests(flags: PrintOptions & { base?: string; rounds: number }): Promise<number> {
   const { cwd, rounds } = flags;
-  const observer = { ...createProgress(log), output: (text: string) => void process.stderr.write(text) };
   const { report, ...result } = await interruptible((signal) => {
+    const options = { cwd, base: baseOf(flags), signal, withoutAgent: true };
     const check = async () =>
-      (await runners.execute({ cwd, base: baseOf(flags), signal, withoutAgent: true }, observer)).report;
+      (await withProgress(process.stderr, (progress) => runners.execute(options, progress))).report;
     return pipeline.addTests({ cwd, rounds, check, log, signal, program: process.argv.slice(0, 2) });
   });
   const open = gapsOf(report).map(({ id, failing, file, line, message }) => ({

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { formatJson } from '@codedecay/core';
+import { withoutMarkup, withProgress, type ProgressLine } from '@codedecay/report';
 
 export interface PrintOptions {
   cwd: string;
@@ -15,7 +16,7 @@ export function print<Result>(
   { cwd, format, output }: PrintOptions,
 ): void {
   const text = format === 'json' ? formatJson(result) : toMarkdown(result);
-  if (!output) return void process.stdout.write(text);
+  if (!output) return void process.stdout.write(!format && process.stdout.isTTY ? withoutMarkup(text) : text);
   const path = resolve(cwd, output);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
@@ -35,4 +36,11 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   } finally {
     process.off('SIGINT', stop).off('SIGTERM', stop);
   }
+}
+
+/** Work that shows its progress, and can be interrupted. */
+export function observed<Result>(
+  work: (signal: AbortSignal, progress: ProgressLine) => Promise<Result>,
+): Promise<Result> {
+  return interruptible((signal) => withProgress(process.stderr, (progress) => work(signal, progress)));
 }

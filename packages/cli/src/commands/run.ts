@@ -8,16 +8,16 @@ import {
   reportOnRuns,
 } from '@codedecay/pipeline';
 import {
-  createProgress,
   openRun,
   renderClosingLine,
   renderFindings,
   renderMarkdown,
   renderRehearsal,
   wantsColor,
+  withProgress,
 } from '@codedecay/report';
 import * as runners from '@codedecay/runners';
-import { interruptible, log, print, type PrintOptions } from './output';
+import { interruptible, log, observed, print, type PrintOptions } from './output';
 
 interface ExecuteFlags extends PrintOptions {
   base?: string;
@@ -34,8 +34,8 @@ export function baseOf({ base }: { base?: string }): string | undefined {
 
 export async function execute(flags: ExecuteFlags): Promise<number> {
   const { cwd, project: projects, check: checks, all, shard, runner } = flags;
-  const { report, settings } = await interruptible((signal) =>
-    runners.execute({ cwd, base: baseOf(flags), projects, checks, all, shard, runner, signal }, observer()),
+  const { report, settings } = await observed((signal, progress) =>
+    runners.execute({ cwd, base: baseOf(flags), projects, checks, all, shard, runner, signal }, progress),
   );
   return conclude(report, settings, flags);
 }
@@ -46,8 +46,8 @@ export async function audit(flags: ExecuteFlags & { against?: string }): Promise
   if (earlier && !earlier.audit)
     throw new UsageError(`${against} holds a run that was no audit. Name the folder of one.`);
   const history = earlier?.audit?.history ?? [];
-  const { report, settings } = await interruptible((signal) =>
-    runners.execute({ cwd, projects, shard, runner, signal, audit: history }, observer()),
+  const { report, settings } = await observed((signal, progress) =>
+    runners.execute({ cwd, projects, shard, runner, signal, audit: history }, progress),
   );
   return conclude(report, settings, flags);
 }
@@ -62,10 +62,6 @@ export async function rehearse(flags: PrintOptions & { last: number; base?: stri
   });
   print(rehearsal, renderRehearsal, flags);
   return 0;
-}
-
-function observer(): runners.ExecuteObserver {
-  return { ...createProgress(log), output: (text) => void process.stderr.write(text) };
 }
 
 export async function report(flags: PrintOptions, folders: string[]): Promise<number> {
@@ -91,7 +87,7 @@ function conclude(report: Report, settings: Config['report'], flags: PrintOption
 export async function task({ cwd }: PrintOptions, [step, check = '']: string[]): Promise<number> {
   const steps: Record<string, () => Promise<runners.StepResult>> = {
     plan: () => runners.planStep(cwd, log),
-    collect: () => runners.collectStep(cwd, check, createProgress(log)),
+    collect: () => withProgress(process.stderr, (progress) => runners.collectStep(cwd, check, progress)),
     gate: () => runners.gateStep(cwd),
   };
   const perform = steps[step ?? ''];

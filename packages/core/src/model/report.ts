@@ -34,6 +34,8 @@ export interface Report {
   findings: Finding[];
   /** The findings as people get them, likeliest bug first. Reports of 0.5 lack it. */
   gaps?: Gap[];
+  /** How many of the failing gaps must be closed, at the least, for the run to pass. */
+  mustClose?: number;
   /** The gaps that `.codedecay/accepted.yml` takes out of the verdict. */
   accepted?: AcceptedGap[];
   /** Present when the run had a base. */
@@ -188,7 +190,7 @@ export interface Gap extends Omit<Finding, 'fingerprint' | 'gap' | 'diff'> {
   isNewTestFile?: boolean;
   /** Its lines that no test runs, or runs only in part. */
   unrun?: number[];
-  /** The faults that no test notices, most telling first. */
+  /** The faults that no test notices, the coarsest first. Reports number them from 1. */
   faults: GapFault[];
   /** The SHA-256 of its file's text, to which the offsets of `faults` belong. */
   sourceDigest?: string;
@@ -204,6 +206,8 @@ export interface GapFault {
   edits?: TextEdit[];
   /** What runs the tests that have passed with it, from the top of the workspace. */
   command?: string;
+  /** What `codedecay accept --fault` stores. */
+  record?: string;
   /** No test runs its code at all. */
   isUnreached?: boolean;
 }
@@ -217,6 +221,8 @@ export interface TextEdit {
 
 export interface AcceptedGap extends Pick<Gap, 'id' | 'project' | 'message' | 'file' | 'line'> {
   reason: string;
+  /** Each fault that is waived. */
+  faults?: string[];
   /** Its last day. */
   until?: string;
 }

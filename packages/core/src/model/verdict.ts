@@ -33,6 +33,7 @@ export interface Verdict {
   gate?: { status: Status; summary: string; remarks: Remark[]; rerun: string };
   findings: Finding[];
   gaps: Gap[];
+  mustClose?: number;
   accepted: AcceptedGap[];
   change?: ChangeReport;
   audit?: Audit;
@@ -106,6 +107,8 @@ export type Assessment = {
   skipped?: string;
   /** One sentence for each project that misses the threshold. */
   missed?: string[];
+  /** By project: how many more lines or mutants its threshold needs. */
+  shortfalls?: Record<string, number>;
   /** What the check ends as if only faults with no result fail it. */
   lacking?: Pick<Failure, 'status' | 'mode'>;
 } & (

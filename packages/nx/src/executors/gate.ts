@@ -1,6 +1,6 @@
 import { isFailure, listSome, WORKSPACE_PROJECT } from '@codedecay/core';
 import { reportPath } from '@codedecay/pipeline';
-import { createProgress, renderClosingLine, renderFindings } from '@codedecay/report';
+import { withProgress, renderClosingLine, renderFindings } from '@codedecay/report';
 import { currentRun, executorsFor, isHosted, type Batch } from './batch';
 import { paintsOutput } from './color';
 
@@ -9,10 +9,8 @@ export const judgeGates: Batch<object> = async (tasks, context, finish) => {
 
   const run = currentRun(context);
   const gated = new Set([...tasks.map(({ project }) => project), WORKSPACE_PROJECT]);
-  await run.goOn(
-    run.selected.filter(({ project }) => gated.has(project)),
-    createProgress(console.log),
-  );
+  const own = run.selected.filter(({ project }) => gated.has(project));
+  await withProgress(process.stdout, (progress) => run.goOn(own, progress));
   const color = paintsOutput();
   const verdicts = tasks.map((task) => ({ ...task, report: run.judgeProjects([task.project]).report }));
   const failing = verdicts.filter(({ report }) => isFailure(report.summary.status));

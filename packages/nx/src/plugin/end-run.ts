@@ -1,5 +1,5 @@
 import { isFailure, type Folder } from '@codedecay/core';
-import { openFolder, openWorkspace, reportPath, Run } from '@codedecay/pipeline';
+import { openFolder, openWorkspace, recapText, reportPath, Run } from '@codedecay/pipeline';
 import { publishToGithub, renderClosingLine, renderFindings, renderRunNotes } from '@codedecay/report';
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import { readCommandLine, rerunCommand } from './command-line';
@@ -32,7 +32,7 @@ export async function endRun(
         !wasShown(context, nameOf, project, check) && !(hasPlanned && rule === 'cannot-run'),
     );
     const findings = renderFindings({ ...report, findings: unseen, results: [], toolAdapters: [] }, false);
-    throw withoutStack(`${findings && `\n${findings}\n`}${closing}`);
+    throw withoutStack(`${findings && `\n${findings}\n`}${recapText(report, false)}${closing}`);
   } finally {
     run.release();
   }

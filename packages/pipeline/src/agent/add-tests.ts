@@ -77,7 +77,7 @@ export async function addTests(options: AddTestsOptions): Promise<AddedTests> {
     log(`Round ${++result.rounds} of ${rounds}: asking the agent to close ${plural(gaps.length, 'gap')}.`);
     const keptBefore = result.kept.length;
     const round = { agent, gaps, result, options, shelf: `${shelf}/${result.rounds}` };
-    const hasEdits = await Bench.use(openWorkspace(root, []), result.report, signal, (bench) =>
+    const hasEdits = await Bench.use(openWorkspace(root, []), result.report, { signal }, (bench) =>
       playRound(bench, round),
     );
     if (result.kept.length > keptBefore && !signal?.aborted) result.report = await check();

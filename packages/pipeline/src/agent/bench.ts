@@ -47,18 +47,23 @@ export class Bench {
     readonly signal?: AbortSignal,
   ) {}
 
-  static use<Result>(
+  /** `plan` is by default the latest run's, and `lanes` are its own. */
+  static async use<Result>(
     workspace: Workspace,
     report: Report,
-    signal: AbortSignal | undefined,
+    {
+      signal,
+      lanes,
+      plan = readPlan(workspace.root),
+    }: { signal?: AbortSignal; lanes?: Lanes; plan?: RunPlan },
     work: (bench: Bench) => Promise<Result>,
   ): Promise<Result> {
-    const plan = readPlan(workspace.root);
     if (!plan || plan.error)
       throw new UsageError('The latest run left no plan in this checkout. Run the checks again.');
-    return withTemporaryFolder((scratch) =>
-      Lanes.use(workspace.root, (lanes) => work(new Bench(workspace, plan, report, scratch, lanes, signal))),
-    );
+    const workIn = (some: Lanes) =>
+      withTemporaryFolder((scratch) => work(new Bench(workspace, plan, report, scratch, some, signal)));
+    await lanes?.refresh();
+    return lanes ? workIn(lanes) : Lanes.use(workspace.root, workIn, signal);
   }
 
   /** The coverage check whose suites would run a test file. */
@@ -122,9 +127,11 @@ export class Bench {
     { check, files, overlay }: Candidate,
     control: Control,
     faults: Fault[],
+    options?: { onlyKills: boolean },
   ): Promise<Map<Fault, Decision>> {
     return new Trials({ ...this.contextOf(check), overlay, only: files, baseline: () => control }).decide(
       faults,
+      options,
     );
   }
 }

@@ -1,7 +1,8 @@
-import { keepStart, type Report, type Status } from '@codedecay/core';
+import { isUnder, keepStart, type Report, type Status } from '@codedecay/core';
 import {
   adviceOf,
   describeFault,
+  diffLinesOf,
   faultsOf,
   gapsOf,
   missedThresholdsOf,
@@ -10,7 +11,7 @@ import {
   verdictOf,
 } from '@codedecay/report';
 
-const MOST_BYTES = 4000;
+const MOST_BYTES = 8000;
 const MOST_FAULTS = 3;
 const LONGEST_TEXT = 300;
 
@@ -20,6 +21,10 @@ export interface BriefGap {
   place: string;
   message: string;
   advice?: string;
+  /** Its lines, each after its number. */
+  source?: string[];
+  /** The first faults, each as the lines of a small diff. */
+  diffs?: string[];
   /** More faults that no test notices. */
   also?: string[];
 }
@@ -33,11 +38,21 @@ export interface Brief {
   summary: string;
 }
 
-export function briefOf(report: Report): Brief {
+export function briefOf(report: Report, paths: string[] = []): Brief {
   const all = gapsOf(report)
     .filter(({ trusted }) => trusted)
+    // What no new test closes, such as a test that fails, concerns every path.
+    .filter(
+      ({ file = '', sourceDigest }) =>
+        !sourceDigest || paths.length === 0 || paths.some((path) => isUnder(path, file)),
+    )
     .map((gap): BriefGap => {
-      const also = faultsOf(gap).others.slice(0, MOST_FAULTS).map(describeFault);
+      const also = faultsOf(gap)
+        .others.slice(0, MOST_FAULTS)
+        .map((fault) => describeFault(fault, gap));
+      const diffs = gap.faults
+        .slice(0, 1 + MOST_FAULTS)
+        .flatMap(({ diff }) => (diff ? keepStart(diffLinesOf(diff).join('\n'), LONGEST_TEXT) : []));
       const { id, failing, message } = gap;
       const advice = adviceOf(gap) || (failing ? `Rerun: ${gap.rerun}` : undefined);
       return {
@@ -46,6 +61,8 @@ export function briefOf(report: Report): Brief {
         place: placeOf(gap) || gap.project,
         message: keepStart(message, LONGEST_TEXT),
         advice,
+        source: gap.excerpt?.map((text, at) => `${(gap.line ?? 1) + at} | ${keepStart(text, LONGEST_TEXT)}`),
+        diffs: diffs.length > 0 ? diffs : undefined,
         also: also.length > 0 ? also : undefined,
       };
     });

@@ -84,7 +84,7 @@ export async function prove(gap: Gap, bench: Bench, candidate: Candidate, contro
   const isClosed = isSample ? noticed.length > 0 && noticed.length >= missed.length : missed.length === 0;
   if (isClosed) return { isClosed, reasons: [], tests: unique(noticed.flat()) };
   return missed.length > 0
-    ? open(...missed.map(describeFault))
+    ? open(...missed.map((fault) => describeFault(fault, gap)))
     : open('Those lines run now, but CodeDecay found no way to break them that a test could notice.');
 }
 

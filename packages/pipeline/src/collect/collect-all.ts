@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { adapters } from '@codedecay/adapters';
 import {
@@ -9,20 +10,23 @@ import {
   UsageError,
   withLock,
   WORKSPACE_PROJECT,
+  writeAtomically,
   type CheckKey,
   type Evidence,
   type Folder,
 } from '@codedecay/core';
 import { giveHeadStart, Lanes } from '@codedecay/trials';
 import pLimit from 'p-limit';
+import { LOCK_TOKEN, type PlannedCheck, type RunPlan } from '../plan/run-plan';
 import { REPLAY } from '../plan/replay';
 import { createContext, createWorkshop, type CollectOptions } from './context';
 import { Ledger } from './ledger';
-import type { PlannedCheck, RunPlan } from '../plan/run-plan';
 import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
 
 export interface Progress {
+  /** These checks are to run. */
+  onPlan?(checks: PlannedCheck[]): void;
   /** `describe` says how far the check is, if it can tell. */
   onStart?(check: PlannedCheck, describe: () => string): void;
   onEnd?(check: PlannedCheck, evidence: Evidence): void | Promise<void>;
@@ -32,6 +36,8 @@ export interface CollectAllOptions extends Progress {
   /** How many projects are checked at once. */
   parallel?: number;
   signal?: AbortSignal;
+  /** Copies and runners that outlast the run. */
+  lanes?: Lanes;
 }
 
 /** Collects checks from their key files: projects side by side, and each project's checks in order. */
@@ -73,7 +79,12 @@ export async function collectAll(
       return known?.runId === plan.runId ? known : work();
     };
     const lock = workspace.path(`${LOCAL_FOLDER}/locks/${fileNameFor(check.evidenceFolder)}.json`);
-    const evidence = await (check.suites.length > 0 ? withLock(lock, { signal }, once) : work());
+    const stopTelling = process.env[LOCK_TOKEN]
+      ? keepTelling(progressFileOf(workspace, plan, check), () => describe())
+      : undefined;
+    const evidence = await (check.suites.length > 0 ? withLock(lock, { signal }, once) : work()).finally(
+      stopTelling,
+    );
     await observer.onEnd?.(check, evidence);
   }
 
@@ -111,18 +122,34 @@ export async function collectAll(
   );
   // A copy has to wait for whatever may build what the tests load.
   const isSettled = !measuring.some(mayBuild);
-  await Lanes.use(workspace.workspaceRoot, (lanes) => collectStage(commands, lanes));
-  await Lanes.use(workspace.workspaceRoot, async (lanes) => {
-    const running = measuring.filter(
-      ({ evidenceKind, suites }) => evidenceKind === 'coverage' && suites.length > 0,
-    );
+  const running = measuring.filter(
+    ({ evidenceKind, suites }) => evidenceKind === 'coverage' && suites.length > 0,
+  );
+  async function collectStages(lanes: Lanes): Promise<void> {
+    await collectStage(commands, lanes);
+    await lanes.refresh();
     if (measuring.length > 0)
       prepareTrials(lanes, isSettled ? Math.ceil((availableParallelism() - running.length) / 2) : 0);
     await collectStage(measuring, lanes);
-    await (isSettled
-      ? collectStage(trying, lanes)
-      : Lanes.use(workspace.workspaceRoot, (later) => collectStage(trying, later)));
-  });
+    if (!isSettled) await lanes.refresh();
+    await collectStage(trying, lanes);
+  }
+  await (options.lanes
+    ? collectStages(options.lanes)
+    : Lanes.use(workspace.workspaceRoot, collectStages, signal));
+}
+
+export function progressFileOf(workspace: Folder, { runId }: RunPlan, { id }: PlannedCheck): string {
+  return workspace.path(`${LOCAL_FOLDER}/locks/${fileNameFor(`${runId} ${id}`)}.txt`);
+}
+
+/** For the command that has started the task runner, and shows the progress of all its tasks. */
+function keepTelling(file: string, describe: () => string): () => void {
+  const timer = setInterval(() => writeAtomically(file, describe()), 1000);
+  return () => {
+    clearInterval(timer);
+    rmSync(file, { force: true });
+  };
 }
 
 function mayBuild({ suites, evidenceKind, onlyReads, focused, undoes }: PlannedCheck): boolean {

@@ -130,7 +130,7 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
         workspaceRoot: own.root ?? workspaceRoot,
         safety,
         secrets,
-        signal: signal && own.signal ? AbortSignal.any([signal, own.signal]) : (signal ?? own.signal),
+        signal: own.signal ?? signal,
         finishEnv: own.finishEnv,
         cwd: own.cwd ?? folder.path(),
         timeoutMs: own.timeoutMs ?? check.timeoutMs,

@@ -10,10 +10,10 @@ import {
   unique,
 } from '@codedecay/core';
 import type { Assessment, Check, CoverageTally, Evidence, Remark } from '@codedecay/core';
+import { misses, shortfallOf } from './threshold';
 import { hasBroken } from './credit';
 import type { Facts } from './facts';
 import { quote } from './gaps/fault-words';
-import { misses } from './threshold';
 
 interface FileTally extends Pick<CoverageTally, 'file' | 'measured' | 'uncovered'> {
   /** Whether a finding may run across a line that is not itself uncovered. */
@@ -81,7 +81,22 @@ export function assessCoverage(check: Check, evidence: Evidence, facts: Facts): 
     ([project, own]) =>
       `In ${project}, tests run ${coveredIn(own)} of ${countLines(own, facts)} (${percentOf(coveredIn(own), measuredIn(own))}%), and must run ${needed}%.`,
   );
-  return { kind: 'coverage', summary, missed, findings: [...unrun, ...partial], thresholds, reports, files };
+  const shortfalls = Object.fromEntries(
+    below.map(([project, own]) => [
+      project,
+      shortfallOf(coveredIn(own), measuredIn(own), needed, thresholds.slack),
+    ]),
+  );
+  return {
+    kind: 'coverage',
+    summary,
+    missed,
+    shortfalls,
+    findings: [...unrun, ...partial],
+    thresholds,
+    reports,
+    files,
+  };
 }
 
 function withoutAccepted(tally: FileTally, { isAccepted }: Facts): FileTally {

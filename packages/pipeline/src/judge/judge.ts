@@ -6,6 +6,7 @@ import {
   type Remark,
   type Verdict,
 } from '@codedecay/core';
+import { countMustClose } from './gaps/must-close';
 import { describeAudit } from './audit';
 import { isExcusedMutant, mutantsInScope } from './mutation';
 import type { Scope } from '../change/scope';
@@ -95,6 +96,7 @@ export function judge({ plan, scope, checks, results, only, edited, masks, now }
     gate,
     findings,
     gaps: formed.map(({ gap }) => gap),
+    mustClose: countMustClose(formed, tools),
     accepted,
     change: describeChange(facts, source),
     audit: plan.audit && describeAudit(facts, plan.audit, counted(), source, now),

@@ -19,8 +19,8 @@ import {
   type Mutant,
 } from '@codedecay/core';
 import type { Assessment, Remark } from '@codedecay/core';
+import { misses, shortfallOf } from './threshold';
 import { creditorFinder } from '../plan/owners';
-import { misses } from './threshold';
 import type { Facts } from './facts';
 
 const NOTHING_KILLED =
@@ -141,6 +141,9 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
     kind: 'mutation',
     summary,
     missed,
+    shortfalls: Object.fromEntries(
+      scores.map(({ project, noticed, all }) => [project, shortfallOf(noticed, all, minScore ?? 100, slack)]),
+    ),
     lacking,
     findings,
     reports,

@@ -55,6 +55,9 @@ export interface Placement {
   /** Both are asked after `select`. */
   filesOf?(check: Check): CheckFiles | undefined;
   servicesOf?(check: Check): Service[];
+  /** The test files that are enough for a check, where those are known. */
+  testFilesOf?(check: Check, scope: Scope): string[] | undefined;
+  given?: Given;
 }
 
 /** Checks that are given rather than planned, with the lines that the focused ones look at. */
@@ -64,12 +67,8 @@ export interface Given {
 }
 
 /** The plan step: reads the change, writes each check's key and clears its evidence. */
-export async function planRun(
-  workspace: Workspace,
-  request: RunRequest,
-  host: Placement,
-  given?: Given,
-): Promise<RunPlan> {
+export async function planRun(workspace: Workspace, request: RunRequest, host: Placement): Promise<RunPlan> {
+  const { given } = host;
   const { root, projects } = workspace;
   const config = request.audit ? forAudit(workspace.config) : workspace.config;
   const blank = emptyPlan(request);
@@ -92,10 +91,11 @@ export async function planRun(
 
   const planned: PlannedCheck[] = [];
   for (const check of checks) {
+    const testFiles = host.testFilesOf?.(check, scope);
     const files = host.filesOf?.(check) ?? centralFiles(check);
     const key = selected.has(check.id)
       ? {
-          ...(await keyOf(check)),
+          ...(await keyOf({ ...check, ...(testFiles && { testFiles }) })),
           ...(given && { focus: given.focus }),
           ...(request.audit && check.focused && { isAudit: true }),
         }

@@ -87,6 +87,7 @@ export function mergeReports(runs: Reported[]): Reported {
       ),
     accepted: accepted.length > 0 ? accepted : undefined,
     change,
+    mustClose: undefined,
     shard: undefined,
   };
   const mutation = () => {

@@ -3,11 +3,15 @@ import { resolve } from 'node:path';
 import { listSome, type Config, type Report } from '@codedecay/core';
 import {
   fileOf,
+  nextStepOf,
+  oneLine,
   openRun,
+  proseParts,
   publishToGithub,
   renderAuditSummary,
   renderClosingLine,
   renderFindings,
+  renderRecap,
   renderRunNotes,
 } from '@codedecay/report';
 import type { Workspace } from '../workspace/workspace';
@@ -25,7 +29,13 @@ export function reportPath({ formats }: Config['report']): string {
 export function closingText(report: Report, settings: Config['report'], color: boolean): string {
   if (report.audit) return `${renderAuditSummary(report, color)}\nReport: ${reportPath(settings)}\n`;
   const findings = renderFindings(report, color);
-  return `${findings && `${findings}\n`}${publishToGithub(report)}${renderRunNotes(report)}\n${renderClosingLine(report, color, { path: reportPath(settings) })}\n`;
+  return `${findings && `${findings}\n`}${publishToGithub(report)}${renderRunNotes(report)}\n${recapText(report, color)}${renderClosingLine(report, color, { path: reportPath(settings) })}\n`;
+}
+
+export function recapText(report: Report, color: boolean): string {
+  const next = nextStepOf(report);
+  const recap = renderRecap(report, color, { columns: process.stderr.columns });
+  return next ? `\n${recap}\n${oneLine(proseParts(next).join(''))}\n` : '';
 }
 
 /** Merges run folders, or takes the last run, and writes the result in the config's formats. */

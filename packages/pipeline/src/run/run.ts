@@ -1,14 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOCAL_FOLDER, secretsOf, WORKSPACE_PROJECT } from '@codedecay/core';
-import type { Check, Evidence, Focus, Folder } from '@codedecay/core';
+import {
+  fileNameFor,
+  LOCAL_FOLDER,
+  readTextIfPresent,
+  secretsOf,
+  WORKSPACE_PROJECT,
+  type Check,
+  type Evidence,
+  type Focus,
+  type Folder,
+} from '@codedecay/core';
 import { toReported, type Reported } from '@codedecay/report';
+import { collectAll, progressFileOf, type CollectAllOptions } from '../collect/collect-all';
 import { Ledger } from '../collect/ledger';
 import { checkoutReader } from '../change/read';
 import { createScope, type Scope } from '../change/scope';
 import { editedSince } from '../change/snapshots';
-import { collectAll, type CollectAllOptions } from '../collect/collect-all';
 import { readEvidence } from '../collect/evidence-file';
 import type { Result } from '../judge/admit';
 import { judge, type Case } from '../judge/judge';
@@ -88,22 +97,34 @@ export class Run {
   }
 
   /** Collects one check beside any other run: with everything in scope, no cache, no lock and no files left. */
-  static async aside(workspace: Workspace, check: Check, options: AsideOptions = {}): Promise<Run> {
+  static aside(workspace: Workspace, check: Check, options: AsideOptions = {}): Promise<Run> {
     const { focus, beside = [], services = [], signal, rerun = check.command } = options;
-    const place = `${LOCAL_FOLDER}/checks/aside-${randomUUID()}`;
     const placement: Placement = {
+      given: { checks: [check, ...beside], focus },
       select: () => ({ projects: [], checks: [check.id], narrowed: true }),
-      filesOf: () => ({ keyFile: `${place}/key`, evidenceFolder: `${place}/evidence` }),
       servicesOf: () => services,
     };
+    return Run.apart(workspace, { lockId: randomUUID(), rerun: () => rerun }, placement, (run) =>
+      run.collect(run.selected, { signal }),
+    );
+  }
+
+  /** A whole run beside any other: with no cache, no lock and no files left. */
+  static async apart(
+    workspace: Workspace,
+    request: RunRequest,
+    host: Placement,
+    work: (run: Run) => Promise<void>,
+  ): Promise<Run> {
+    const place = `${LOCAL_FOLDER}/checks/aside-${randomUUID()}`;
+    const filesOf = ({ id }: Check) => ({
+      keyFile: `${place}/${fileNameFor(id)}.key`,
+      evidenceFolder: `${place}/${fileNameFor(id)}`,
+    });
     ignoreLocalFolder(workspace.root);
     try {
-      const request = { lockId: randomUUID(), rerun: () => rerun };
-      const run = new Run(
-        workspace.folder,
-        await planRun(workspace, request, placement, { checks: [check, ...beside], focus }),
-      );
-      await run.collect(run.selected, { signal });
+      const run = new Run(workspace.folder, await planRun(workspace, request, { ...host, filesOf }));
+      await work(run);
       return run;
     } finally {
       rmSync(workspace.folder.path(place), { recursive: true, force: true });
@@ -146,6 +167,17 @@ export class Run {
     const result = this.results.get(id);
     if (typeof result !== 'object') throw new Error(`${id} was not collected`);
     return result;
+  }
+
+  /** What any process of the run has left so far. */
+  storedEvidenceOf({ evidenceFolder }: PlannedCheck): Evidence | undefined {
+    const result = readEvidence(this.folder.path(evidenceFolder));
+    return typeof result === 'object' ? result : undefined;
+  }
+
+  /** How far a check is that runs in another process. Nothing comes back unless it is running. */
+  progressOf(check: PlannedCheck): string | undefined {
+    return readTextIfPresent(progressFileOf(this.folder, this.plan, check));
   }
 
   judgeAll(): Reported {

@@ -1,4 +1,5 @@
 import { createWorkspace, failuresOf } from '@codedecay/testing';
+import { recheckGaps } from '../agent/recheck';
 import { accept } from './accept';
 
 const LIST = '.codedecay/accepted.yml';
@@ -75,3 +76,41 @@ it.each([
 ])('names what is wrong with the list %j', (text, message) =>
   expect(run(shop().write({ [LIST]: text }))).rejects.toThrow(message),
 );
+
+it('accepts the faults of one gap one by one, names each, and rechecks all that are open', async () => {
+  const test = (body) => `const { count } = require('./src/words');\ntest('counts', () => { ${body} });\n`;
+  const workspace = createWorkspace({ 'package.json': { scripts: { test: 'jest' } } })
+    .withTools()
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit()
+    .write({
+      'src/words.js': 'exports.count = (text) => {\n  return text.split(/ +/).filter(Boolean).length;\n};\n',
+      'words.test.js': test("expect(count('a b')).toBe(2);"),
+    });
+  const [coarse, fine] = (await run(workspace)).gaps[0].faults.map(({ message }) => message);
+  expect([coarse, fine]).toEqual([
+    expect.stringContaining('`.filter(Boolean)` is left out'),
+    expect.stringContaining('`+`'),
+  ]);
+  const [{ reasons }] = await recheckGaps(undefined, { cwd: workspace.root });
+  expect(reasons).toEqual([`Fault 1, line 2: ${coarse}`, `Fault 2, line 2: ${fine}`]);
+
+  expect(() => take(workspace, 'words.js:2', { fault: 3 })).toThrow(`2. ${fine}`);
+  take(workspace, 'words.js', { fault: 2 });
+  const partly = await run(workspace);
+  expect([partly.mustClose, partly.gaps[0].message, partly.accepted.map(({ message }) => message)]).toEqual([
+    1,
+    expect.stringContaining('filter'),
+    [fine],
+  ]);
+  expect(partly.findings.find(({ rule }) => rule === 'accepted').message).toContain(
+    `It waives 1 fault: ${fine}`,
+  );
+
+  take(workspace, 'words.js:2');
+  const whole = await run(workspace);
+  expect([whole.summary.status, whole.accepted.map(({ message }) => message)]).toEqual([
+    'passed',
+    [fine, coarse],
+  ]);
+});

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readOwnText, unique, UsageError, type AcceptedGap } from '@codedecay/core';
+import { readOwnText, UsageError, type AcceptedGap, type Report } from '@codedecay/core';
 import { openRun } from '@codedecay/report';
 import { isSeq, parseDocument } from 'yaml';
 import * as z from 'zod';
@@ -19,10 +19,14 @@ export interface AcceptOptions {
   cwd: string;
   reason: string;
   until?: string;
+  /** Only this one of its faults, counted from 1. */
+  fault?: number;
+  /** By default, the latest. */
+  report?: Report;
 }
 
 /** Records a gap of the latest report as accepted, and keeps the list's comments. */
-export function accept(name: string, { cwd, reason, until }: AcceptOptions): AcceptedGap {
+export function accept(name: string, { cwd, reason, until, fault, ...given }: AcceptOptions): AcceptedGap {
   if (!reason.trim())
     throw new UsageError('Say with --reason why this gap needs no test. A reviewer will read it.');
   if (
@@ -32,13 +36,22 @@ export function accept(name: string, { cwd, reason, until }: AcceptOptions): Acc
     throw new UsageError(`--until takes today's or a later date as YYYY-MM-DD, and "${until}" is none.`);
 
   const root = findWorkspaceRoot(cwd);
-  const { report } = openRun(join(root, LATEST_FOLDER));
+  const report = given.report ?? openRun(join(root, LATEST_FOLDER)).report;
   if (!report.gaps)
     throw new UsageError('The latest report is from an older CodeDecay. Run the checks again.');
-  const { id, project, file, line, message, record } = findGap(report, name, { root, cwd });
+  const { id, project, file, line, message, record, faults: all } = findGap(report, name, { root, cwd });
   if (!record) throw new UsageError(`This cannot be accepted, and has to be mended: ${message}`);
   if (file && record.code && !new Anchors(readOwnText(join(root, file)) ?? '').find(record.code))
     throw new UsageError(`That code in ${file} has changed since the latest report. Run the checks again.`);
+
+  const chosen = fault === undefined ? undefined : all[fault - 1];
+  if (fault !== undefined && !chosen?.record)
+    throw new UsageError(
+      `This gap has no fault ${fault} that can be accepted by itself.${all.map((one, at) => `\n  ${at + 1}. ${one.message}`).join('')}`,
+    );
+  const faults = (chosen ? [chosen] : all.filter(({ isUnreached }) => !isUnreached)).map(
+    (one) => one.message,
+  );
 
   const editor = stagingEditor(openFolder(root));
   const text = editor.read(ACCEPTED_FILE) ?? '';
@@ -48,13 +61,25 @@ export function accept(name: string, { cwd, reason, until }: AcceptOptions): Acc
   );
   if (!isSeq(document.get('gaps', true)) || entries.length === 0)
     document.set('gaps', document.createNode([]));
-  const at = entries.findIndex((entry) => entry.id === id);
-  const covers = document.createNode(unique([...(entries[at]?.covers ?? []), ...record.covers]), {
-    flow: true,
-  });
-  const entry = document.createNode({ id, file, gap: message, reason, until, code: record.code, covers });
+  const names = chosen?.record ? [chosen.record] : record.covers;
+  // Each fault keeps its own reason, so only an entry that this one holds whole is replaced.
+  const at = entries.findIndex(
+    (entry) => entry.id === id && entry.covers.every((one) => names.includes(one)),
+  );
+  const covers = document.createNode(names, { flow: true });
+  const gap = chosen?.message ?? message;
+  const entry = document.createNode({ id, file, gap, faults, reason, until, code: record.code, covers });
   document.setIn(['gaps', at < 0 ? entries.length : at], entry);
   editor.write(ACCEPTED_FILE, printYaml(document));
   editor.apply();
-  return { id, project, file, line, message, reason, until };
+  return {
+    id,
+    project,
+    file,
+    line,
+    message: gap,
+    reason,
+    until,
+    faults: faults.length > 1 ? faults : undefined,
+  };
 }

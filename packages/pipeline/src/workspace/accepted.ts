@@ -16,6 +16,8 @@ const schema = z.object({
         file: text.optional(),
         /** What the gap said, for the reviewer. */
         gap: z.string().optional(),
+        /** Each fault that it waives, for the reviewer. */
+        faults: z.array(z.string()).optional(),
         reason: text,
         until: z.iso.date('expected a date such as 2030-01-31').optional(),
         /** Finds the code again, wherever it lies. */

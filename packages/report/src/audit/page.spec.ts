@@ -21,7 +21,7 @@ const audit = {
 };
 const report = {
   ...sampleReport([]),
-  findings: [{ ...sampleFinding({}), file: ODD, line: 2, message: 'No test fails.' }],
+  findings: [{ ...sampleFinding(0), file: ODD, line: 2, message: 'No test fails.' }],
   audit,
 };
 

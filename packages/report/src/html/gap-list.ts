@@ -41,7 +41,7 @@ export function gapBody(gap: Gap): Markup {
   const others = gap.faults.filter((fault) => fault !== shown);
   const [advice, commands] = [adviceOf(gap), commandsOf(gap)];
   return html`${shown && faultDiff(shown, gap.file)}
-    ${others.length > 0 && html`<details><summary>${plural(others.length, shown ? 'more fault' : 'fault')} that no test notices</summary>${others.map((fault) => html`<p>${prose(describeFault(fault))}</p>${faultDiff(fault, gap.file)}`)}</details>`}
+    ${others.length > 0 && html`<details><summary>${plural(others.length, shown ? 'more fault' : 'fault')} that no test notices</summary>${others.map((fault) => html`<p>${prose(describeFault(fault, gap))}</p>${faultDiff(fault, gap.file)}`)}</details>`}
     ${advice && html`<p class="advice">→ ${prose(advice)}</p>`}
     ${commands.length > 0 && html`<details class="quiet"><summary>Check it by hand</summary><p>Write the fault into the file, and run:</p><pre>${commands.join('\n')}</pre></details>`}`;
 }

@@ -1,5 +1,5 @@
 import { isFailure, LINE_CLASSES, plural, sum, unique, type Gap, type Report } from '@codedecay/core';
-import { adviceOf } from '../gaps';
+import { adviceOf, nextStepOf } from '../gaps';
 import {
   cacheNoteOf,
   checkRows,
@@ -31,8 +31,9 @@ export function overview(report: Report, gaps: Gap[], projects: string[], linkOf
       <p class="quiet">${verdictOf(report)} for the run as a whole. <a href="?" data-select="">Show all projects</a></p>`;
     return html`<template data-overview="${name}"><div>${verdict(own, text)}${lineBar(own)}${worstGaps(ownGaps, linkOf)}</div></template>`;
   });
+  const nextStep = nextStepOf(report);
   const { status, durationMs } = report.summary;
-  const text = html`<h1>${answerOf(report, gaps)}</h1><p>${verdictOf(report)} (${tallyOf(report)}).</p>${missedList(missed)}
+  const text = html`<h1>${answerOf(report, gaps)}</h1><p>${verdictOf(report)} (${tallyOf(report)}).</p>${missedList(missed)}${nextStep && html`<p>${prose(nextStep)}</p>`}
     <p class="quiet">${scopeOf(report)} It took ${formatDuration(durationMs)}. ${cacheNoteOf(report)}</p>`;
   return html`<div id="overview"><div>${verdict(report, text)}${lineBar(report)}${status === 'skipped' ? whySkipped(report) : worstGaps(gaps, linkOf)}</div></div>${ofProjects}`;
 }

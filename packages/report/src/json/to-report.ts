@@ -26,6 +26,7 @@ export function toReported(verdict: Verdict, workspaceRoot: string): Reported {
     idle: verdict.idle?.length ? verdict.idle : undefined,
     findings,
     gaps,
+    mustClose: verdict.mustClose,
     accepted: accepted.length > 0 ? accepted : undefined,
     change,
     audit: verdict.audit,

@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { hasCode, relativeInside, unique } from '@codedecay/core';
+import { entryAt, folderOf, withEntry, type Difference, type Entry, type FolderEntry } from './tree';
 import { homeTree } from './home';
 import { remove } from './places';
 import { repositoryOf } from './repository';
-import { entryAt, folderOf, withEntry, type Entry, type FolderEntry } from './tree';
 import { workspaceTree } from './workspace-tree';
 
 /** Other content for some files, by workspace-relative path. `null` removes a file. */
@@ -41,7 +41,7 @@ export class Copy {
   constructor(
     readonly place: string,
     readonly original: string,
-    private readonly start: FolderEntry,
+    private start: FolderEntry,
   ) {
     this.root = join(place, 'work', basename(original));
     this.home = join(place, 'home');
@@ -107,6 +107,17 @@ export class Copy {
     this.base = Object.keys(this.overlay)
       .map((file) => this.segmentsOf(join(this.root, file)))
       .reduce((tree, path) => withEntry(tree, path, entryAt(this.start, path)), this.wanted);
+  }
+
+  /** Takes over what has changed in the workspace, and drops its overlay. It returns the paths that now differ. */
+  follow(start: FolderEntry, differences: Difference[]): string[] {
+    const laid = this.lay({});
+    const apply = (tree: FolderEntry) =>
+      differences.reduce((all, { path, after }) => withEntry(all, path, after), tree);
+    [this.start, this.base, this.wanted] = [start, apply(this.base), apply(this.wanted)];
+    const paths = differences.map(({ path }) => join(this.place, ...path));
+    this.reset(paths);
+    return [...laid, ...paths];
   }
 
   /** Makes it the workspace again, with no overlay and nothing kept. */

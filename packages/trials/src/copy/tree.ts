@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+
 /** What a path in a copy should be. An entry is never changed, so an equal one is the same object. */
 export type Entry =
   | FolderEntry
-  | { kind: 'file'; from: string }
+  | { kind: 'file'; from: string; stamp?: string }
   | { kind: 'bytes'; bytes: Uint8Array }
   | { kind: 'link'; to: string }
   /** A link to another path of the same copy, which is given from the top of its workspace. */
@@ -35,4 +37,19 @@ export function withEntry(
 
 export function entryAt(tree: Entry | undefined, path: string[]): Entry | undefined {
   return path.reduce((entry, name) => (entry?.kind === 'folder' ? entry.entries.get(name) : undefined), tree);
+}
+
+export interface Difference {
+  path: string[];
+  before?: Entry;
+  after?: Entry;
+}
+
+/** The topmost places at which two trees differ. */
+export function differencesOf(before?: Entry, after?: Entry, path: string[] = []): Difference[] {
+  if (before?.kind !== 'folder' || after?.kind !== 'folder')
+    return isDeepStrictEqual(before, after) ? [] : [{ path, before, after }];
+  return [...new Set([...before.entries.keys(), ...after.entries.keys()])].flatMap((name) =>
+    differencesOf(before.entries.get(name), after.entries.get(name), [...path, name]),
+  );
 }

@@ -39,11 +39,9 @@ export function workspaceTree(root: string, linksLarge = true): FolderEntry {
     }
     // A socket or a pipe belongs to a process that is not the trial's.
     if (!item.isFile()) return undefined;
-    const size =
-      !linksLarge || listed.has(file) || DATABASE.test(file)
-        ? 0
-        : statSync(path, { throwIfNoEntry: false })?.size;
-    return (size ?? 0) > MOST.bytes ? { kind: 'link', to: path } : { kind: 'file', from: path };
+    const { size = 0, ctimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
+    const isLinked = linksLarge && size > MOST.bytes && !listed.has(file) && !DATABASE.test(file);
+    return isLinked ? { kind: 'link', to: path } : { kind: 'file', from: path, stamp: `${size} ${ctimeMs}` };
   }
 
   /** A real folder with a link for each package, so that the workspace's own packages lead into the copy. */

@@ -1,6 +1,13 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createPathResolver, Folder, relativeInside, type PathResolver, type Suite } from '@codedecay/core';
+import {
+  createPathResolver,
+  Folder,
+  isScript,
+  relativeInside,
+  type PathResolver,
+  type Suite,
+} from '@codedecay/core';
 import {
   hasFailed,
   runSuite,
@@ -8,12 +15,12 @@ import {
   type SuiteOptions,
   type SuiteResult,
 } from '@codedecay/suites';
+import type { Difference, FolderEntry } from '../copy/tree';
 import { valuesOf, type HookEvent, type HookSettings, type Phase } from '../hook/events';
 import type { HookedContext } from '../context';
 import { Copy, type Overlay } from '../copy/copy';
 import { ownFolders } from '../copy/home';
 import { cacheFolder, remove, type Place } from '../copy/places';
-import type { FolderEntry } from '../copy/tree';
 import { HookLog } from '../hook/hook-log';
 import type { Site } from '../trace/trace';
 import { WarmRunner } from './warm-runner';
@@ -175,6 +182,19 @@ export class Lane {
   lay(overlay: Overlay, allowed: Iterable<string> = []): void {
     for (const path of this.copy.lay(overlay)) this.warmth?.runner.changed.add(path);
     this.log.allow(allowed);
+  }
+
+  /** Follows the workspace. Its runner stays, unless that has read one of these files only once, or listed them. */
+  async follow(start: FolderEntry, differences: Difference[]): Promise<void> {
+    const outdates = ({ path, before, after }: Difference) => {
+      const file = this.fileAt(join(this.copy.place, ...path));
+      if (!file || file.startsWith('.git/')) return false;
+      const isEdit = before?.kind === 'file' && after?.kind === 'file';
+      const isListed = isScript(file) || [before, after].some((entry) => entry && entry.kind !== 'file');
+      return this.warmth?.preloaded.has(file) || /config|package\.json$/.test(file) || (!isEdit && isListed);
+    };
+    if (differences.some(outdates)) await this.warmth?.runner.stop();
+    for (const path of this.copy.follow(start, differences)) this.warmth?.runner.changed.add(path);
   }
 
   /** What the hook has seen since the last call. */

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { lazy, withLock } from '@codedecay/core';
+import { differencesOf, withEntry, type FolderEntry } from '../copy/tree';
 import { startOf } from '../copy/copy';
 import { privateFolder, takePlace } from '../copy/places';
 import { Lane } from './lane';
@@ -34,26 +35,52 @@ export class Lanes {
   /** It ends the runners that are still starting when all work is done. */
   readonly signal = this.closing.signal;
   private readonly original = lazy(() => realpathSync(this.root));
-  private readonly start = lazy(() => startOf(this.original()));
+  private start?: FolderEntry;
 
-  private constructor(private readonly root: string) {}
+  /** No copy is made before one is needed. `signal` ends the runners at once. */
+  constructor(
+    private readonly root: string,
+    signal?: AbortSignal,
+  ) {
+    signal?.addEventListener('abort', () => this.closing.abort(), { signal: this.signal });
+  }
 
-  /** No copy is made before one is needed, and none is left afterwards. */
-  static async use<Result>(root: string, work: (lanes: Lanes) => Promise<Result>): Promise<Result> {
-    const lanes = new Lanes(root);
+  static async use<Result>(
+    root: string,
+    work: (lanes: Lanes) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const lanes = new Lanes(root, signal);
     try {
       return await work(lanes);
     } finally {
-      lanes.closing.abort();
-      await Promise.allSettled(lanes.busy);
-      await Promise.all(lanes.free.map((lane) => lane.close()));
+      await lanes.close();
     }
+  }
+
+  /** Leaves no copy and no runner. */
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.allSettled(this.busy);
+    await Promise.all(this.free.splice(0).map((lane) => lane.close()));
+  }
+
+  /** Brings the copies up to date with the workspace. No other work may begin meanwhile. */
+  async refresh(): Promise<void> {
+    while (this.busy.size > 0) await Promise.allSettled(this.busy);
+    if (!this.start) return;
+    const differences = differencesOf(this.start, startOf(this.original()));
+    // The entries that are alike stay the same objects, which is how a copy knows what it holds already.
+    const start = differences.reduce((tree, { path, after }) => withEntry(tree, path, after), this.start);
+    this.start = start;
+    await Promise.all(this.free.map((lane) => lane.follow(start, differences)));
   }
 
   /** Makes a lane ready for work that has yet to come. Nobody waits for it but that work. */
   prepare(key: string, work: (lane: Lane) => Promise<void>): void {
     // Whatever is wrong shows again, and is reported, when the work comes.
-    if (this.hasRoom)
+    const isWarm = this.free.some(({ warmth }) => warmth?.key === key && warmth.runner.isAlive);
+    if (this.hasRoom && !isWarm)
       this.early.set(
         key,
         this.take(work, key).catch(() => {}),
@@ -74,7 +101,7 @@ export class Lanes {
     this.busy.add(held);
     let lane = found;
     try {
-      lane ??= new Lane(await takePlace(), this.original(), this.start());
+      lane ??= new Lane(await takePlace(), this.original(), (this.start ??= startOf(this.original())));
       return await work(lane);
     } finally {
       if (lane) this.free.push(lane);

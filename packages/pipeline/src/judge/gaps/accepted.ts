@@ -1,8 +1,8 @@
-import { linesOf, type AcceptedGap, type Remark } from '@codedecay/core';
+import { groupBy, linesOf, memoize, type AcceptedGap, type Remark } from '@codedecay/core';
+import type { Facts, Item } from '../facts';
 import { touchedPaths } from '../../change/scope';
 import { ACCEPTED_FILE, type AcceptedEntry } from '../../workspace/accepted';
 import { hasBroken } from '../credit';
-import type { Facts } from '../facts';
 import type { Formed } from '.';
 import { Anchors } from './anchor';
 import { itemsOf, keyOf } from './items';
@@ -23,7 +23,8 @@ export function weighAccepted(
   facts: Facts,
   { now, only }: { now: Date; only?: string[] },
 ): Acceptance {
-  const byId = new Map(formed.map((one) => [one.gap.id, one]));
+  const byFile = groupBy(formed, ({ gap }) => gap.file);
+  const anchorsOf = memoize((file: string) => new Anchors(facts.scope.textOf(file) ?? ''));
   const keys = new Set<string>();
   const accepted: AcceptedGap[] = [];
   const notes: Remark[] = [];
@@ -40,30 +41,53 @@ export function weighAccepted(
     });
 
   for (const entry of facts.plan.accepted ?? []) {
-    const { id, reason, until, covers } = entry;
-    const match = byId.get(id);
-    const items = coveredBy(covers, match?.items ?? []);
-    if (!match || items.length === 0) {
+    const { id, file, code, reason, until } = entry;
+    const near = byFile.get(file) ?? [];
+    // Gaps regroup, as when one fault of several is accepted. An entry holds by its code.
+    const [first] = (file && code && near.length > 0 && anchorsOf(file).find(code)) || [];
+    const items = coveredBy(
+      entry,
+      near.filter(({ gap }) => first ?? gap.id === id).flatMap((one) => one.items),
+      first,
+    );
+    const match = near.find((one) => one.items.some((own) => items.includes(own)));
+    if (!match) {
       const why = only ? undefined : whyStale(entry, facts);
       if (why) note(entry, 'accepted-stale', `no longer matches: ${why}. Remove its entry.`);
     } else if (until && until < now.toISOString().slice(0, 10)) {
       note(entry, 'accepted-expired', `expired on ${until}. Close the gap, or accept it again.`);
     } else {
       for (const { item } of items) keys.add(keyOf(item));
-      const { project, message, file, line } = match.gap;
-      accepted.push({ id, project, message, file, line, reason, until });
+      const { project, line } = match.gap;
+      const faults = items.flatMap(
+        ({ item, message }) => (item.rule !== 'unreached-mutant' && message) || [],
+      );
+      const message = (items.length < match.items.length && faults[0]) || match.gap.message;
+      accepted.push({
+        id,
+        project,
+        message,
+        file,
+        line,
+        reason,
+        until,
+        faults: faults.length > 1 ? faults : undefined,
+      });
     }
   }
   return { accepted, notes, isAccepted: (item) => keys.has(keyOf(item)) };
 }
 
-/** A call that can be removed goes with its line: not every tool that wrote an entry makes that mutant. */
-function coveredBy(covers: string[], items: Formed['items']): Formed['items'] {
-  const lines = new Set(items.filter(({ name }) => covers.includes(name)).map(({ item }) => item.line));
-  return items.filter(
-    ({ name, item }) =>
-      covers.includes(name) || (item.identity?.startsWith('CallExpression ') && lines.has(item.line)),
-  );
+/** An entry with no list of faults is from a version that made no mutant of a call. Those go with their line. */
+function coveredBy(
+  { covers, faults }: AcceptedEntry,
+  items: Formed['items'],
+  first?: number,
+): Formed['items'] {
+  const named = items.filter(({ nameFrom }) => covers.includes(nameFrom(first)));
+  const isCall = ({ identity, line }: Item) =>
+    identity?.startsWith('CallExpression ') && named.some(({ item }) => item.line === line);
+  return faults ? named : items.filter((one) => named.includes(one) || isCall(one.item));
 }
 
 /** An entry for code that the change leaves alone matches nothing, and that is no news. */

@@ -9,13 +9,21 @@ import type { Site } from './sites';
 /** What a gap says, with the remark that stands for it. A higher `risk` is likelier to hide a bug. */
 export interface Description extends Pick<Gap, 'message' | 'advice' | 'line' | 'endLine' | 'unrun'> {
   lead: Remark;
-  faults: GapFault[];
+  faults: (GapFault & { remark?: Remark })[];
   risk: number;
   /** Where it is known better than from the tests that run the code. */
   testFile?: string;
 }
 
 const RISKS = { broken: 100, lost: 80, dead: 70, uncovered: 60, weak: 40, partial: 42 };
+/** Each takes more away than those before it. A test that notices it mostly notices the finer faults too. */
+const COARSE = [
+  'ConditionalExpression',
+  'MethodExpression',
+  'CallExpression',
+  'ArrowFunction',
+  'BlockStatement',
+];
 const MOST_FAULTS = 50;
 
 interface Worded extends FaultWords {
@@ -33,10 +41,12 @@ export function describeSite(site: Site, facts: Facts, source: SourceViewer): De
     .sort(
       (a, b) =>
         Number(isUnreached(a)) - Number(isUnreached(b)) ||
+        COARSE.indexOf(b.fault.mutator) - COARSE.indexOf(a.fault.mutator) ||
         b.weight - a.weight ||
         a.clause.length - b.clause.length,
     );
-  const faults = worded.slice(0, MOST_FAULTS).map((one): GapFault => ({
+  const faults = worded.slice(0, MOST_FAULTS).map((one) => ({
+    remark: one.remark,
     line: one.fault.line,
     message:
       site.tag === 'lost'

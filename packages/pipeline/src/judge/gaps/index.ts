@@ -10,8 +10,8 @@ import { testFileFinder } from './test-file';
 export interface Formed {
   gap: Gap;
   findings: Finding[];
-  /** What can be accepted of it, each with the name under which an entry records it. */
-  items: { item: Item; name: string }[];
+  /** What can be accepted of it, each with the name under which an entry for the code from a line on records it. */
+  items: { item: Item; nameFrom(line?: number): string; message?: string }[];
 }
 
 const WANTS_TEST = ['untested', 'lost'];
@@ -23,9 +23,9 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
   const digestOf = memoize((file: string) => sha256(textOf(file)));
   const findTestFile = testFileFinder(facts);
 
-  function nameOf(item: Item, { file, lines }: Site): string {
+  function nameOf(item: Item, file?: string, first?: number): string {
     const offset =
-      file && lines ? anchorsOf(file).offsetOf(item.line ?? 1) - anchorsOf(file).offsetOf(lines[0]) : 0;
+      file && first ? anchorsOf(file).offsetOf(item.line ?? 1) - anchorsOf(file).offsetOf(first) : 0;
     const indent = item.column
       ? source.slice(file ?? '', item.line ?? 1, item.line ?? 1)[0]?.search(/\S/)
       : 0;
@@ -39,7 +39,7 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
     const { tag, file, lines, members, remarks } = site;
     const code = file && lines && anchorsOf(file).of(lines);
     const id = sha256(JSON.stringify([file, code, tag])).slice(0, 12);
-    const { lead, risk, message, testFile, ...said } = describeSite(site, facts, source);
+    const { lead, risk, message, testFile, faults, ...said } = describeSite(site, facts, source);
     const leads = members.filter(({ remark }) => remark.rule === lead.rule);
     // Of the checks that saw a test fail, coverage is the quickest to run again.
     const { finding } =
@@ -48,7 +48,11 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
     const failing = remarks.some((remark) => remark.failing);
     const items = remarks.some(({ isBinding }) => isBinding)
       ? []
-      : remarks.flatMap(itemsOf).map((item) => ({ item, name: nameOf(item, site) }));
+      : remarks.flatMap(itemsOf).map((item) => ({
+          item,
+          nameFrom: (first?: number) => nameOf(item, file, first),
+          message: faults.find(({ remark }) => remark === item)?.message,
+        }));
     const wantsTest = file && (WANTS_TEST.includes(tag) || lead.rule === 'undone');
     const gap: Gap = {
       id,
@@ -62,6 +66,10 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
         .join(' '),
       endLine: undefined,
       ...said,
+      faults: faults.map(({ remark, ...fault }) => ({
+        ...fault,
+        record: items.find(({ item }) => item === remark)?.nameFrom(lines?.[0]),
+      })),
       column: lead.column,
       tests: tag === 'lost' ? undefined : lead.tests,
       excerpt: source.excerpt(file, said.line, said.endLine),
@@ -69,7 +77,10 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
         ...(testFile ? { testFile } : findTestFile(file, remarks)),
         sourceDigest: digestOf(file),
       }),
-      record: items.length > 0 ? { code, covers: unique(items.map(({ name }) => name)) } : undefined,
+      record:
+        items.length > 0
+          ? { code, covers: unique(items.map(({ nameFrom }) => nameFrom(lines?.[0]))) }
+          : undefined,
     };
     return { gap, risk, items, findings: members.map((member) => ({ ...member.finding, gap: id })) };
   }

@@ -1,4 +1,4 @@
-import { unlessRefused } from '@codedecay/core';
+import { plural, unlessRefused } from '@codedecay/core';
 import type { History } from '../../change/test-edits';
 import { ACCEPTED_FILE, parseAccepted, type AcceptedEntry } from '../../workspace/accepted';
 import type { Notice } from '../run-plan';
@@ -19,10 +19,10 @@ export function newlyAccepted(entries: AcceptedEntry[], scope: History): Notice[
     );
   return entries
     .filter((entry) => !wasAccepted(entry))
-    .map(({ id, file, reason, until, line }) => ({
+    .map(({ id, file, reason, until, line, faults = [] }) => ({
       rule: 'accepted',
       file: ACCEPTED_FILE,
       line,
-      message: `This change accepts the gap ${id}${file ? ` in ${file}` : ''}${until ? ` until ${until}` : ''}. Its reason: "${reason}".`,
+      message: `This change accepts the gap ${id}${file ? ` in ${file}` : ''}${until ? ` until ${until}` : ''}. Its reason: "${reason}".${faults.length > 0 ? ` It waives ${plural(faults.length, 'fault')}: ${faults.join(' ')}` : ''}`,
     }));
 }
