@@ -41,7 +41,7 @@ export * from './source/file-kinds';
 export * from './source/ignore-comments';
 export * from './source/outline';
 export * from './source/outline-model';
-export { isTypeOnly, runsNothing } from './source/outline-script';
+export { isInSourceTest, isTypeOnly, runsNothing } from './source/outline-script';
 export * from './source/structure';
 export * from './source/syntax';
 export * from './source/tokens';

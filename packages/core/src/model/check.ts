@@ -118,6 +118,8 @@ export interface BaseFile {
   blob?: string;
   /** It says how the tests run, and is none itself. */
   isConfig?: boolean;
+  /** It is source, so only the tests inside it are put back. */
+  isSource?: boolean;
   /** The change leaves its assertions and their inputs as they were. */
   keepsExpectations?: boolean;
   /** Where it does not: the first lines of those of its tests for which it does. */
@@ -138,7 +140,7 @@ export interface CheckKey<Plan = unknown> {
   env: Record<string, string>;
   /** A digest of the files that `check.inputs` matches. */
   inputs: string;
-  /** A digest of the files that no project owns, for a check whose tests may read them. */
+  /** A digest of the files that the check may read, and that its task runner does not know of. */
   shared?: string;
   /** Digests of what `check.runtimeInputs` print, for a check that keeps a memory. */
   printed?: (string | undefined)[];

@@ -71,6 +71,16 @@ export function isTypeOnly(node: Node): boolean {
   }
 }
 
+/** Vitest's tests inside a source file. */
+export function isInSourceTest(node: Node): boolean {
+  const test = node.type === 'IfStatement' ? node.test : undefined;
+  return (
+    test?.type === 'MemberExpression' &&
+    test.object.type === 'MetaProperty' &&
+    isNamed(test.property, 'vitest')
+  );
+}
+
 /** Whether it has no line that a test could run or miss. */
 export function runsNothing(node: Node, parent?: Node): boolean {
   if (TYPE_LEVEL.test(node.type) && node.type !== 'ImportExpression' && node.type !== 'Import') return true;
@@ -89,12 +99,7 @@ export function runsNothing(node: Node, parent?: Node): boolean {
     case 'TSEnumMember':
       return !node.initializer || node.initializer.type.endsWith('Literal');
     case 'IfStatement':
-      // Vitest's tests inside a source file.
-      return (
-        node.test.type === 'MemberExpression' &&
-        node.test.object.type === 'MetaProperty' &&
-        isNamed(node.test.property, 'vitest')
-      );
+      return isInSourceTest(node);
     case 'ExportNamedDeclaration':
       return !node.declaration || runsNothing(node.declaration);
     case 'ExportDefaultDeclaration':

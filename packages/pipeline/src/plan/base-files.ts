@@ -2,9 +2,13 @@ import { posix } from 'node:path';
 import { fileKindOf, git, isUnder, languageOf, owns, referencedFiles } from '@codedecay/core';
 import type { BaseFile, Check, Folder } from '@codedecay/core';
 import { parse } from 'jsonc-parser';
+import { onlyAddsTests } from '../change/additions';
 import { compareExpectations } from '../change/expectations';
+import { onlyTests, withOldTests } from '../change/in-source-tests';
 import type { ChangedFile } from '../change/scope';
 import { mayWeaken, type History } from '../change/test-edits';
+
+type BlobFinder = (file: string) => string;
 
 /** A config that the change deletes or replaces is no suite's any more. */
 const FORMER_CONFIG = /(^|\/)((jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)|\.mocharc\.\w+)$/;
@@ -15,7 +19,28 @@ const FORMER_CONFIG = /(^|\/)((jest|vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)|\.m
  */
 export function baseFilesOf(check: Check, scope: History, workspace: Folder): BaseFile[] | undefined {
   const { base } = scope;
-  if (!base || scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return undefined;
+  if (!base) return undefined;
+  const blobOf = (file: string) => git(workspace.workspaceRoot, ['rev-parse', `${base}:./${file}`]).trim();
+  const files = [...testFilesOf(check, scope, workspace, blobOf), ...sourceFilesOf(check, scope, blobOf)];
+  return files.length > 0 ? files : undefined;
+}
+
+/** The source files whose in-source tests may have got weaker. */
+function sourceFilesOf(check: Check, scope: History, blobOf: BlobFinder): BaseFile[] {
+  if (!check.suites.some(({ runner }) => runner === 'vitest')) return [];
+  return scope.filesOf(check.project).flatMap(({ file, previous = file, kind, status }) => {
+    if (kind !== 'source' || !owns(check, file) || status === 'added' || status === 'deleted') return [];
+    if (languageOf(file) !== 'javascript') return [];
+    const [before, today] = [scope.textAtBase(previous), scope.textOf(file) ?? ''];
+    if (!onlyTests(file, before).trim()) return [];
+    const [old, now] = [onlyTests(file, withOldTests(file, before, today)), onlyTests(file, today)];
+    if (onlyAddsTests(file, old, now)) return [];
+    return { file, blob: blobOf(previous), isSource: true, ...keptBetween(file, old, now) };
+  });
+}
+
+function testFilesOf(check: Check, scope: History, workspace: Folder, blobOf: BlobFinder): BaseFile[] {
+  if (scope.files.every(({ kind, previous }) => kind === 'source' && !previous)) return [];
   const manifest = posix.join(check.root, 'package.json');
   const isTest = (file: string) =>
     scope.kindOf(file) === 'excluded'
@@ -41,9 +66,8 @@ export function baseFilesOf(check: Check, scope: History, workspace: Folder): Ba
   if (
     !edits.some((change) => mayWeaken(change, scope) || (change.status === 'added' && isConfig(change.file)))
   )
-    return undefined;
+    return [];
 
-  const blobOf = (file: string) => git(workspace.workspaceRoot, ['rev-parse', `${base}:./${file}`]).trim();
   return edits
     .flatMap(({ file, status, previous }) =>
       previous
@@ -65,11 +89,11 @@ function expectationsIn(file: string, edits: ChangedFile[], scope: History): Par
     return { keepsExpectations: true };
   if (change.status !== 'modified' || scope.kindOf(file) !== 'test' || languageOf(file) !== 'javascript')
     return {};
-  const { mayBeWeaker, keptLines } = compareExpectations(
-    file,
-    scope.textAtBase(file),
-    scope.textOf(file) ?? '',
-  );
+  return keptBetween(file, scope.textAtBase(file), scope.textOf(file) ?? '');
+}
+
+function keptBetween(file: string, before: string, after: string): Partial<BaseFile> {
+  const { mayBeWeaker, keptLines } = compareExpectations(file, before, after);
   return mayBeWeaker ? { keptLines } : { keepsExpectations: true };
 }
 

@@ -18,6 +18,11 @@ describe('a change to a script', () => {
   it.each([
     ['a comment', 'go(1);\n', 'go(1); // now\n'],
     [
+      'an in-source test',
+      "import a from 'a';\nif (import.meta.vitest) {\n  it(a, one);\n  it(a, two);\n}\n",
+      "import a from 'b';\nif (import.meta.vitest) {\n  it(a, one);\n}\n",
+    ],
+    [
       'types',
       'function f(a) {\n  return a.b;\n}\n',
       'function f<T>(a?: T): number {\n  return (a as any)!.b;\n}\n',

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { lazy, parseScript, rangeOf, type SyntaxNode } from '@codedecay/core';
+import { isInSourceTest, lazy, parseScript, rangeOf, type SyntaxNode } from '@codedecay/core';
 import { isDeclaration, nameOf, namesUsedIn, withoutExport } from './declarations';
 import type { Shape, Shaper } from './shape';
 
@@ -19,7 +19,7 @@ export interface Module {
   file: string;
   text: string;
   statements: SyntaxNode[];
-  /** Its statements and directives, less the imports of names. */
+  /** Its statements and directives, less the imports of names and its in-source tests. */
   shapes: Shape[];
   imports: Map<string, Import>;
   /** Its top-level declarations, types among them, by name. */
@@ -53,7 +53,7 @@ export function readModule(
       ? follow(moduleIdOf(posix.join(posix.dirname(file), path)))
       : path.replace(/^node:/, '');
   const imports = new Map(body.flatMap((node) => importsOf(node) ?? []));
-  const code = body.filter((node) => !importsOf(node));
+  const code = body.filter((node) => !importsOf(node) && !isInSourceTest(node));
   const declarations = code.map(withoutExport).filter(isDeclaration);
   const declared = new Map(declarations.map((node) => [nameOf(node) ?? '', node]));
   const used = lazy(() => new Set(code.flatMap((node) => [...namesUsedIn(node)])));

@@ -26,6 +26,7 @@ import {
   type Baseline,
   type Overlay,
 } from '@codedecay/trials';
+import { withOldTests, withoutTests } from '../../change/in-source-tests';
 import type { CheckContext } from '../context';
 
 export type OldRun = SuiteResult & Baseline & { tests: TestResult[] };
@@ -46,8 +47,10 @@ export class OldTests {
         ? gitBytes(context.folder.workspaceRoot, ['cat-file', '--filters', `--path=${file}`, blob])
         : (text ?? null);
     this.overlay = Object.fromEntries(baseFiles.map((baseFile) => [baseFile.file, contentOf(baseFile)]));
+    for (const { file } of baseFiles.filter(({ isSource }) => isSource))
+      this.overlay[file] = withOldTests(file, this.textOf(file), context.folder.workspace.read(file) ?? '');
     for (const [file, lines] of Object.entries(context.bridges ?? {}))
-      this.overlay[file] = `${context.folder.workspace.read(file) ?? ''}${lines}\n`;
+      this.overlay[file] = `${this.textOf(file)}${lines}\n`;
     this.files = this.testsThatLoad(baseFiles);
   }
 
@@ -95,6 +98,7 @@ export class OldTests {
     const traces = Object.values(this.context.baseline()?.traces ?? {});
     // Today's trace knows nothing of a helper that is gone, nor of a runner whose test files share their state.
     const usersOf = (file: string) => {
+      if (baseFiles.some((one) => one.file === file && one.isSource)) return [file];
       const isTraced = traces.length > 0 && traces.every((trace) => isolatesFiles(trace ?? undefined));
       const users = isTraced ? traces.flatMap((trace) => testsThatUse(trace ?? undefined, [file]) ?? []) : [];
       return looksLikeUnitTest(file) ? [file, ...users] : users;
@@ -149,13 +153,12 @@ export class OldTests {
     for (const skipsByLine of [true, false]) {
       const failing = groupBy(run.tests.filter(hasFailed), ({ file }) => file);
       for (const [file, tests] of failing) {
-        if (file)
-          this.overlay[file] = skipsByLine
-            ? this.withSkipped(
-                file,
-                tests.map(({ line = 0 }) => line),
-              )
-            : null;
+        if (!file) continue;
+        const skipped = this.withSkipped(file, skipsByLine ? tests.map(({ line = 0 }) => line) : []);
+        // Other tests need the code around in-source tests.
+        const code = withoutTests(file, this.textOf(file));
+        this.overlay[file] = skipped ?? (code === this.textOf(file) ? null : code);
+        if (!skipped) this.files = this.files?.filter((other) => other !== file);
       }
       if (this.files?.every((file) => this.overlay[file] === null)) this.files = undefined;
       if ([...failing.keys()].some(Boolean)) run = await this.run();
@@ -163,8 +166,12 @@ export class OldTests {
     return run;
   }
 
+  private textOf(file: string): string {
+    return String(this.overlay[file] ?? this.context.folder.workspace.read(file) ?? '');
+  }
+
   private withSkipped(file: string, lines: number[]): string | null {
-    const text = String(this.overlay[file] ?? this.context.folder.workspace.read(file) ?? '');
+    const text = this.textOf(file);
     const skipped = text
       .split('\n')
       .map((line, at) => (lines.includes(at + 1) ? line.replace(/\b(it|test)(?=\s*[.(])/, '$1.skip') : line))

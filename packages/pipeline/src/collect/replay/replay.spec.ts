@@ -135,6 +135,39 @@ describe('the replay', () => {
     expect(workspace.has('.codedecay/local/memory')).toBe(false);
   });
 
+  describe('of tests inside a source file', () => {
+    const FILE = 'lib/src/tax.js';
+    const HELPER = "import { expectCents } from './test-helpers.js';\n";
+    const block = (tests) => `if (import.meta.vitest) {\n${tests}}\n`;
+    const replay = async (text, toolAdapters = {}) => {
+      const files = {
+        [FILE]: SOURCE + HELPER + block(ADDS + THROWS),
+        [SPEC]: "it('is there', () => {});\n",
+        'lib/vitest.config.mjs': "export default { test: { globals: true, includeSource: ['src/*.js'] } };",
+      };
+      const workspace = library('vitest', files, { toolAdapters: { coverage: true, ...toolAdapters } });
+      return run(workspace.write({ [FILE]: text }));
+    };
+
+    it('names the lines lost with the whole block and its import', async () => {
+      expect((await replay(SOURCE)).change.lost).toMatchObject([
+        { file: FILE, lines: expect.arrayContaining([2, 3, 5]) },
+      ]);
+    });
+
+    it('finds a loosened assertion', async () => {
+      const loose = THROWS.replace("toThrow('negative')", 'toThrow()');
+      const report = await replay(SOURCE + HELPER + block(ADDS + loose), { stryker: true });
+      expect(failuresOf(report)).toEqual([`lost-assertion ${FILE}:3`]);
+    });
+
+    it('lists a moved expectation, and loses nothing', async () => {
+      const text = (SOURCE + HELPER + block(ADDS + THROWS)).replace('1.2', '1.5').replace('120', '150');
+      const report = await replay(text);
+      expect([report.summary.status, rules(report)]).toEqual(['passed', [`rewritten-test ${FILE}`]]);
+    });
+  });
+
   it('does not start for a change that only adds tests', async () => {
     const report = await run(
       library('jest', { [SPEC]: HEAD + ADDS }).write({ [SPEC]: HEAD + ADDS + THROWS, [EDGE]: HEAD + THROWS }),
