@@ -5,17 +5,17 @@ import type { TestPatterns } from '../../workspace/test-patterns';
 export const TEST_FOLDERS = ['test', 'tests', '__tests__', 'spec'];
 const MARKER = /(\.[\w-]+)?(\.(?:spec|test))(?=\.\w+$)/;
 
-/** Names a test file that does not exist yet: like `model` and the other `tests`, and so that a suite runs it. */
-export function newTestFile(
+/** Names for one more test file, the best first: like `model` and the other `tests`, and so that a suite runs it. */
+export function testFileNames(
   file: string,
   model: string | undefined,
   tests: string[],
   suites: TestPatterns[],
-): string {
+): string[] {
   const { dir, name, ext } = posix.parse(file);
   const language = languageOf(file);
-  if (language === 'go') return posix.join(dir, `${name}_test.go`);
-  if (language === 'jvm') return posix.join(dir.replace('src/main', 'src/test'), `${name}Test${ext}`);
+  if (language === 'go') return [posix.join(dir, `${name}_test.go`)];
+  if (language === 'jvm') return [posix.join(dir.replace('src/main', 'src/test'), `${name}Test${ext}`)];
 
   const isApart = model?.split('/').some((part) => TEST_FOLDERS.includes(part));
   const folder = model && isApart ? posix.dirname(model) : dir;
@@ -36,6 +36,7 @@ export function newTestFile(
       (stem) => stem + ending,
     ),
     ...samples.map((sample) => posix.basename(sample).replace('*', name)),
+    ...(model || language === 'python' ? [] : [`${name}.spec${ending}`]),
   ].filter((one) => one.includes(name));
   const folders = [
     folder,
@@ -49,7 +50,8 @@ export function newTestFile(
     (path) => path !== file && !path.includes('*') && !tests.includes(path),
   );
   const runners = suites.map(matcherOf);
-  return free.find((path) => runners.some((runs) => runs(path))) ?? free[0] ?? file;
+  const running = free.filter((path) => runners.some((runs) => runs(path)));
+  return running.length > 0 ? running : free;
 }
 
 function matcherOf({ folders, globs, regexes }: TestPatterns): (path: string) => boolean {

@@ -3,12 +3,12 @@ import { createWorkspace } from '@codedecay/testing';
 import { coverageOf, statements, tryChange } from '../../../test/try-change';
 import { testPatternsOf } from '../../workspace/test-patterns';
 
-function adviceFor(file, testFiles, { others = [], testPatterns = [] } = {}) {
+function adviceFor(file, testFiles, { others = [], testPatterns = [], files = {}, mutants = [] } = {}) {
   const coverage = coverageOf(Object.fromEntries([file, ...others].map((one) => [one, '0'])));
   const tests = testFiles.map((test) => ({ name: test, file: test, status: 'passed' }));
   const [gap] = tryChange({
-    files: { [file]: statements(1) },
-    checks: { 'a:coverage': { coverage, tests, check: { testPatterns } } },
+    files: { [file]: statements(1), ...files },
+    checks: { 'a:coverage': { coverage, tests, mutants, check: { testPatterns } } },
   }).gaps;
   return `${gap.isNewTestFile ? 'Create' : 'Extend'} ${gap.testFile}`;
 }
@@ -27,6 +27,20 @@ it("does not advise the test of another module's namesake", () => {
   expect(adviceFor('a/lib/sea/x.js', ['a/test/x.test.js'], { others: ['a/lib/x.js'] })).toBe(
     'Create a/test/sea/x.test.js',
   );
+});
+
+it.each(['a/src/x.test.js', 'a/src/x.spec.js', 'a/test/x.test.js'])('finds %s where no test ran', (test) => {
+  expect(adviceFor('a/src/x.js', [], { files: { [test]: { text: '', changed: [] } } })).toBe(
+    `Extend ${test}`,
+  );
+});
+
+it.each([
+  [['a/test/y.js'], 'Create a/test/x.js'],
+  [[], 'Extend b/test/z.js'],
+])("advises another project's test only where its own has none: %j", (tests, advice) => {
+  const mutants = [{ file: 'a/src/x.js', line: 9, status: 'killed', testFiles: ['b/test/z.js'] }];
+  expect(adviceFor('a/src/x.js', tests, { mutants })).toBe(advice);
 });
 
 const vitest = (test) => ({

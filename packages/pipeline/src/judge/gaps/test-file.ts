@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, lazy, memoize, owns, stemOf, unique, type Gap, type Remark } from '@codedecay/core';
 import type { Facts } from '../facts';
-import { newTestFile, TEST_FOLDERS } from './new-test-file';
+import { TEST_FOLDERS, testFileNames } from './new-test-file';
 
 type Choice = Pick<Gap, 'testFile' | 'isNewTestFile'>;
 
@@ -31,10 +31,10 @@ export function testFileFinder({
   );
   const ofFile = memoize((file: string): Choice => {
     const tests = byProject().get(scope.projectOf(file)) ?? [];
-    const reaching =
-      faultsByFile()
-        .get(file)
-        ?.flatMap(({ testFiles = [] }) => testFiles) ?? [];
+    // New code is tested in its own project, if that has tests.
+    const reaching = (faultsByFile().get(file) ?? [])
+      .flatMap(({ testFiles = [] }) => testFiles)
+      .filter((test) => tests.length === 0 || scope.projectOf(test) === scope.projectOf(file));
     const rivals = sourcesByStem().get(stemOf(file)) ?? [];
     const namesakes = tests.filter(
       (test) =>
@@ -47,7 +47,11 @@ export function testFileFinder({
       (tests.length === 1 && stemOf(tests[0] ?? '') === 'test' ? tests[0] : undefined);
     if (testFile) return { testFile };
     const suites = judged.flatMap(({ check }) => (owns(check, file) && check.testPatterns) || []);
-    return { testFile: newTestFile(file, nearest(file, tests), tests, suites), isNewTestFile: true };
+    const names = testFileNames(file, nearest(file, tests), tests, suites);
+    // Where the tests could not run, no evidence names their files.
+    const exists = (name: string) => scope.kindOf(name) === 'test' && scope.textOf(name) !== undefined;
+    const existing = (tests.length === 0 ? names : names.slice(0, 1)).find(exists);
+    return existing ? { testFile: existing } : { testFile: names[0] ?? file, isNewTestFile: true };
   });
   return (file, remarks) => {
     const testFile = nearest(
