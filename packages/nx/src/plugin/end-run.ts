@@ -1,4 +1,4 @@
-import { isFailure, type Folder } from '@codedecay/core';
+import { isFailure, memoize, WORKSPACE_PROJECT, type Finding, type Folder } from '@codedecay/core';
 import { openFolder, openWorkspace, recapText, reportPath, Run } from '@codedecay/pipeline';
 import { publishToGithub, renderClosingLine, renderFindings, renderRunNotes } from '@codedecay/report';
 import type { PostTasksExecutionContext } from '@nx/devkit';
@@ -24,15 +24,24 @@ export async function endRun(
     const { report } = run.finish();
     const closing = renderClosingLine(report, false, { path: reportPath(run.plan.config.report) });
     process.stdout.write(publishToGithub(report));
-    if (!isFailure(report.summary.status)) return console.log(`${renderRunNotes(report)}\n${closing}`);
 
-    // Under the daemon, nothing that a hook prints is seen, but what it throws is.
+    const hasFailed = isFailure(report.summary.status);
+    // A gate leaves out the gaps that other projects' tests could close.
+    const gapsAtGate = memoize((project: string) =>
+      run.judgeProjects([project]).report.findings.map(({ gap }) => gap),
+    );
+    const isLate = ({ project, gap }: Finding) =>
+      project !== WORKSPACE_PROJECT && !gapsAtGate(project).includes(gap);
     const unseen = report.findings.filter(
-      ({ rule, check, project }) =>
-        !wasShown(context, nameOf, project, check) && !(hasPlanned && rule === 'cannot-run'),
+      (one) =>
+        !(hasPlanned && one.rule === 'cannot-run') &&
+        ((hasFailed && !wasShown(context, nameOf, one)) || isLate(one)),
     );
     const findings = renderFindings({ ...report, findings: unseen, results: [], toolAdapters: [] }, false);
-    throw withoutStack(`${findings && `\n${findings}\n`}${recapText(report, false)}${closing}`);
+    const lead = findings && `\n${findings}\n`;
+    // Under the daemon, nothing that a hook prints is seen, but what it throws is.
+    if (hasFailed) throw withoutStack(`${lead}${recapText(report, false)}${closing}`);
+    console.log(`${unseen.length > 0 ? lead : ''}${renderRunNotes(report)}\n${closing}`);
   } finally {
     run.release();
   }
@@ -64,8 +73,7 @@ async function startEmptyRun(
 function wasShown(
   { taskResults }: PostTasksExecutionContext,
   nameOf: TargetNamer,
-  project: string,
-  check: string,
+  { project, check }: Finding,
 ): boolean {
   return [nameOf('execute'), nameOf(check)].some(
     (target) => taskResults[`${project}:${target}`]?.status === 'failure',

@@ -70,6 +70,12 @@ describe('with failOn: undone', () => {
     expect(asked.message).not.toContain('tests of b');
   });
 
+  it("shows no gap at a project's gate that the end of the run decides", () => {
+    const selection = { isJudgedWhole: true, checks: ['a:undo', 'b:coverage'] };
+    const report = undoing(undone(['a']), { thresholds, checks: absent, only: ['a'], plan: { selection } });
+    expect([report.summary.status, findingsOf(report)]).toEqual(['passed', []]);
+  });
+
   it('leaves that to the merge in a shard', () => {
     const report = undoing(undone(['a']), {
       thresholds,

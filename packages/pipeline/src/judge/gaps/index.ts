@@ -85,7 +85,12 @@ export function formGaps(stated: Stated[], facts: Facts, source: SourceViewer): 
     return { gap, risk, items, findings: members.map((member) => ({ ...member.finding, gap: id })) };
   }
 
+  // The end of the run knows what other projects' tests ran. A project's gate would word these gaps wrongly.
+  const isLeftToEnd = ({ members }: Site) =>
+    !facts.plan.shard && members.some(({ remark }) => remark.isDeferred);
+
   return findSites(stated, facts)
+    .filter((site) => !isLeftToEnd(site))
     .map(form)
     .sort(
       ({ gap: a, risk: riskOfA }, { gap: b, risk: riskOfB }) =>
