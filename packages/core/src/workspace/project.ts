@@ -31,6 +31,8 @@ export interface Project {
   root: string;
   tags: string[];
   dependencies: string[];
+  /** Under a task runner, those of them that its graph has. */
+  inGraph?: string[];
   targets: Record<string, Target>;
   /** The variables that the task runner has in the cache key of every task. */
   globalEnv?: string[];

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { listSome, messageOf, UsageError, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
+import { listSome, messageOf, unique, UsageError, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
 import {
+  dueBeyondGraph,
   isAgent,
   nxProjectSchema,
   openFolder,
@@ -8,8 +9,10 @@ import {
   projectsOfGraph,
   Run,
   toTarget,
+  touchedPaths,
   type RunRequest,
 } from '@codedecay/pipeline';
+import { createProgress } from '@codedecay/report';
 import type { ExecutorContext, TargetConfiguration } from '@nx/devkit';
 import { EXECUTORS, isGate, prerequisitesOf } from '../plugin/targets';
 import { judgeGates } from './gate';
@@ -43,23 +46,29 @@ async function planRun(context: ExecutorContext): Promise<void> {
 
   // This task's parent is the `nx` process, so the lock lasts as long as the run and no longer.
   const locking = isDistributed() ? undefined : { pid: process.ppid, log: console.log };
-  const { error } = await Run.start(folder, request, locking, () => ({
-    workspace: openWorkspace(folder, projectsOfGraph(context.projectGraph, folder)),
-    select(checks) {
-      const collects = collectTargets(context);
+  const [all, collects] = [projectsOfGraph(context.projectGraph, folder), collectTargets(context)];
+  const isWhole = !narrowed && !isDistributed() && projects.length > 0;
+  const started = await Run.start(folder, request, locking, () => ({
+    workspace: openWorkspace(folder, all),
+    select(checks, { files }) {
       // A cached plan serves whichever checks an agent is given, so it holds them all.
       const selected = checks.filter((check) => (isDistributed() ? !isAgent(check) : collects.has(check.id)));
       assertPrerequisitesInherited(selected, collects);
-      const ids = selected.map(({ id }) => id);
+      const missed = isWhole
+        ? dueBeyondGraph(checks, all, touchedPaths(files)).filter((check) => !isAgent(check))
+        : [];
       return {
-        projects: isDistributed() ? [] : projects,
-        checks: ids,
+        projects: isDistributed() ? [] : unique([...projects, ...missed.map(({ project }) => project)]),
+        checks: unique([...selected, ...missed].map(({ id }) => id)),
         narrowed,
         isJudgedWhole: !isDistributed(),
       };
     },
   }));
-  if (error) throw new UsageError(messageOf(error));
+  if (started.error) throw new UsageError(messageOf(started.error));
+  // Nx has chosen its tasks by now, and has none for a project that reaches the change only by a path or an alias.
+  const taskless = started.selected.filter(({ id }) => isWhole && !collects.has(id));
+  if (taskless.length > 0) await started.collect(taskless, createProgress(console.log));
 }
 
 async function verifyHostedPlan(context: ExecutorContext): Promise<void> {

@@ -12,7 +12,7 @@ import type { Check, CheckSections, CheckSettings, Project } from '@codedecay/co
 import type { SuiteChoice } from '@codedecay/suites';
 import { configKeyOf } from '../workspace/config';
 import { planReplays } from './replay';
-import { dependencyFinder, nestedRootFinder } from '../workspace/graph';
+import { asInGraph, dependencyFinder, nestedRootFinder } from '../workspace/graph';
 import { assignSuites } from '../workspace/suites';
 import { configError, workspaceProject, type Workspace } from '../workspace/workspace';
 import { createCheck, type Place } from './create-check';
@@ -85,7 +85,8 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
   const fitting = new Set(spreads ? projects.filter((place) => fits(adapter, workspace, place, shared)) : []);
   if (adapter.plantsFaults) {
     // A project with no suite is mutated against the suites that get credit for it.
-    const credited = new Set([...fitting].flatMap((place) => place.reads()));
+    const dependenciesOf = dependencyFinder(asInGraph(workspace.projects));
+    const credited = new Set([...fitting].flatMap(({ project }) => [...dependenciesOf(project.name)]));
     for (const place of projects)
       if (place.suites.length === 0 && credited.has(place.project.name)) fitting.add(place);
   }

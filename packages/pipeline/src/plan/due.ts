@@ -7,7 +7,8 @@ import {
   type Check,
   type Project,
 } from '@codedecay/core';
-import { withDependents } from '../workspace/graph';
+import { tasksOf } from './prerequisites';
+import { asInGraph, withDependents } from '../workspace/graph';
 import { LOCKFILES, sharedFileMatcher } from '../workspace/unowned';
 
 /** The projects that own the files, and those that depend on them. Any file at all affects the workspace. */
@@ -40,6 +41,15 @@ export function dueChecks<Planned extends Check>(
       affected.has(check.project) ||
       check.inputs.some(hasChanged) ||
       (changesShared && readsSharedFiles(check)),
+  );
+}
+
+/** The due checks that a task runner's graph does not lead to, and that need none of its tasks first. */
+export function dueBeyondGraph(checks: Check[], projects: Project[], files: string[]): Check[] {
+  const known = new Set(dueChecks(checks, asInGraph(projects), files));
+  return dueChecks(checks, projects, files).filter(
+    (check) =>
+      !known.has(check) && check.dependsOn.every((one) => tasksOf(one, check.project, projects).length === 0),
   );
 }
 

@@ -1,12 +1,15 @@
 import { createWorkspace } from '@codedecay/testing';
 import { createScope } from '../change/scope';
+import { beyondGraph } from '../workspace/reaches';
 import { openWorkspace } from '../workspace/workspace';
 import { planChecks } from './checks';
+import { dueBeyondGraph } from './due';
 import { createKeyMaker, digestOf } from './keys';
 
 async function digestsIn({ root }, globalEnv = []) {
   const opened = openWorkspace(root);
-  const workspace = { ...opened, projects: opened.projects.map((project) => ({ ...project, globalEnv })) };
+  const projects = beyondGraph(opened.folder, opened.projects).map((project) => ({ ...project, globalEnv }));
+  const workspace = { ...opened, projects };
   const scope = createScope({ files: [] }, workspace.projects, workspace.config.gate, () => undefined);
   const keyOf = createKeyMaker(workspace, scope);
   return Promise.all(planChecks(workspace).map(async (check) => digestOf(await keyOf(check))));
@@ -35,6 +38,41 @@ it.each([
   const installing = (version) => digestsIn(workspace.write({ [`${folder}/package.json`]: { version } }));
   const [before, after] = [await installing('1.0.0'), await installing('2.0.0')];
   expect(after.map((digest, at) => digest !== before[at])).toEqual([isHeld, isHeld, isHeld]);
+});
+
+describe("a project that its task runner's graph does not lead to", () => {
+  const shop = (more = {}) =>
+    createWorkspace({
+      'package.json': { workspaces: ['p/*'] },
+      'p/shop/package.json': { name: 'shop', scripts: { build: 'make' } },
+      'p/shop/label.js': "require('../money');",
+      'p/money/package.json': { name: 'money', dependencies: { digits: '*' } },
+      'p/digits/package.json': { name: 'digits' },
+      'p/other/package.json': { name: 'other' },
+    })
+      .configure({ projects: { shop: { toolAdapters: { coverage: { command: 'make', ...more } } } } })
+      .commit();
+
+  it.each([
+    ['p/money/index.js', true],
+    ['p/digits/index.js', true],
+    ['p/other/index.js', false],
+  ])('holds %s in its key: %s', async (file, isHeld) => {
+    const workspace = shop();
+    const [before] = await digestsIn(workspace);
+    const [after] = await digestsIn(workspace.write({ [file]: 'edited' }));
+    expect(after !== before).toBe(isHeld);
+  });
+
+  it.each([
+    [[], ['shop:coverage']],
+    [['build'], []],
+  ])('can go without the runner where it needs %j first: %j', (dependsOn, ids) => {
+    const opened = openWorkspace(shop({ dependsOn }).root);
+    const projects = beyondGraph(opened.folder, opened.projects);
+    const due = dueBeyondGraph(planChecks({ ...opened, projects }), projects, ['p/money/index.js']);
+    expect(due.map(({ id }) => id)).toEqual(ids);
+  });
 });
 
 it.each([

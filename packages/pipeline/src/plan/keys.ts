@@ -22,11 +22,12 @@ import { REPLAY } from './replay';
 import type { Meanings } from '../change/meaning';
 import { changedLines, type ChangedFile, type Scope } from '../change/scope';
 import type { History } from '../change/test-edits';
+import { asInGraph, dependencyFinder } from '../workspace/graph';
 import { sharedFileMatcher } from '../workspace/unowned';
 import { digestOfFiles } from './digests';
 import { readsSharedFiles } from './due';
 import { creditorFinder } from './owners';
-import { workspaceProject, type Workspace } from '../workspace/workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const VERSION_TIMEOUT_MS = 60_000;
 
@@ -101,30 +102,40 @@ export function createKeyMaker(
 
   const sharedDigest = lazy(() => digestOfFiles(folder, folder.files().filter(sharedFileMatcher(projects))));
 
+  const projectDigest = memoize((name: string) => {
+    const root = projects.find((project) => project.name === name)?.root ?? '.';
+    const files = folder
+      .at(root)
+      .files()
+      .map((file) => posix.join(root, file));
+    return digestOfFiles(
+      folder,
+      files.filter((file) => !isDocs(file)),
+    );
+  });
+
+  const [dependenciesOf, inGraphOf] = [dependencyFinder(projects), dependencyFinder(asInGraph(projects))];
+  /** A task runner hashes neither the files that no project owns, nor a project that its graph does not lead to. */
+  function unhashedBy(check: KeyedCheck): string | undefined {
+    const known = inGraphOf(check.project);
+    const reached = [...dependenciesOf(check.project)].filter((name) => !known.has(name));
+    const digests = [
+      ...(readsSharedFiles(check) ? [sharedDigest()] : []),
+      ...reached.sort().map(projectDigest),
+    ];
+    return digests.length > 0 ? sha256(digests.join()) : undefined;
+  }
+
   const creditorsOf = creditorFinder(checks);
   /** No task runner makes a task depend on the files of its project's dependents. */
   function creditorsFor(check: Check): CheckKey['creditors'] {
     const crediting = creditorsOf(check.project).filter(({ suites }) => suites.length > 0);
     if (crediting.length === 0) return undefined;
     const read = new Set(crediting.flatMap(({ project, credits = [] }) => [project, ...credits]));
-    const roots = [...projects, workspaceProject]
-      .filter(({ name }) => read.has(name))
-      .map(({ root }) => root);
-    const files = unique(
-      roots.flatMap((root) =>
-        folder
-          .at(root)
-          .files()
-          .map((file) => posix.join(root, file)),
-      ),
-    );
     const inputs = inputsDigest(crediting.flatMap((one) => one.inputs).join('\n'));
     return {
       checks: crediting.map(({ thresholds, ...spec }) => spec),
-      digest: digestOfFiles(
-        folder,
-        files.filter((file) => !isDocs(file)),
-      ),
+      digest: sha256([...read].sort().map(projectDigest).join()),
       inputs,
     };
   }
@@ -172,7 +183,7 @@ export function createKeyMaker(
         values.map(([name, value]) => [name, value === undefined ? 'unset' : sha256(value)]),
       ),
       inputs: inputsDigest(check.inputs.join('\n')),
-      shared: check.cache && readsSharedFiles(check) ? sharedDigest() : undefined,
+      shared: check.cache ? unhashedBy(check) : undefined,
       printed: printed?.map((output) => output?.digest),
       focus,
       addedTests,

@@ -1,6 +1,6 @@
 import { UsageError, WORKSPACE_PROJECT, type Check, type Project } from '@codedecay/core';
 import { ROOT_TASK } from '../workspace/builds';
-import { dependencyFinder } from '../workspace/graph';
+import { asInGraph, dependencyFinder } from '../workspace/graph';
 import type { Workspace } from '../workspace/workspace';
 
 export interface Task {
@@ -17,7 +17,7 @@ export function tasksOf(dependency: string, owner: string, projects: Project[]):
   if (dependency.startsWith(ROOT_TASK))
     return [{ project: WORKSPACE_PROJECT, target: dependency.slice(ROOT_TASK.length) }];
   if (dependency.startsWith('^')) {
-    const dependenciesOf = dependencyFinder(projects);
+    const dependenciesOf = dependencyFinder(asInGraph(projects));
     const names = new Set(own.flatMap(({ name }) => [...dependenciesOf(name)]));
     return having(
       dependency.slice(1),

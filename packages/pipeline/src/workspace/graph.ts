@@ -23,6 +23,11 @@ export function dependencyFinder(
   };
 }
 
+/** The projects as their task runner knows them. Its tasks follow from these, and so not from an import. */
+export function asInGraph(projects: Project[]): Project[] {
+  return projects.map((project) => ({ ...project, dependencies: project.inGraph ?? project.dependencies }));
+}
+
 /** Finds the roots of the projects that lie inside a folder. */
 export function nestedRootFinder(projects: Project[]): (root: string) => string[] {
   const pairs = projects.flatMap(({ root }) => ancestorsOf(root).map((parent) => ({ parent, root })));

@@ -8,6 +8,7 @@ import {
 } from '@codedecay/core';
 import { nxProjectSchema } from './nx-schema';
 import { readNxJson, toTarget } from './nx-targets';
+import { beyondGraph } from './reaches';
 
 /** The part of Nx's project graph that we read, from an executor's context or from `nx graph`. */
 export interface NxGraph {
@@ -17,7 +18,7 @@ export interface NxGraph {
 
 export function projectsOfGraph({ nodes, dependencies }: NxGraph, workspace: Folder): Project[] {
   const shared = readNxJson(workspace)?.namedInputs;
-  return Object.entries(nodes)
+  const projects = Object.entries(nodes)
     .map(([name, { data }]): Project => {
       const { root = '.', tags, targets, namedInputs } = nxProjectSchema.parse(data);
       const named = { ...shared, ...namedInputs };
@@ -36,4 +37,5 @@ export function projectsOfGraph({ nodes, dependencies }: NxGraph, workspace: Fol
     })
     .filter(({ name, root }) => name !== WORKSPACE_PROJECT || root !== WORKSPACE_PROJECT_ROOT)
     .sort((a, b) => compareText(a.root, b.root));
+  return beyondGraph(workspace, projects);
 }

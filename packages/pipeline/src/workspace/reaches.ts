@@ -46,6 +46,14 @@ export function withReached(workspace: Folder, projects: Project[]): Project[] {
   }));
 }
 
+/** The same for a task runner's projects, which remember what its graph has. */
+export function beyondGraph(workspace: Folder, projects: Project[]): Project[] {
+  return withReached(
+    workspace,
+    projects.map((project) => ({ ...project, inGraph: project.dependencies })),
+  );
+}
+
 /** Each alias, without its wildcard, and the paths that it stands for. */
 function aliasesOf(workspace: Folder): Map<string, string[]> {
   const entries = ['tsconfig.base.json', 'tsconfig.json'].flatMap((file) => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Folder, Project, Target } from '@codedecay/core';
-import { discoverProjects } from '@codedecay/pipeline';
+import { beyondGraph, discoverProjects } from '@codedecay/pipeline';
 import semver from 'semver';
 import * as z from 'zod';
 
@@ -57,7 +57,7 @@ export function turboProjects(workspace: Folder): Project[] {
   const shared = read(workspace);
   const rootTasks = { ...shared.pipeline, ...shared.tasks };
   const globalEnv = [...shared.globalEnv, ...shared.global.env];
-  const projects = discoverProjects(workspace);
+  const projects = beyondGraph(workspace, discoverProjects(workspace));
   const rootOf = new Map(projects.map((project) => [packageNameOf(workspace, project), project.root]));
 
   /** The tasks of a package's own file, after those of the packages that it extends. */
