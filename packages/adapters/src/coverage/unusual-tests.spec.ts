@@ -43,6 +43,18 @@ it("passes a function whose text Jest's counters would break, and tries its muta
   expect(entryOf(report, 'stryker').summary).toContain('Tests kill 3 of 3 mutants');
 });
 
+it("starts the runner with the script's own flags of node, in trials too", async () => {
+  const report = await gate(
+    'node --env-file=test.env --stack-size=900 node_modules/jest/bin/jest.js',
+    {
+      'area.js': 'exports.area = (side) => side * side;\n',
+      'area.test.js': "test('squares', () => expect(require('./area').area(process.env.SIDE)).toBe(9));\n",
+    },
+    { base: { 'test.env': 'SIDE=3\n' }, stryker: true },
+  );
+  expect([failuresOf(report), classesOf(report)]).toEqual([[], { 'area.js': { proven: [1] } }]);
+});
+
 it("holds one Jest project's list of files against no other project", async () => {
   const projects = [{ rootDir: 'a', collectCoverageFrom: ['src/**'] }, { rootDir: 'b' }];
   const base = {

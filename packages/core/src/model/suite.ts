@@ -14,6 +14,8 @@ export interface Suite {
   before: string[];
   /** What stands in front of the runner, such as `dotenv --`, as shell text. */
   launcher: string[];
+  /** The user's own `node <flags> <script>`, which takes the place of the runner's binary, as shell text. */
+  start?: string;
   /** The user's own arguments, as shell text, less those that ours replace. */
   args: string[];
   /** Whatever else its runner wants to keep of the command. */

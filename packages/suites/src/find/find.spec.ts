@@ -1,5 +1,6 @@
 import { Folder } from '@codedecay/core';
 import { createWorkspace } from '@codedecay/testing';
+import { keyOfSuites } from '../run/needs';
 import { findSuites } from './find';
 
 function suitesOf(scripts, { targets = {}, files = {}, choice } = {}) {
@@ -35,13 +36,22 @@ describe('what stands around the runner', () => {
     ['dotenv -e .env.test -- jest', { launcher: ['dotenv', '-e', '.env.test', '--'] }],
     [
       'node --experimental-vm-modules node_modules/jest/bin/jest.js',
-      { env: { NODE_OPTIONS: '--experimental-vm-modules' } },
+      { start: 'node --experimental-vm-modules node_modules/jest/bin/jest.js' },
+    ],
+    [
+      "dotenv -- node --env-file 'a b' node_modules/.bin/jest",
+      { launcher: ['dotenv', '--'], start: "node --env-file 'a b' node_modules/.bin/jest" },
     ],
     ['eslint . && tsc --noEmit && tsc -p test && jest', { before: ['tsc -p test'] }],
     ['cd server && jest', { cwd: 'p/server' }],
     ['jest -c "$CONFIG"', { problem: expect.stringContaining('known only when it runs') }],
   ])('%s', (test, expected) => {
     expect(suitesOf({ test })).toMatchObject([{ runner: 'jest', args: [], ...expected }]);
+  });
+
+  it('has a file of variables outside the project in its key', () => {
+    const suites = suitesOf({ test: 'node --env-file=../test.env ../node_modules/.bin/jest' });
+    expect(keyOfSuites(suites, new Folder(createWorkspace({}).root).at('p')).inputs).toEqual(['test.env']);
   });
 
   it('follows the scripts that a script starts, and ends a circle', () => {

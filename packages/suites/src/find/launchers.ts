@@ -7,6 +7,8 @@ export interface Launched {
   env: Record<string, string>;
   /** What has to stay in front, as shell text. */
   launcher: string[];
+  /** `node` with its flags and the program's script, as shell text. */
+  start?: string;
   /** The arguments of a `c8` or `nyc` that stood in front. */
   measurer?: Word[];
 }
@@ -51,7 +53,8 @@ function launcherLength(launched: Launched, starts: (words: Word[]) => boolean):
       words.findIndex((word, position) => position >= at && isWanted(word, position)),
     );
   const afterFlags = (at: number) => firstAfter(at, ({ value }) => !value.startsWith('-'));
-  const innerCommand = () => firstAfter(1, (_, at) => starts(words.slice(at)) || isPackageManager(words[at]));
+  const innerCommand = () =>
+    firstAfter(1, (word, at) => starts(words.slice(at)) || isProgram(word, 'node', ...PACKAGE_MANAGERS));
 
   if (isProgram(program, 'env', 'cross-env', 'time', 'exec', 'command')) {
     const length = firstAfter(1, ({ value }) => !/^\w+=/.test(value));
@@ -79,9 +82,9 @@ function launcherLength(launched: Launched, starts: (words: Word[]) => boolean):
       1,
       ({ value }, at) => /node_modules\/|^\$\(/.test(value) && starts(words.slice(at)),
     );
-    const flags = words.slice(1, length).map(({ value }) => value);
-    if (flags.length > 0)
-      launched.env['NODE_OPTIONS'] = [launched.env['NODE_OPTIONS'], ...flags].join(' ').trim();
+    // The flags stay where they are, since `NODE_OPTIONS` takes only some of them.
+    const start = words.slice(0, length + 1).map(({ text }) => text);
+    if (length > 1) launched.start = start.join(' ');
     return length;
   }
   return 0;

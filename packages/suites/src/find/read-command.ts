@@ -15,7 +15,7 @@ import { namesBuild, namesOtherWork } from '../runners/names';
 import { readScriptCall } from './scripts';
 
 /** One command of a line that starts a test runner, with what the commands before it have set. */
-export interface TestStep extends Omit<Invocation, 'env'>, Pick<Suite, 'before' | 'launcher' | 'env'> {
+export interface TestStep extends Omit<Invocation, 'env'>, Pick<Suite, 'before' | 'launcher' | 'start' | 'env'> {
   runner: TestRunner;
   cwd: string;
 }
@@ -94,7 +94,7 @@ function stepsOfCommand(command: SimpleCommand, shell: Shell, alwaysRuns: boolea
   const binary = isPackageManager(program) ? rest.slice(rest[0]?.value === 'run' ? 1 : 0) : [];
   const found =
     recognize(words, folder) ?? (binary[0]?.value.startsWith('-') ? undefined : recognize(binary, folder));
-  if (found) return [toStep(found, words, inner)];
+  if (found) return [{ ...toStep(found, words, inner), start: own.start }];
 
   if (isProgram(program, 'sh', 'bash') && rest[0]?.value === '-c')
     return stepsOfLine(rest[1]?.value ?? '', inner);

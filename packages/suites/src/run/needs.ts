@@ -64,7 +64,13 @@ export function keyOfSuites(
 /** The whole line that runs a suite: the steps that its tests need, and then its test step. */
 export function commandOf(run: SuiteRun): string {
   const { suite } = run;
-  return [...suite.before, [...suite.launcher, runnerOf(suite).command(run)].join(' ')].join(' && ');
+  const runner = runnerOf(suite);
+  const words = [...suite.launcher, ...(runner.prefix?.(run) ?? []), asStarted(suite, runner.command(run))];
+  return [...suite.before, words.join(' ')].join(' && ');
+}
+
+function asStarted({ start }: Suite, step: string): string {
+  return step.replace(/^\S+/, (program) => start ?? program);
 }
 
 /** The same as people are shown it. */
@@ -92,9 +98,10 @@ export function handCommand(suite: Suite, { check, folder }: SuiteContext, files
   const runner = runnerOf(suite);
   const chosen = canSelect(suite) ? files.map((file) => posix.relative(suite.cwd, file)) : [];
   const step = runner.handCommand?.(suite, chosen) ?? [runner.name, ...suite.args].join(' ');
-  const prefix = runner.packages?.(suite, folder, false).length ? execPrefix(folder.workspace) : [];
+  const isBinary = !suite.start && runner.packages?.(suite, folder, false).length;
+  const prefix = isBinary ? execPrefix(folder.workspace) : [];
   const variables = Object.entries(suite.env).map(([name, value]) => `${name}=${shellCommand([value])}`);
-  const words = [...variables, ...prefix, ...suite.launcher, step, shellCommand(check.suiteArgs ?? [])];
+  const words = [...variables, ...prefix, ...suite.launcher, asStarted(suite, step), shellCommand(check.suiteArgs ?? [])];
   const line = [...suite.before, words.filter(Boolean).join(' ')].join(' && ');
   return suite.cwd === '.' ? line : `(cd ${shellCommand([suite.cwd])} && ${line})`;
 }

@@ -19,10 +19,11 @@ export const measuredByC8 = {
   packages: (_suite, _folder, coverage) => (coverage ? ['c8'] : []),
   installAs: (name) => (name === 'c8' ? 'c8@12' : name),
   inputs: (suite, folder) => [...scriptInputs(suite, folder), ...folder.workspace.find(SETTINGS)],
+  prefix: c8Prefix,
 } satisfies Partial<TestRunner>;
 
 /** What goes in front of a command so that V8's coverage of all its processes is reported. */
-export function c8Prefix({ out, coverage }: SuiteRun): string[] {
+function c8Prefix({ out, coverage }: SuiteRun): string[] {
   if (!coverage) return [];
   const places = [`--reporter=${out}/${REPORT}`, `--reports-dir=${out}`, `--temp-directory=${out}/v8`];
   // Our reporter chooses the files, so c8 is spared converting any for it.

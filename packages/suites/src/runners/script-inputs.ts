@@ -6,8 +6,10 @@ const IMPLICIT_ROOT_FILES =
 const OWN_CONFIG_FILES = /^(tsconfig.*\.json|babel\.config\.\w+|\.babelrc.*|.*\.swcrc|vite\.config\.\w+)$/;
 
 /** What a JavaScript runner reads outside the folder that it runs in. */
-export function scriptInputs(_suite: Suite, folder: Folder): string[] {
+export function scriptInputs({ start, args }: Suite, folder: Folder): string[] {
+  const envFiles = [start, ...args].join(' ').matchAll(/--env-file[\w-]*[= ]['"]?([^\s'"]+)/g);
   return [
+    ...[...envFiles].map(([, file = '']) => folder.relative(file)),
     ...folder.workspace.find(IMPLICIT_ROOT_FILES),
     ...outsideInputs(folder, folder.find(OWN_CONFIG_FILES)),
   ];

@@ -49,7 +49,9 @@ export interface TestRunner {
   currentTestFile?(suite: Suite): string | undefined;
   /** Writes into `run.out` what the command needs, and returns more variables for it. */
   prepare?(run: SuiteRun, context: SuiteContext): NodeJS.ProcessEnv | void;
-  /** The test step, as shell text. It is also asked for to be shown, with a placeholder as `out`. */
+  /** What goes in front of the test step to measure it, as shell text. */
+  prefix?(run: SuiteRun): string[];
+  /** The test step, as shell text that begins with its program. It is also asked for to be shown, with a placeholder as `out`. */
   command(run: SuiteRun): string;
   /** The same as a person would type it, for these test files or for all. By default, its name and arguments. */
   handCommand?(suite: Suite, files: string[]): string;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { referencedFiles, shellCommand, type Folder } from '@codedecay/core';
 import { placeInside } from '../../inside';
-import { c8Prefix, measuredByC8, prepareC8, readC8 } from '../c8';
+import { measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags, type FlagTable } from '../flags';
 import { readListedTests } from '../listed-tests';
 import type { TestRunner } from '../test-runner';
@@ -59,7 +59,7 @@ export const mocha: TestRunner = {
 
   command(run) {
     const ours = ['--reporter=spec', '--no-watch', `--require=${run.out}/${HOOK}`];
-    return [...c8Prefix(run), 'mocha', ...run.suite.args, shellCommand([...run.args, ...ours])].join(' ');
+    return ['mocha', ...run.suite.args, shellCommand([...run.args, ...ours])].join(' ');
   },
 
   async read(run, _result, context) {

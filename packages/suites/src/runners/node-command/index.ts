@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { looksLikeUnitTest, readText, referencedFiles, shellCommand } from '@codedecay/core';
 import type { CommandResult, Folder, Suite, TestResult, Word } from '@codedecay/core';
-import { c8Prefix, measuredByC8, prepareC8, readC8 } from '../c8';
+import { measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags } from '../flags';
 import type { Invocation, SuiteRun, TestRunner } from '../test-runner';
 import { countTests, readTap } from './output';
@@ -44,13 +44,12 @@ export const nodeCommand: TestRunner = {
   currentTestFile: (suite) => PROGRAMS[programOf(suite)]?.currentTestFile,
   prepare: prepareC8,
 
-  command(run) {
-    const { suite, folder, only, args } = run;
+  command({ suite, folder, only, args }) {
     const program = shellCommand([programOf(suite), ...(PROGRAMS[programOf(suite)]?.ours?.(folder) ?? [])]);
     const operands = only
       ? shellCommand(only.map((file) => posix.relative(suite.cwd, file)))
       : (suite.options?.['operands'] ?? []);
-    return [c8Prefix(run), program, suite.args, operands, shellCommand(args)].flat().join(' ').trim();
+    return [program, suite.args, operands, shellCommand(args)].flat().join(' ').trim();
   },
 
   handCommand: (suite, files) =>

@@ -4,7 +4,7 @@ import { shellCommand, type PathResolver, type TestResult } from '@codedecay/cor
 import * as z from 'zod';
 import { readJsonReport, readReport } from '../../formats/report-file';
 import { placeInside } from '../../inside';
-import { c8Prefix, measuredByC8, prepareC8, readC8 } from '../c8';
+import { measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags, type FlagTable } from '../flags';
 import type { TestRunner } from '../test-runner';
 
@@ -64,8 +64,7 @@ export const nodeTest: TestRunner = {
     return { NODE_OPTIONS: env['NODE_OPTIONS']?.replace(/--test-reporter(-destination)?[= ]\S+/g, '') };
   },
 
-  command(run) {
-    const { suite, out, only, args } = run;
+  command({ suite, out, only, args }) {
     const reporters = [
       '--test-reporter=spec',
       '--test-reporter-destination=stdout',
@@ -79,7 +78,7 @@ export const nodeTest: TestRunner = {
       : [...[suite.options?.['files'] ?? []].flat(), shellCommand(args.filter((arg) => !isOption(arg)))];
     const program = String(suite.options?.['program'] ?? 'node');
     const node = shellCommand([program, ...reporters, ...args.filter(isOption)]);
-    return [...c8Prefix(run), node, ...suite.args, ...files].join(' ').trim();
+    return [node, ...suite.args, ...files].join(' ').trim();
   },
 
   handCommand: ({ args, options }, files) =>
