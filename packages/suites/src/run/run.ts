@@ -90,7 +90,7 @@ async function runAndRead(
       `${runner.title} exited with code ${result.exitCode} before it reported on any test. Its output says why.`,
     );
   }
-  const { tests, typeCheck } = results;
+  const { tests, typeCheck, warnings } = results;
   if (!run.isUninstrumented && tests?.some(({ message = '' }) => runner.brokenByCounters?.test(message)))
     return runAndRead(context, suite, options, { ...run, isUninstrumented: true });
   const failure = tests?.some(hasFailed) ? undefined : exitFailure(result);
@@ -100,7 +100,8 @@ async function runAndRead(
   if (isCutShort) return { tests, failure };
   // Loading a file of skipped tests runs the top of each module, which proves nothing.
   const reports = tests && !tests.some(hasRun) ? [] : results.reports;
-  return { tests, failure, typeCheck, ...(await readSuiteCoverage(context, run, { ...results, reports })) };
+  const measured = await readSuiteCoverage(context, run, { ...results, reports });
+  return { tests, failure, typeCheck, warnings, ...measured };
 }
 
 function requireSuite(context: SuiteContext, suite: Suite, coverage: boolean): void {

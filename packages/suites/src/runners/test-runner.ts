@@ -115,6 +115,7 @@ export interface RunnerResults {
   /** Those settings list what to measure, so that they may leave out everything by mistake. */
   hasIncludeList?: boolean;
   typeCheck?: TypeCheck;
+  warnings?: string[];
 }
 
 /** What a runner says that also has the compiler check some of its test files. */

@@ -9,6 +9,8 @@ import { isProgram, readFlags, type FlagTable } from '../flags';
 import type { TestRunner } from '../test-runner';
 
 const REPORTER = 'node-test-reporter.inside.mjs';
+const FORCED_EXIT =
+  'With --test-force-exit, Node can end before it has reported every test, so some results may be missing. Close what keeps the tests running, and remove that flag.';
 
 const FLAGS: FlagTable = {
   dropped: {
@@ -69,7 +71,7 @@ export const nodeTest: TestRunner = {
       '--test-reporter=spec',
       '--test-reporter-destination=stdout',
       `--test-reporter=${out}/${REPORTER}`,
-      `--test-reporter-destination=${out}/tests.json`,
+      '--test-reporter-destination=stderr',
     ];
     // Node reads no option that follows a file.
     const isOption = (arg: string) => arg.startsWith('-');
@@ -93,7 +95,8 @@ export const nodeTest: TestRunner = {
     const path = join(run.out, 'tests.json');
     if (!existsSync(path)) return undefined;
     const tests = await readReport(path, () => readResults(path, context.resolve));
-    return { tests, ...readC8(run, context) };
+    const isForced = [...run.suite.args, ...run.args].includes('--test-force-exit');
+    return { tests, warnings: isForced ? [FORCED_EXIT] : [], ...readC8(run, context) };
   },
 };
 

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 /**
@@ -5,11 +6,19 @@ import { resolve } from 'node:path';
  * @param {AsyncIterable<import('node:test/reporters').TestEvent>} events
  */
 export default async function* report(events) {
+  /** @type {{ file?: string, message?: string, [field: string]: unknown }[]} */
   const results = [];
   /** @type {string[]} */
   const parents = [];
   /** @type {Record<string, string>} */
   const stderr = {};
+  const write = () =>
+    writeFileSync(
+      new URL('tests.json', import.meta.url),
+      JSON.stringify(results.map((one) => ({ ...one, stderr: one.message && stderr[one.file ?? ''] }))),
+    );
+  // With `--test-force-exit`, Node waits neither for the last event nor for a reporter's destination.
+  process.on('exit', () => results.length > 0 && write());
   for await (const { type, data } of events) {
     if (type === 'test:stderr') {
       // Node 24 names the file by a relative path in this event alone.
@@ -30,7 +39,6 @@ export default async function* report(events) {
       message: error && String(error.cause?.stack ?? error.cause ?? error.message),
     });
   }
-  yield JSON.stringify(
-    results.map((result) => ({ ...result, stderr: result.message && stderr[result.file ?? ''] })),
-  );
+  write();
+  yield '';
 }
