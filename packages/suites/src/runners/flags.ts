@@ -12,6 +12,8 @@ export interface FlagTable {
   kept?: Partial<Record<Arity, string>>;
   /** Words such as `run`, which may stand after flags. */
   subcommands?: string[];
+  /** What follows any other flag after the subcommand. By default, nothing. */
+  unknown?: Arity;
 }
 
 export interface ReadFlags {
@@ -25,7 +27,8 @@ export interface ReadFlags {
   valuesOf(...names: string[]): Word[];
 }
 
-export function readFlags(words: Word[], { dropped, kept = {}, subcommands = [] }: FlagTable): ReadFlags {
+export function readFlags(words: Word[], table: FlagTable): ReadFlags {
+  const { dropped, kept = {}, subcommands = [], unknown } = table;
   const values: { name: string; word: Word }[] = [];
   const [args, flags, operands]: [string[], string[], Word[]] = [[], [], []];
   let subcommand: string | undefined;
@@ -47,7 +50,7 @@ export function readFlags(words: Word[], { dropped, kept = {}, subcommands = [] 
       .replace(/^--?(no-)?/, '')
       .replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
     const droppedAs = arityIn(dropped, name);
-    const arity = droppedAs ?? arityIn(kept, name) ?? 'switch';
+    const arity = droppedAs ?? arityIn(kept, name) ?? (subcommand ? unknown : undefined) ?? 'switch';
     const own = pending.splice(0, countValues(arity, inline !== undefined, pending, subcommands));
     if (inline !== undefined) values.push({ name, word: { ...word, value: inline } });
     values.push(...own.map((value) => ({ name, word: value })));

@@ -10,6 +10,9 @@ it('reads `bun test`, and no other command of Bun', () => {
   expect(suitesOf('bun test --coverage --timeout 50 src')).toMatchObject([
     { runner: 'bun', args: ['--timeout', '50'], options: { filters: ['src'] } },
   ]);
+  expect(
+    suitesOf('bun test --retry 2 --globals vitest --bail --reporter-junit-suites flat --changed --randomize src'),
+  ).toMatchObject([{ args: ['--retry', '2', '--globals', 'vitest', '--randomize'], options: { filters: ['src'] } }]);
   expect(suitesOf('bun build test')).toEqual([]);
 });
 

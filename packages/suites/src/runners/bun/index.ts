@@ -13,13 +13,16 @@ const BUNFIG = 'bunfig.toml';
 const FLAGS: FlagTable = {
   subcommands: ['test'],
   dropped: {
-    switch: 'watch hot coverage updateSnapshots u dots onlyFailures passWithNoTests changed updateTimings',
-    value: 'config c coverageReporter coverageDir reporter reporterOutfile shard',
+    // With `bail`, Bun would end before it writes its coverage.
+    switch: 'watch hot coverage updateSnapshots u dots onlyFailures passWithNoTests changed updateTimings bail',
+    value: 'config c coverageReporter coverageDir reporter reporterOutfile reporterJunitSuites shard',
   },
   kept: {
-    value: `timeout rerunEach seed testNamePattern t maxConcurrency preload require r envFile conditions define d
-      tsconfigOverride cwd retry pathIgnorePatterns environment timings filesFrom`,
+    switch: 'todo only concurrent randomize isolate parallel smol',
+    value: 'preload require r envFile conditions define d tsconfigOverride cwd',
   },
+  // A filter that is taken for a value still filters, whereas a value that is parted from its flag breaks the run.
+  unknown: 'value',
 };
 
 export const bun: TestRunner = {
