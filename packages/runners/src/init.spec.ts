@@ -141,3 +141,37 @@ it('fails where the package manager ends well and has installed nothing', async 
   workspace.write({ 'node_modules/@a/b/package.json': { version: '1.0.0' } });
   await expect(install()).resolves.toBeUndefined();
 });
+
+describe('a package with a Vitest of its own', () => {
+  const project = (name, vitest) => ({
+    [`packages/${name}/package.json`]: { name, scripts: { test: 'vitest' }, devDependencies: { vitest } },
+    [`packages/${name}/a.test.js`]: '',
+  });
+  const twoVersions = (files) =>
+    createWorkspace({
+      'package.json': { name: 'root', workspaces: ['packages/*'] },
+      'node_modules/vitest/package.json': { version: '4.1.12' },
+      'packages/old/node_modules/vitest/package.json': { version: '3.2.4' },
+      ...project('new', '4'),
+      ...project('old', '3'),
+      ...files,
+    });
+  const OWN = '(cd packages/old && npm install -D @vitest/coverage-v8@3.2.4)';
+
+  it('gets its own provider', () => {
+    const { installs } = init(twoVersions().root, { install: true });
+    expect(installs).toEqual(['npm install -D @vitest/coverage-v8@4.1.12', OWN]);
+  });
+
+  it("does not make do with the top's, nor with an installer that installs nothing", async () => {
+    const workspace = twoVersions({
+      'node_modules/@vitest/coverage-v8/package.json': { version: '4.1.12' },
+      'node_modules/.bin/npm': '#!/bin/sh\n',
+    });
+    const { missing } = init(workspace.root, { install: true });
+    const install = () => runInstallers({ folder: openFolder(workspace.root), output() {} }, missing);
+    await expect(install()).rejects.toThrow(`Run this in a terminal: ${OWN}`);
+    workspace.write({ 'packages/old/node_modules/@vitest/coverage-v8/package.json': { version: '3.2.4' } });
+    await expect(install()).resolves.toBeUndefined();
+  });
+});

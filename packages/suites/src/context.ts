@@ -58,7 +58,7 @@ export interface FoundReport extends Omit<ReportFile, 'kind'> {
 export interface Remedy {
   /** For the workspace's package manager, each with a version that fits. */
   packages?: string[];
-  /** For other installers. It runs at the top of the workspace. */
+  /** For other installers, and for packages that belong elsewhere than at the top. It runs at the top of the workspace. */
   command?: string;
 }
 

@@ -1,6 +1,6 @@
 import { resolveCommand } from 'package-manager-detector/commands';
 import { LOCKS } from 'package-manager-detector/constants';
-import { shellCommand } from '../shell';
+import { inFolder, shellCommand } from '../shell';
 import type { Folder } from './folder';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
@@ -22,14 +22,15 @@ export function packageManagerOf(workspace: Folder): PackageManager {
   return detectPackageManager(workspace)?.name ?? 'npm';
 }
 
-/** The command that adds development dependencies at the top of the workspace. */
-export function installCommand(workspace: Folder, packages: string[]): string {
-  const manager = packageManagerOf(workspace);
+/** The command that adds development dependencies to a folder's package, from the top of the workspace. */
+export function installCommand(folder: Folder, packages: string[]): string {
+  const manager = detectPackageManager(folder)?.name ?? packageManagerOf(folder.workspace);
   const isYarnClassicWorkspace =
-    manager === 'yarn' && workspace.manifest.workspaces && !workspace.has('.yarnrc.yml');
-  const atRoot = workspace.has('pnpm-workspace.yaml') ? ['-w'] : isYarnClassicWorkspace ? ['-W'] : [];
+    manager === 'yarn' && folder.manifest.workspaces && !folder.has('.yarnrc.yml');
+  const atRoot = folder.has('pnpm-workspace.yaml') ? ['-w'] : isYarnClassicWorkspace ? ['-W'] : [];
   const add = resolveCommand(manager, 'add', ['-D', ...atRoot, ...packages]);
-  return shellCommand([manager, ...(add?.args ?? []).map((arg) => (arg === 'i' ? 'install' : arg))]);
+  const args = (add?.args ?? []).map((arg) => (arg === 'i' ? 'install' : arg));
+  return inFolder(folder.root, shellCommand([manager, ...args]));
 }
 
 /** The words that run an installed package's binary. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import {
+  inFolder,
   parseCommands,
-  shellCommand,
   type Folder,
   type SimpleCommand,
   type Suite,
@@ -125,14 +125,12 @@ function toStep(found: Invocation & { runner: TestRunner }, words: Word[], shell
   const cwd = found.cwd ?? shell.folder.root;
   // Only a package manager sets these, and the step runs without one.
   const unknown = words.find(({ value, isDynamic }) => isDynamic && /\$\{?npm_/.test(value));
-  const inPlace = (step: Shell['before'][number]) =>
-    step.cwd === cwd ? step.text : `(cd ${shellCommand([posix.relative(cwd, step.cwd)])} && ${step.text})`;
   return {
     ...found,
     cwd,
     env: { ...shell.env, ...found.env },
     launcher: shell.launcher,
-    before: shell.before.map(inPlace),
+    before: shell.before.map((step) => inFolder(posix.relative(cwd, step.cwd), step.text)),
     options: shell.measurer
       ? { ...found.options, measurer: shell.measurer.map(({ value }) => value) }
       : found.options,

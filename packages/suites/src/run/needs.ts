@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import {
   execPrefix,
+  inFolder,
   installCommand,
   referencedFiles,
   shellCommand,
@@ -21,14 +22,16 @@ export function findInstallProblem(
 ): InstallProblem | undefined {
   const [runner, folder] = [runnerOf(suite), project.at(suite.cwd)];
   const missing = (runner.packages?.(suite, folder, coverage) ?? []).filter(
-    (name) => !folder.installed(name),
+    (name) => !(runner.isInstalled?.(name, folder) ?? folder.installed(name)),
   );
   if (missing.length === 0) return runner.findProblem?.(suite, folder);
   const packages = missing.map((name) => runner.installAs?.(name, folder) ?? name);
+  const home = runner.installIn?.(folder) ?? folder.workspace;
+  const install = installCommand(home, packages);
   return {
     reason: `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed.`,
-    install: installCommand(folder.workspace, packages),
-    remedy: { packages },
+    install,
+    remedy: home.root === '.' ? { packages } : { command: install },
   };
 }
 
@@ -41,7 +44,7 @@ export function keyOfSuites(
   const isOutside = (file: string) => project.root === '.' || !file.startsWith(`${project.root}/`);
   const versionCommands = placed.flatMap(({ suite, runner, folder }) => {
     const command = runner.versionCommand?.(suite, folder);
-    return !command ? [] : suite.cwd === '.' ? command : `(cd ${shellCommand([suite.cwd])} && ${command})`;
+    return command ? inFolder(suite.cwd, command) : [];
   });
   return {
     inputs: unique(
@@ -80,9 +83,7 @@ export function shownCommand(
   shape: Pick<SuiteRun, 'coverage' | 'args'>,
 ): string {
   const command = commandOf({ ...shape, suite, folder: project.at(suite.cwd), out: SCRATCH });
-  return suite.cwd === project.root
-    ? command
-    : `(cd ${shellCommand([posix.relative(project.root, suite.cwd)])} && ${command})`;
+  return inFolder(posix.relative(project.root, suite.cwd), command);
 }
 
 /** What a check that tries faults runs. */
@@ -102,8 +103,7 @@ export function handCommand(suite: Suite, { check, folder }: SuiteContext, files
   const prefix = isBinary ? execPrefix(folder.workspace) : [];
   const variables = Object.entries(suite.env).map(([name, value]) => `${name}=${shellCommand([value])}`);
   const words = [...variables, ...prefix, ...suite.launcher, asStarted(suite, step), shellCommand(check.suiteArgs ?? [])];
-  const line = [...suite.before, words.filter(Boolean).join(' ')].join(' && ');
-  return suite.cwd === '.' ? line : `(cd ${shellCommand([suite.cwd])} && ${line})`;
+  return inFolder(suite.cwd, [...suite.before, words.filter(Boolean).join(' ')].join(' && '));
 }
 
 /** Whether we know how to keep the installed version of a suite's runner warm. */

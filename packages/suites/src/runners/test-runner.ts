@@ -24,6 +24,10 @@ export interface TestRunner {
   packages?(suite: Suite, folder: Folder, coverage: boolean): string[];
   /** Such a package as an argument to an installer, in a version that fits. By default, its name. */
   installAs?(name: string, folder: Folder): string;
+  /** Whether a version of it that fits is there. By default, any fits. */
+  isInstalled?(name: string, folder: Folder): boolean;
+  /** The folder whose `package.json` should get it. By default, the top of the workspace. */
+  installIn?(folder: Folder): Folder;
   /** What it lacks that is no npm package. */
   findProblem?(suite: Suite, folder: Folder): InstallProblem | undefined;
   /** Prints the toolchain's versions, the main one first. All of the output enters the cache key. */

@@ -16,7 +16,7 @@ import { readAnswer, writeRequest } from '../request';
 import { scriptInputs } from '../script-inputs';
 import type { TestRunner, TypeCheck } from '../test-runner';
 import { findVitestConfig, readVitestArguments, readVitestExecutor } from './arguments';
-import { providerFlags, providerPackage } from './provider';
+import { installIn, isInstalled, providerFlags, providerPackage } from './provider';
 
 const REPORTER = 'vitest-reporter.inside.mjs';
 const PARTS = ['results', 'warm', 'reload', 'types'].map((name) => `vitest-${name}.inside.mjs`);
@@ -37,6 +37,8 @@ export const vitest: TestRunner = {
 
   packages: (suite, folder, coverage) => ['vitest', ...(coverage ? [providerPackage(suite, folder)] : [])],
   installAs,
+  isInstalled,
+  installIn,
   inputs(suite, folder) {
     // Without a config of its own, Vitest takes the nearest one above.
     const inherited = suite.configFile ? undefined : findVitestConfig(folder.workspace);
@@ -84,7 +86,7 @@ export const vitest: TestRunner = {
       stdout + stderr,
     )?.[1];
     if (provider && !folder.installed(provider)) {
-      const install = installCommand(folder.workspace, [installAs(provider, folder)]);
+      const install = installCommand(installIn(folder), [installAs(provider, folder)]);
       throw new CheckFailure('missing-tool', `${provider} is not installed. Run: ${install}`);
     }
     const path = join(out, 'tests.json');

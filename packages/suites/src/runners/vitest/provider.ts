@@ -1,4 +1,4 @@
-import { referencedFiles, type Folder, type Suite } from '@codedecay/core';
+import { ancestorsOf, referencedFiles, type Folder, type Suite } from '@codedecay/core';
 import { findVitestConfig } from './arguments';
 
 const packageOf = (provider: string) => `@vitest/coverage-${provider}`;
@@ -22,6 +22,20 @@ export function providerPackage(suite: Suite, folder: Folder): string {
 export function providerFlags(suite: Suite, folder: Folder): string[] {
   const hasOnlyIstanbul = !folder.installed(packageOf('v8')) && folder.installed(packageOf('istanbul'));
   return hasOnlyIstanbul && !suite.options?.['provider'] ? ['--coverage.provider=istanbul'] : [];
+}
+
+/** A manifest holds one version of a provider, so a Vitest other than the top's gets its own, where it is declared. */
+export function installIn(folder: Folder): Folder {
+  const { workspace } = folder;
+  if (folder.installed('vitest') === workspace.installed('vitest')) return workspace;
+  const around = [folder.root, ...ancestorsOf(folder.root)].map((root) => folder.at(root));
+  return around.find(({ dependencies }) => dependencies.includes('vitest')) ?? workspace;
+}
+
+/** The provider of another Vitest can be found from here too, and does not work with this one. */
+export function isInstalled(name: string, folder: Folder): boolean {
+  const [found, own] = [name, 'vitest'].map((one) => folder.installed(one)?.split('.')[0]);
+  return found !== undefined && (found === own || installIn(folder).root === '.');
 }
 
 function namedIn(workspace: Folder, configFile?: string): string | undefined {
