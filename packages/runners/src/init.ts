@@ -82,8 +82,12 @@ export async function runInstallers(context: RunnerContext, missing: Missing): P
   // A folder remembers what it has read.
   const now = openFolder(context.folder.workspaceRoot);
   const absent = missing.packages.filter((one) => !now.installed(nameAndRange(one)[0]));
-  const due = missing.commands.length > 0 ? initConfig(now, stagingEditor(now), { install: true }).commands : [];
-  const again = installsOf(now, { packages: absent, commands: missing.commands.filter((one) => due.includes(one)) });
+  const due =
+    missing.commands.length > 0 ? initConfig(now, stagingEditor(now), { install: true }).commands : [];
+  const again = installsOf(now, {
+    packages: absent,
+    commands: missing.commands.filter((one) => due.includes(one)),
+  });
   if (again.length > 0)
     throw new UsageError(
       `The config is written, but the package manager ended without installing ${listSome(absent) || 'all that is needed'}. Run this in a terminal: ${again.join(' && ')}`,

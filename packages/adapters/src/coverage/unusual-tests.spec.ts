@@ -91,7 +91,7 @@ it('reads the results of a node --test that is forced to exit, and warns', async
   const test = `${ASSERT}setInterval(() => {}, 1000);\nfor (let n = 0; n < 300; n++) test('is ' + n, () => {});`;
   const report = await gate('node --test --test-force-exit', { 'a.test.js': test });
   expect(failuresOf(report)).toEqual([]);
-  expect(entryOf(report, 'coverage').warnings).toEqual([expect.stringContaining('--test-force-exit')]);
+  expect(report.findings).toMatchObject([{ message: expect.stringContaining('--test-force-exit') }]);
 });
 
 it.each([

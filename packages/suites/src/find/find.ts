@@ -69,8 +69,24 @@ function inferredTarget({ name }: TestRunner, { workspace }: Folder, targets: Ta
 
 /** Targets that differ only in flags that we replace, or in how they print, run the same tests. */
 function distinct(suites: Suite[]): Suite[] {
-  const keyOf = ({ runner, cwd, configFile, start, args, env, options: { measurer, ...options } = {} }: Suite) =>
-    JSON.stringify([runner, cwd, start, configFile, args.filter((arg) => !HOW_IT_RUNS.test(arg)), env, options]);
+  const keyOf = ({
+    runner,
+    cwd,
+    configFile,
+    start,
+    args,
+    env,
+    options: { measurer, ...options } = {},
+  }: Suite) =>
+    JSON.stringify([
+      runner,
+      cwd,
+      start,
+      configFile,
+      args.filter((arg) => !HOW_IT_RUNS.test(arg)),
+      env,
+      options,
+    ]);
   return [...groupBy(suites, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }
 

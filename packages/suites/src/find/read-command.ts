@@ -15,7 +15,8 @@ import { namesBuild, namesOtherWork } from '../runners/names';
 import { readScriptCall } from './scripts';
 
 /** One command of a line that starts a test runner, with what the commands before it have set. */
-export interface TestStep extends Omit<Invocation, 'env'>, Pick<Suite, 'before' | 'launcher' | 'start' | 'env'> {
+export interface TestStep
+  extends Omit<Invocation, 'env'>, Pick<Suite, 'before' | 'launcher' | 'start' | 'env'> {
   runner: TestRunner;
   cwd: string;
 }

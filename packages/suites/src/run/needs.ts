@@ -6,6 +6,7 @@ import {
   referencedFiles,
   shellCommand,
   unique,
+  withVariables,
   type Folder,
   type Suite,
 } from '@codedecay/core';
@@ -101,9 +102,9 @@ export function handCommand(suite: Suite, { check, folder }: SuiteContext, files
   const step = runner.handCommand?.(suite, chosen) ?? [runner.name, ...suite.args].join(' ');
   const isBinary = !suite.start && runner.packages?.(suite, folder, false).length;
   const prefix = isBinary ? execPrefix(folder.workspace) : [];
-  const variables = Object.entries(suite.env).map(([name, value]) => `${name}=${shellCommand([value])}`);
-  const words = [...variables, ...prefix, ...suite.launcher, asStarted(suite, step), shellCommand(check.suiteArgs ?? [])];
-  return inFolder(suite.cwd, [...suite.before, words.filter(Boolean).join(' ')].join(' && '));
+  const words = [...prefix, ...suite.launcher, asStarted(suite, step), shellCommand(check.suiteArgs ?? [])];
+  const line = withVariables(suite.env, words.filter(Boolean).join(' '));
+  return inFolder(suite.cwd, [...suite.before, line].join(' && '));
 }
 
 /** Whether we know how to keep the installed version of a suite's runner warm. */

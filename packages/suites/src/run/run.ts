@@ -4,6 +4,7 @@ import {
   CheckFailure,
   fileNameFor,
   LOCAL_FOLDER,
+  LONGEST_COMMAND_BYTES,
   withLock,
   type Coverage,
   type Failure,
@@ -22,7 +23,7 @@ export interface SuiteOptions
     Pick<CommandOptions, 'timeoutMs' | 'isUnlisted' | 'env' | 'finishEnv' | 'signal'>,
     Pick<SuiteRun, 'cache' | 'warm'> {
   coverage?: boolean;
-  /** Only these test files, workspace-relative. A suite that cannot choose runs them all. */
+  /** Only these test files, workspace-relative. A suite that cannot choose, or name so many, runs them all. */
   files?: string[];
   args?: string[];
 }
@@ -123,7 +124,7 @@ function shapeOf(
   options: SuiteOptions,
 ): SuiteRun {
   const cut = suite.cut && { only: [suite.cut.root], except: suite.cut.except };
-  return {
+  const whole: SuiteRun = {
     suite,
     folder: folder.at(suite.cwd),
     checkout,
@@ -132,6 +133,9 @@ function shapeOf(
     args: options.args ?? [],
     cache: options.cache,
     warm: options.warm,
-    ...(options.files && canSelect(suite) ? { only: options.files } : cut),
+    ...cut,
   };
+  if (!options.files || !canSelect(suite)) return whole;
+  const chosen = { ...whole, only: options.files, except: undefined };
+  return Buffer.byteLength(commandOf(chosen)) > LONGEST_COMMAND_BYTES ? whole : chosen;
 }

@@ -12,7 +12,7 @@ const {
 } = require('./hook-shared.inside.cjs');
 
 const { existsSync, lstatSync, readdirSync } = fs;
-const DEVICE = /^\/dev\/(null|tty|stdout|stderr|fd\/\d+)$|^\\\\\.\\/;
+const DEVICE = /^\/dev\/(null|tty|stdout|stderr|fd\/\d+)$|^\\\\\.\\(nul|NUL|CON|CONOUT\$|pipe\\[^\\/]+)$/;
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
 
 /** @param {import('./events').Hook} hook */
@@ -35,7 +35,7 @@ module.exports = (hook) => {
     // In a copy, what a tool writes to these has a place of its own.
     if (isBuilding && own.some((folder) => isUnder(folder, path)) && !path.includes('node_modules')) return;
     requireAllowed(hook, [[verb, path]], `${verb} ${path}`);
-    if (ownsBelow !== undefined) theirs.push(path + ownsBelow);
+    if (ownsBelow !== undefined) theirs.push(join(path, ownsBelow));
   }
 
   /** @type {(given: unknown, isContent?: boolean, ending?: string) => void} */

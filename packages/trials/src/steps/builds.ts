@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import {
   ancestorsOf,
+  inFolder,
   isUnder,
   lazy,
   shellCommand,
+  withVariables,
   type Folder,
   type Suite,
   type Trace,
@@ -46,8 +48,11 @@ export function withBuild(suite: Suite, project: Folder, name: string): Suite | 
   const command = builder
     ? 'npm run build --silent'
     : isNxTarget &&
-      `NX_DAEMON=false ${shellCommand(['nx', 'run', `${name}:build`, '--skipNxCache', '--excludeTaskDependencies'])}`;
+      withVariables(
+        { NX_DAEMON: 'false' },
+        shellCommand(['nx', 'run', `${name}:build`, '--skipNxCache', '--excludeTaskDependencies']),
+      );
   if (!command) return undefined;
   const folder = posix.relative(suite.cwd, builder?.root ?? '.') || '.';
-  return { ...suite, before: [`(cd ${shellCommand([folder])} && ${command})`, ...suite.before] };
+  return { ...suite, before: [inFolder(folder, command), ...suite.before] };
 }

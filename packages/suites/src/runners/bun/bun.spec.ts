@@ -11,8 +11,12 @@ it('reads `bun test`, and no other command of Bun', () => {
     { runner: 'bun', args: ['--timeout', '50'], options: { filters: ['src'] } },
   ]);
   expect(
-    suitesOf('bun test --retry 2 --globals vitest --bail --reporter-junit-suites flat --changed --randomize src'),
-  ).toMatchObject([{ args: ['--retry', '2', '--globals', 'vitest', '--randomize'], options: { filters: ['src'] } }]);
+    suitesOf(
+      'bun test --retry 2 --parallel-delay 1 --bail --reporter-junit-suites flat --changed --randomize src',
+    ),
+  ).toMatchObject([
+    { args: ['--retry', '2', '--parallel-delay', '1', '--randomize'], options: { filters: ['src'] } },
+  ]);
   expect(suitesOf('bun build test')).toEqual([]);
 });
 

@@ -14,7 +14,8 @@ const FLAGS: FlagTable = {
   subcommands: ['test'],
   dropped: {
     // With `bail`, Bun would end before it writes its coverage.
-    switch: 'watch hot coverage updateSnapshots u dots onlyFailures passWithNoTests changed updateTimings bail',
+    switch:
+      'watch hot coverage updateSnapshots u dots onlyFailures passWithNoTests changed updateTimings bail',
     value: 'config c coverageReporter coverageDir reporter reporterOutfile reporterJunitSuites shard',
   },
   kept: {

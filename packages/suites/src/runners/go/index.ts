@@ -7,6 +7,7 @@ import {
   readText,
   shellCommand,
   unique,
+  withVariables,
   type PathResolver,
   type TestResult,
 } from '@codedecay/core';
@@ -19,6 +20,9 @@ import { findGoConfig, goInputs, nearest, patternOf, stepsOf, type Step } from '
 import { listPackages, type GoPackage } from './packages';
 import { testsIn } from './test-files';
 
+/** Otherwise Go downloads the toolchain that `go.mod` asks for. */
+const ENV = { GOTOOLCHAIN: 'local' };
+
 export const go: TestRunner = {
   name: 'go',
   title: 'go test',
@@ -27,15 +31,14 @@ export const go: TestRunner = {
   recognize: readGoCommand,
   executors: { '@nx-go/nx-go:test': readGoExecutor },
   findConfig: findGoConfig,
-  // Otherwise Go downloads the toolchain that `go.mod` asks for.
-  env: () => ({ GOTOOLCHAIN: 'local' }),
+  env: () => ENV,
 
   findProblem: () =>
     isOnPath('go')
       ? undefined
       : { reason: 'Go is not on the PATH.', install: 'the installer from https://go.dev/dl' },
   // The platform decides which files are compiled.
-  versionCommand: () => 'env GOTOOLCHAIN=local go env GOVERSION GOOS GOARCH CGO_ENABLED GOFLAGS GOEXPERIMENT',
+  versionCommand: () => withVariables(ENV, 'go env GOVERSION GOOS GOARCH CGO_ENABLED GOFLAGS GOEXPERIMENT'),
   inputs: goInputs,
 
   // Go takes one `-run`.

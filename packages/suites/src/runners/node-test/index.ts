@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { shellCommand, type PathResolver, type TestResult } from '@codedecay/core';
+import { shellCommand, toPosix, type PathResolver, type TestResult } from '@codedecay/core';
 import * as z from 'zod';
 import { readJsonReport, readReport } from '../../formats/report-file';
 import { placeInside } from '../../inside';
@@ -67,10 +67,12 @@ export const nodeTest: TestRunner = {
   },
 
   command({ suite, out, only, args }) {
+    // Node imports it, and would take the `C:` of a path for a URL's scheme.
+    const path = posix.join('/', toPosix(out), REPORTER).replace(/[%#?]/g, encodeURIComponent);
     const reporters = [
       '--test-reporter=spec',
       '--test-reporter-destination=stdout',
-      `--test-reporter=${out}/${REPORTER}`,
+      `--test-reporter=file://${path}`,
       '--test-reporter-destination=stderr',
     ];
     // Node reads no option that follows a file.
