@@ -21,12 +21,12 @@ const RUNNERS = {
   Vitest: { command: 'vitest run', files: {}, head: "import { expect, it } from 'vitest';\n" },
 };
 
-/** Each function has seven mutants once it has its limit. */
+/** Each function has ten mutants once it has its limit. */
 const source = (limit) =>
   ['fee', 'duty']
     .map((name) => `export function ${name}(n: number) {\n${limit}  return n + 1;\n}\n`)
     .join('');
-const LIMIT = '  const over = n > 10;\n  if (over) return n * 2;\n';
+const LIMIT = '  const over = n > 10;\n  if (over && n !== 50) return n * 2;\n';
 const caseOf = (name, n, want) => `it('${name} of ${n}', () => expect(${name}(${n})).toBe(${want}));\n`;
 const casesOf = (n, want) => caseOf('fee', n, want) + caseOf('duty', n, want);
 
@@ -53,7 +53,7 @@ function project(sandbox, runner, files, edited) {
   sandbox.commit();
   // The last file leaves its boundary untested, so there are survivors to confirm.
   for (const at of range(edited))
-    write(at, LIMIT, casesOf(99, 198) + (at < edited - 1 ? casesOf(10, 11) : ''));
+    write(at, LIMIT, casesOf(99, 198) + casesOf(50, 51) + (at < edited - 1 ? casesOf(10, 11) : ''));
 
   const plain = { sandbox, command: `cd ${ROOT} && ${command}`, answer: succeeds };
   const gate = {
@@ -79,7 +79,7 @@ export function weakened(open) {
   const sandbox = open();
   const { plain, gate, write } = project(sandbox, 'ts-jest', 12, 3);
   sandbox.commit();
-  write(0, LIMIT, casesOf(99, 198) + caseOf('duty', 10, 11));
+  write(0, LIMIT, casesOf(99, 198) + casesOf(50, 51) + caseOf('duty', 10, 11));
   const answer = () => sandbox.report().findings.some(({ rule }) => rule === 'lost-assertion');
   return [ratio('One weakened test, beside the plain tests', ...compare([{ ...gate, answer }, plain]), 4)];
 }

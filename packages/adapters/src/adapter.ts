@@ -5,19 +5,17 @@ import type {
   CommandResult,
   EvidenceKind,
   Failure,
-  Focus,
   Folder,
   Mutant,
   MutationTargets,
   NamedCommand,
   Observations,
   Signal,
-  SourceEdit,
   Suite,
   Target,
 } from '@codedecay/core';
 import type { CommandOptions, FoundReport, Remedy } from '@codedecay/suites';
-import type { Fault, TrialContext } from '@codedecay/trials';
+import type { Fault, HookedContext, TrialContext } from '@codedecay/trials';
 import type * as z from 'zod';
 
 /** Everything that CodeDecay knows about one tool. */
@@ -140,30 +138,17 @@ export interface ToolPlan<Plan> {
   undoes?: boolean;
 }
 
-export interface CollectContext<Plan> extends TrialContext {
+export interface CollectContext<Plan> extends HookedContext {
   check: CheckSpec<Plan>;
   plan: Plan;
-  /** The changed lines of code, for a `focused` check. Absent when everything is in scope. */
-  focus?: Focus;
-  addedTests?: CheckKey['addedTests'];
-  /** The edits to existing code, for a check that `undoes` them. */
-  edits: SourceEdit[];
+  /** Its part of the change, for a check that is `focused` or `undoes`. */
+  change: Pick<CheckKey, 'focus' | 'addedTests' | 'edits'>;
+  /** What it hands to the engine, to try faults or to borrow a copy. */
+  engine: TrialContext;
   /** How many workers a tool may start, given the other checks that run beside it. */
   cores: number;
-  allowCommands: boolean;
-  /** The same, but those outcomes are results too. */
+  /** As `run`, but a command that is blocked or does not finish is a result too. */
   tryRun(command: string, options?: CommandOptions): Promise<CommandResult>;
-  /** Throws, with the install command, unless these npm packages are installed. */
-  requirePackages(packages: string[], installAs?: string[]): void;
-  /**
-   * The files that workspace-relative paths, folders or globs lead to. With `writtenBy`, it runs that
-   * first and keeps only the files that it wrote, so that a report from an earlier run never counts.
-   * Throws when a pattern has no file, unless `optional`.
-   */
-  findReports(
-    patterns: string[],
-    options?: { writtenBy?: () => Promise<unknown>; optional?: boolean },
-  ): Promise<FoundReport[]>;
   /** Copies a file into the check's evidence, and returns its workspace-relative path there. */
   keepArtifact(absolutePath: string): string;
 }

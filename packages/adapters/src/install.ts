@@ -1,4 +1,4 @@
-import { isOnPath } from '@codedecay/core';
+import { CheckFailure, installCommand, isOnPath, type Folder } from '@codedecay/core';
 
 /** The commands that install a program, by their installer and the best first. `manual` is a page to read. */
 export type Installers = { manual: string } & Record<string, string>;
@@ -33,4 +33,19 @@ export function withInstallHint<Found extends { reason: string }>(
   // Markdown reports break up a full URL, so that it could not be copied.
   const advice = installAdvice(installers).replace('https://', '');
   return { ...found, reason: `${found.reason} ${advice}` };
+}
+
+/** Throws, with the install command, unless these npm packages are installed. */
+export function requirePackages(
+  folder: Folder,
+  packages: string[],
+  installAs = (name: string) => name,
+): void {
+  const missing = packages.filter((name) => !folder.installed(name));
+  if (missing.length === 0) return;
+  const install = installCommand(folder.workspace, missing.map(installAs));
+  throw new CheckFailure(
+    'missing-tool',
+    `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed. Run: ${install}`,
+  );
 }

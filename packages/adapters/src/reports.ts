@@ -9,6 +9,7 @@ import {
 } from '@codedecay/core';
 import { inCopy } from '@codedecay/trials';
 import { globSync } from 'tinyglobby';
+import { findReports } from './find-reports';
 import { exitFailure, type CollectContext, type Collected, type FoundReport } from './adapter';
 
 type Context = CollectContext<unknown>;
@@ -22,7 +23,7 @@ export async function runForReports(
 ): Promise<{ result: CommandResult; found: FoundReport[] }> {
   if (patterns.length === 0) return { result: await run(), found: [] };
   const started = lazy(run);
-  const found = await context.findReports(patterns, { writtenBy: started, optional });
+  const found = await findReports(context.folder.workspaceRoot, patterns, { writtenBy: started, optional });
   return { result: await started(), found };
 }
 
@@ -32,7 +33,7 @@ export async function runForReports(
  */
 export function runningInCopy<Given extends Context>(context: Given, patterns: string[]): Given {
   const run: Context['run'] = (command, options) =>
-    inCopy(context, { isGuarded: true }, async (inside) => {
+    inCopy(context.engine, { isGuarded: true }, async (inside) => {
       const [from, to] = [inside.folder.workspace, context.folder.workspace];
       const globs = [...patterns, ...context.check.outputs];
       const find = () => globSync(globs, { cwd: from.path(), dot: true, followSymbolicLinks: false });
@@ -65,7 +66,8 @@ export async function collectFromReports(
   read: (found: FoundReport[], exit: Failure | undefined) => Promise<Collected>,
   whenBothFail = blameCommand,
 ): Promise<Collected> {
-  if (!command) return read(await context.findReports(patterns, { optional }), undefined);
+  if (!command)
+    return read(await findReports(context.folder.workspaceRoot, patterns, { optional }), undefined);
   let exit: Failure | undefined;
   const run = async () => {
     const result = await context.run(command);

@@ -1,4 +1,4 @@
-export type { Baseline } from './context';
+export type { Baseline, HookedContext } from './context';
 export type { Overlay } from './copy/copy';
 export { cacheFolder } from './copy/places';
 export { withWholeCopy } from './copy/whole-copy';

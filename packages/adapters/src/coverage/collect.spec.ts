@@ -14,7 +14,6 @@ function collect(files) {
     resolve: createPathResolver(workspace.root, 'app'),
     owns: (file) => file.startsWith('app/'),
     credits: (file) => file.startsWith('lib/'),
-    findReports: async () => [{ absolutePath: workspace.path('lcov.info'), path: 'lcov.info', named: true }],
   });
 }
 

@@ -13,7 +13,7 @@ function fromReports(context: CollectContext<CoveragePlan>, plan: ReportsPlan): 
   const { command, patterns, areGuessed } = plan;
   return collectFromReports(context, { command, patterns, optional: areGuessed }, async (found, failure) => {
     const reading = await readWithCredit(found, context);
-    if (Object.keys(reading.coverage.files).length === 0) throw noData(reading, plan, context.allowCommands);
+    if (Object.keys(reading.coverage.files).length === 0) throw noData(reading, plan);
     return { ...reading, failure };
   });
 }
@@ -36,7 +36,8 @@ async function readWithCredit(
   return { ...reading, coverage };
 }
 
-function noData({ reports }: CoverageReading, plan: ReportsPlan, allowCommands: boolean): CheckFailure {
+function noData({ reports }: CoverageReading, plan: ReportsPlan): CheckFailure {
+  const { allowCommands } = plan;
   if (plan.command || !plan.areGuessed || (plan.fromTarget && allowCommands)) {
     const names = listSome(reports.map(({ path }) => path ?? 'a report'));
     return new CheckFailure(

@@ -4,6 +4,7 @@ import type { ToolPlan } from '../adapter';
 
 export interface ReportsPlan {
   mode: 'reports';
+  allowCommands: boolean;
   command?: string;
   fromTarget?: string;
   /** The target is cached, and lists no outputs that a cache hit would bring back. */
@@ -53,6 +54,7 @@ export function planCoverage({
   const target = fromTarget ? targets[fromTarget] : undefined;
   const plan: ReportsPlan = {
     mode: 'reports',
+    allowCommands,
     command,
     fromTarget,
     lacksOutputs: target?.cache && !target.outputs?.length,

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { CheckFailure, fileKindOf, globMatcher, groupBy, listSome, plural, unique } from '@codedecay/core';
 import type { CommandResult, Failure, TestResult } from '@codedecay/core';
 import { placeInside, readReport, runSuite } from '@codedecay/suites';
+import { requirePackages } from '../install';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import {
   printedInteractions,
@@ -67,7 +68,7 @@ function requirePact(context: Context): void {
   // A script may hand over to other projects, or to another language's Pact.
   const needed =
     own.length > 0 || (plan.mode === 'script' && folder.manifest.scripts[SCRIPT]) ? own : [PACKAGE];
-  context.requirePackages(needed, needed.map(installAs));
+  requirePackages(context.folder, needed, installAs);
 }
 
 function environmentOf({ plan, check }: Context, recorder: string): NodeJS.ProcessEnv {

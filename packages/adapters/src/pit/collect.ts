@@ -1,4 +1,5 @@
 import { CheckFailure, languageOf, listSome, type CommandResult, type Mutant } from '@codedecay/core';
+import { findReports } from '../find-reports';
 import { exitFailure, type CollectContext, type Collected, type FoundReport } from '../adapter';
 import { runForReports, runningInCopy } from '../reports';
 import { hasTests } from './maven';
@@ -9,7 +10,10 @@ import { runMaven } from './run-maven';
 const NOTHING_TO_MUTATE = { skipped: 'There is nothing to mutate in this change.' };
 
 export async function collectPit(context: CollectContext<PitPlan>): Promise<Collected> {
-  const { plan, focus } = context;
+  const {
+    plan,
+    change: { focus },
+  } = context;
   const run = plan.mode === 'maven' ? await runMaven(context, plan) : await runOwn(context, plan);
   if (!run) return NOTHING_TO_MUTATE;
 
@@ -35,7 +39,10 @@ export async function collectPit(context: CollectContext<PitPlan>): Promise<Coll
   );
 }
 
-function untested({ folder, focus = {} }: CollectContext<PitPlan>, mutants: Mutant[] = []): string[] {
+function untested(
+  { folder, change: { focus = {} } }: CollectContext<PitPlan>,
+  mutants: Mutant[] = [],
+): string[] {
   const mutated = new Set(mutants.map(({ file }) => file));
   return Object.keys(focus).filter(
     (file) => languageOf(file) === 'jvm' && !mutated.has(file) && !hasTests(folder, file),
@@ -46,7 +53,7 @@ async function runOwn(
   context: CollectContext<PitPlan>,
   { command, pattern }: PitPlan & { mode: 'reports' },
 ): Promise<{ result?: CommandResult; found: FoundReport[] }> {
-  if (!command) return { found: await context.findReports([pattern]) };
+  if (!command) return { found: await findReports(context.folder.workspaceRoot, [pattern]) };
   return runForReports(context, [pattern], () => runningInCopy(context, [pattern]).run(command));
 }
 

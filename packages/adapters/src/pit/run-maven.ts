@@ -15,7 +15,11 @@ export async function runMaven(
   context: CollectContext<PitPlan>,
   plan: PitPlan & { mode: 'maven' },
 ): Promise<{ result: CommandResult; found: FoundReport[] } | undefined> {
-  const { folder, focus, cores } = context;
+  const {
+    folder,
+    change: { focus },
+    cores,
+  } = context;
   context.requireCommands();
   if (!declaredPlugin(folder)) {
     throw new CheckFailure(
@@ -36,7 +40,7 @@ export async function runMaven(
   // Other checks run Maven at the same time, and may have left half a build.
   const poms = folder.files().filter((file) => basename(file) === 'pom.xml');
   const overlay = Object.fromEntries(poms.map((pom) => [folder.relative(`${dirname(pom)}/target`), null]));
-  return inCopy(context, { overlay, isGuarded: true }, async (inside) => {
+  return inCopy(context.engine, { overlay, isGuarded: true }, async (inside) => {
     const findAll = () =>
       globSync(ANY_REPORT, { cwd: inside.folder.path(), followSymbolicLinks: false }).sort();
     const copied = new Set(findAll());

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CheckFailure, firstLine, listSome } from '@codedecay/core';
 import type { CommandResult, Failure, Folder, TestResult } from '@codedecay/core';
 import { hasRun, placeInside, readReport } from '@codedecay/suites';
+import { requirePackages } from '../install';
 import { exitFailure, type CollectContext, type Collected } from '../adapter';
 import { readPlaywrightJson, type PlaywrightRun, type PlaywrightTest } from '../formats/playwright-json';
 import { playwrightCommand } from './browsers';
@@ -25,7 +26,7 @@ export async function collectPlaywright(context: Context): Promise<Collected> {
 
 async function runConfigs(context: Context, plan: ConfigsPlan): Promise<Collected> {
   const { folder, scratch } = context;
-  context.requirePackages([runnerPackage(folder)]);
+  requirePackages(folder, [runnerPackage(folder)]);
   const missing = plan.configs.find((config) => !folder.has(config));
   if (missing) {
     throw new CheckFailure(

@@ -31,14 +31,14 @@ export async function collectStryker(context: Context): Promise<Collected> {
 async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> {
   const targets = targetsOf(context);
   if (Object.values(targets).every((ranges) => ranges.length === 0)) {
-    const skipped = `There is nothing to mutate${context.focus ? ' in this change' : ''}.`;
-    if (plan.runner || !context.addedTests) return { skipped };
-    const trials = new Trials(context, plan.budgetMs);
+    const skipped = `There is nothing to mutate${context.change.focus ? ' in this change' : ''}.`;
+    if (plan.runner || !context.change.addedTests) return { skipped };
+    const trials = new Trials(context.engine, plan.budgetMs);
     const idleTests = await findIdleTests(context, plan, trials, []);
     return { skipped, idleTests, inputs: trials.report().inputs };
   }
   if (plan.runner) return runStryker(context, plan, targets);
-  if ([context, ...context.creditors()].some(({ check }) => check.suites.length > 0))
+  if ([context, ...context.engine.creditors()].some(({ check }) => check.suites.length > 0))
     return mutate(context, plan, targets);
   if (plan.borrowsSuites)
     return { skipped: "The project has no suite, and no other project's coverage gets credit for it." };
@@ -48,12 +48,12 @@ async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collecte
   );
 }
 
-function targetsOf({ check, focus, folder, sourceFiles, baseline }: Context): MutationTargets {
+function targetsOf({ check, change: { focus }, folder, sourceFiles, engine }: Context): MutationTargets {
   const all = () => sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source');
   const files = focus ? Object.keys(focus) : all();
   return rangesIn(
     folder,
-    files.filter((file) => !baseline()?.coverage?.excluded.includes(file)),
+    files.filter((file) => !engine.baseline()?.coverage?.excluded.includes(file)),
     focus,
   );
 }

@@ -17,9 +17,10 @@ export async function findIdleTests(
   trials: Trials,
   tried: Fault[],
 ): Promise<IdleTest[] | undefined> {
-  const { addedTests, isAudit, folder, check } = context;
+  const { folder, check, change, engine } = context;
+  const [{ addedTests }, { isAudit }] = [change, engine];
   if (!addedTests && !isAudit) return undefined;
-  const tests = context.baseline()?.tests ?? [];
+  const tests = engine.baseline()?.tests ?? [];
   const linesOf = memoize((file: string) => splitLines(folder.workspace.read(file) ?? ''));
   const checksTypes = ({ file, line = 1 }: IdleTest) => {
     const later = tests.flatMap((test) =>

@@ -16,7 +16,7 @@ export async function mutate(
   plan: DrivenPlan,
   targets: MutationTargets,
 ): Promise<Collected> {
-  const trials = new Trials(context, plan.budgetMs);
+  const trials = new Trials(context.engine, plan.budgetMs);
   if (trials.report().failure) return trials.report();
   const listing = await listMutants(context, plan, targets);
   const leftOut = describeLeftOut(plan, listing);

@@ -11,7 +11,7 @@ import { readReport } from '@codedecay/suites';
 import type { CollectContext, FoundReport } from '../adapter';
 import { readMutationJson, type MutationReport } from '../formats/mutation-json';
 
-type Context = CollectContext<unknown>;
+type Context = Pick<CollectContext<unknown>, 'resolve' | 'owns'>;
 
 /** Reads a report, and keeps the mutants of the check's own files. All paths become the workspace's. */
 export async function readMutants(

@@ -48,7 +48,7 @@ export async function runStryker(
   const wanted = Object.entries(targets).filter(([file]) => !listing.leftOut.includes(file));
   if (wanted.length === 0) return { skipped: warnings[0] };
 
-  return inCopy(context, { isGuarded: true }, async (inside) => {
+  return inCopy(context.engine, { isGuarded: true }, async (inside) => {
     const { folder, scratch } = inside;
     const reportFile = join(scratch, 'mutation.json');
     const config = {

@@ -17,19 +17,19 @@ const DOES_NOT_LOAD: Decision = { status: 'invalid' };
 
 /** Puts each edit back as the base had it, to see whether any test notices. */
 export async function collectUndo(context: Context): Promise<Collected> {
-  const languages = [context, ...context.creditors()].flatMap(({ check }) =>
+  const languages = [context, ...context.engine.creditors()].flatMap(({ check }) =>
     check.suites.flatMap((suite) => runnerOf(suite).languages),
   );
   const isTested = ({ file }: SourceEdit) => languages.includes(runtimeOf(file) ?? '');
-  const coverage = context.baseline();
-  const edits = context.edits.filter(
+  const coverage = context.engine.baseline();
+  const edits = (context.change.edits ?? []).filter(
     (edit) => isTested(edit) && !coverage?.coverage?.excluded.includes(edit.file),
   );
   if (edits.length === 0) return { skipped: 'The change edits no existing code.', isIdle: true };
   context.requireCommands();
 
   const { budgetMs = Math.max(BUDGET_MS, RUNS_FOR_AN_EDIT * (coverage?.durationMs ?? 0)) } = context.plan;
-  const trials = new Trials(context, budgetMs);
+  const trials = new Trials(context.engine, budgetMs);
   async function decide(some: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined) {
     // Widened, several edits may come to the same fault.
     const alike = groupBy(some.filter(editsOf), (edit) => JSON.stringify([edit.file, editsOf(edit)]));

@@ -22,7 +22,6 @@ import {
 } from 'vscode-languageserver/node';
 import { diagnosticOf, hoverOf, linesOfGap, statusOf, type Status } from './views';
 
-const [OPEN_TEST, ACCEPT] = ['codedecay.openTest', 'codedecay.accept'];
 /** The protocol has no way to ask for text. An editor that can ask passes the reason along. */
 const REASONS = ['No test can notice this.', 'This code is about to be removed.', 'It is tested by hand.'];
 
@@ -34,6 +33,7 @@ export async function serve(
   const connection = createConnection(process.stdin, process.stdout);
   const stopped = new AbortController();
   let [root, report, watching]: [string, Report?, Promise<unknown>?] = [cwd];
+  let [openTest, acceptGap] = ['codedecay.openTest', 'codedecay.accept'];
   let shown = new Map<string, Gap[]>();
   const uriOf = (file: string) => pathToFileURL(join(root, file)).href;
   const tell = (status: Status) => void connection.sendNotification('codedecay/status', status);
@@ -55,14 +55,16 @@ export async function serve(
     if (isFinal) tell(statusOf(latest, uriOf));
   }
 
-  connection.onInitialize(({ rootUri }) => {
+  connection.onInitialize(({ rootUri, initializationOptions }) => {
+    const suffix: string = initializationOptions?.commandSuffix ?? '';
+    [openTest, acceptGap] = [openTest + suffix, acceptGap + suffix];
     root = findWorkspaceRoot(cwd === '.' && rootUri?.startsWith('file:') ? fileURLToPath(rootUri) : cwd);
     const capabilities: ServerCapabilities = {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.None },
       ...{
         hoverProvider: true,
         codeActionProvider: true,
-        executeCommandProvider: { commands: [OPEN_TEST, ACCEPT] },
+        executeCommandProvider: { commands: [openTest, acceptGap] },
       },
     };
     return { capabilities, serverInfo: { name: 'CodeDecay', version: VERSION } };
@@ -93,9 +95,9 @@ export async function serve(
       });
       return [
         ...(gap.testFile
-          ? [action(`${gap.isNewTestFile ? 'Create' : 'Open'} ${gap.testFile}`, OPEN_TEST)]
+          ? [action(`${gap.isNewTestFile ? 'Create' : 'Open'} ${gap.testFile}`, openTest)]
           : []),
-        ...(gap.record ? [action('Accept this gap, with a reason…', ACCEPT)] : []),
+        ...(gap.record ? [action('Accept this gap, with a reason…', acceptGap)] : []),
       ];
     }),
   );
@@ -103,7 +105,7 @@ export async function serve(
   connection.onExecuteCommand(async ({ command, arguments: [id, given] = [] }) => {
     const gap = [...shown.values()].flat().find((one) => one.id === id);
     if (!gap) throw new Error('That gap is no longer there.');
-    if (command === OPEN_TEST && gap.testFile) {
+    if (command === openTest && gap.testFile) {
       if (!existsSync(join(root, gap.testFile))) writeAtomically(join(root, gap.testFile), '');
       return connection.window.showDocument({ uri: uriOf(gap.testFile), takeFocus: true });
     }

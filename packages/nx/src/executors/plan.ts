@@ -12,7 +12,7 @@ import {
   touchedPaths,
   type RunRequest,
 } from '@codedecay/pipeline';
-import { createProgress } from '@codedecay/report';
+import { withProgress } from '@codedecay/report';
 import type { ExecutorContext, TargetConfiguration } from '@nx/devkit';
 import { EXECUTORS, isGate, prerequisitesOf } from '../plugin/targets';
 import { judgeGates } from './gate';
@@ -68,7 +68,8 @@ async function planRun(context: ExecutorContext): Promise<void> {
   if (started.error) throw new UsageError(messageOf(started.error));
   // Nx has chosen its tasks by now, and has none for a project that reaches the change only by a path or an alias.
   const taskless = started.selected.filter(({ id }) => isWhole && !collects.has(id));
-  if (taskless.length > 0) await started.collect(taskless, createProgress(console.log));
+  if (taskless.length > 0)
+    await withProgress(process.stdout, (progress) => started.collect(taskless, progress));
 }
 
 async function verifyHostedPlan(context: ExecutorContext): Promise<void> {

@@ -1,6 +1,6 @@
+import { findReports } from '@codedecay/adapters';
 import { createPathResolver, sum, type Check, type Evidence, type TestResult } from '@codedecay/core';
 import { readJunit, toTestResults } from '@codedecay/suites';
-import { findReports } from './find-reports';
 
 const JUNIT_PLACES = [
   '**/{surefire,failsafe}-reports/TEST-*.xml',

@@ -8,7 +8,6 @@ import {
   doubtAbout,
   fileKindOf,
   firstLine,
-  installCommand,
   lazy,
   listFiles,
   ownerFinder,
@@ -25,14 +24,13 @@ import {
   type Project,
   type Secrets,
 } from '@codedecay/core';
-import { Memory, type Lanes } from '@codedecay/trials';
+import { Memory, type Lanes, type TrialContext } from '@codedecay/trials';
 import type { Ledger } from './ledger';
 import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
 import { sharedFileMatcher } from '../workspace/unowned';
 import type { Snapshot } from '../change/snapshots';
 import { environmentOf } from '../plan/environment';
 import { dependencyFinder } from '../workspace/graph';
-import { findReports } from './find-reports';
 
 export interface CollectOptions {
   workspace: Folder;
@@ -95,10 +93,12 @@ const COMMAND_NOT_FOUND = 127;
 const KILLED = [134, 137, 139, 143];
 
 /** What an adapter works with, and what only the replay needs. */
-export type CheckContext = CollectContext<unknown> & Pick<CheckKey, 'check' | 'baseFiles' | 'bridges'>;
+export type CheckContext = CollectContext<unknown> &
+  TrialContext &
+  Pick<CheckKey, 'check' | 'baseFiles' | 'bridges'>;
 
 export function createContext(key: CheckKey, options: CollectOptions, workshop: Workshop): CheckContext {
-  const { check, safety, focus, addedTests, isAudit, baseFiles, bridges, edits = [] } = key;
+  const { check, safety, focus, addedTests, isAudit, baseFiles, bridges, edits } = key;
   const { scratch, runs, memory, secrets } = workshop;
   const { workspace, cores, lanes, signal } = options;
   const { workspaceRoot } = workspace;
@@ -144,21 +144,18 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
     }
   }
 
-  return {
+  const context: Omit<CheckContext, 'engine'> = {
     check,
     plan: check.plan,
     folder,
     checkout: workspace,
     scratch,
-    focus,
-    addedTests,
+    change: { focus, addedTests, edits },
     isAudit,
     baseFiles,
     bridges,
-    edits,
     cores,
     signal,
-    allowCommands: safety.allowCommands,
     resolve: createPathResolver(workspaceRoot, check.root),
     owns: (file) => owns(check, file),
     credits(file) {
@@ -174,17 +171,6 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
       const refusal = command && refusalOf(command, { workspaceRoot, cwd: folder.path(), safety });
       if (refusal) throw new CheckFailure('unsafe-command', refusal, 'blocked');
     },
-    requirePackages(packages, installAs = packages) {
-      const isMissing = (_: string, at: number) => !folder.installed(packages[at] ?? '');
-      const missing = packages.filter(isMissing);
-      if (missing.length === 0) return;
-      const install = installCommand(workspace, installAs.filter(isMissing));
-      throw new CheckFailure(
-        'missing-tool',
-        `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not installed. Run: ${install}`,
-      );
-    },
-    findReports: (patterns, findOptions) => findReports(workspaceRoot, patterns, findOptions),
     keepArtifact(path) {
       const real = realpathSync(path);
       if (!relativeInside(workspaceRoot, real) && !relativeInside(scratch, real)) {
@@ -208,6 +194,7 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
     baseline: lazy(() => options.ledger?.evidenceOf(`${check.project}:coverage`)),
     showProgress: (describe) => options.showProgress?.(describe),
   };
+  return { ...context, engine: context };
 }
 
 function ranToItsEnd(result: CommandResult): CommandResult {

@@ -2,7 +2,7 @@
 const { existsSync } = require('node:fs');
 const Module = require('node:module');
 const net = require('node:net');
-const { isAbsolute, join, relative } = require('node:path');
+const { isAbsolute, join, relative, resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const vm = require('node:vm');
 const { intercept, isByTool, isUnder, yieldIfEarly } = require('./hook-shared.inside.cjs');
@@ -33,6 +33,9 @@ function noteModules(hook) {
   // A runner with a preload has a loader of its own for tests. What Node loads there serves all of them.
   const { preload, testFile } = hook.settings;
   intercept(Module.prototype, 'load', ([path]) => loads(path, preload && !testFile ? 'setting' : 'load'));
+  // Node reads these before any hook is loaded.
+  for (const [, file = ''] of process.execArgv.join('\0').matchAll(/--env-file[\w-]*[=\0]([^\0]+)/g))
+    hook.note('setting', resolve(file));
 }
 
 /** A fixed port is one that another trial may want, and so is a server that this one did not start. @param {Hook} hook */

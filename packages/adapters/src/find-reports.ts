@@ -1,11 +1,17 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { CollectContext, FoundReport } from '@codedecay/adapters';
 import { CheckFailure, LOCAL_FOLDER, relativeInside, stampOf } from '@codedecay/core';
 import { globSync } from 'tinyglobby';
+import type { FoundReport } from './adapter';
 
-type Options = Parameters<CollectContext<unknown>['findReports']>[1];
+interface Options {
+  /** It is run first, and only the files that it writes are kept, so that a report from an earlier run never counts. */
+  writtenBy?(): Promise<unknown>;
+  /** A pattern may lead to no file. */
+  optional?: boolean;
+}
 
+/** The files that workspace-relative paths, folders or globs lead to. */
 export async function findReports(
   root: string,
   patterns: string[],
