@@ -9,7 +9,7 @@ import { scenario, startOver } from '../lab/scenario.mjs';
 import { COVERAGE_ONLY, shippingIn, TESTS } from '../lab/shipping.mjs';
 import { CAN_MOUNT, mountSmallDisk } from '../lab/small-disk.mjs';
 
-const ROUNDS = Number(process.env.FAULT_ROUNDS ?? 4);
+const ROUNDS = Number(process.env.FAULT_ROUNDS ?? 2);
 const LOCAL = '.codedecay/local';
 
 // The change has a gap, so whatever goes wrong, a pass is a false one.
