@@ -6,6 +6,7 @@ import { buildLab } from '../lab/build.mjs';
 import { loadManifest } from '../lab/manifest.mjs';
 import { resolvePlan } from '../lab/plan.mjs';
 import { Sandbox } from '../lab/sandbox.mjs';
+import { audit } from './rows/audit.mjs';
 import { anyRunner } from './rows/any-runner.mjs';
 import { help, lcov, scale } from './rows/command.mjs';
 import { coverage } from './rows/coverage.mjs';
@@ -21,6 +22,7 @@ const rows = {
   weakened,
   pushes,
   size,
+  audit,
   cached,
   cold,
   graph,

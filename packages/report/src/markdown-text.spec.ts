@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
-import { escapeMarkdown, markdownTable } from './markdown-text';
+import { codeBlock, escapeMarkdown, inlineCode, markdownTable, withoutMarkup } from './markdown-text';
 
 const markdown = new MarkdownIt({ html: true });
 const shownText = (html) =>
@@ -35,4 +35,12 @@ describe('text in Markdown', () => {
       { seed: 1, numRuns: 500 },
     );
   });
+});
+
+it('gives a terminal the text without its markup', () => {
+  const table = markdownTable(['Project'], [['@shop/a|b']]);
+  const markdown = `## Done\n\n**${escapeMarkdown('my_*file*')}** ${inlineCode('a `b`')}\n\n${codeBlock('## kept `as is`')}\n\n${table}\n`;
+  expect(withoutMarkup(markdown)).toBe(
+    'Done\n\nmy_*file* a `b`\n\n    ## kept `as is`\n\n| Project |\n| @shop/a|b |\n',
+  );
 });

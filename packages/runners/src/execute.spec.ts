@@ -180,3 +180,30 @@ describe('the agent', () => {
     ).toMatchObject({ status: 'skipped', failure: { mode: 'missing-config' } });
   });
 });
+
+it("starts no dependent's suite for a survivor where that suite's prerequisite has failed", async () => {
+  const workspace = createWorkspace({
+    'package.json': { workspaces: ['*'] },
+    'lib/package.json': { name: 'lib', scripts: { test: 'jest' } },
+    'lib/a.test.js': "test('runs', () => void require('./a').one?.());\n",
+    'lib/a.js': '',
+    'app/package.json': {
+      name: 'app',
+      dependencies: { lib: '*' },
+      scripts: { test: 'jest', generate: 'false' },
+    },
+    'app/b.test.js': "test('marks', () => require('fs').writeFileSync(__dirname + '/ran', ''));\n",
+  })
+    .withTools()
+    .configure({
+      toolAdapters: { coverage: true, stryker: true },
+      projects: { app: { toolAdapters: { coverage: { dependsOn: 'generate' } } } },
+    })
+    .commit()
+    .write({ 'lib/a.js': 'exports.one = () => 1;\n' });
+  const report = await workspace.execute({ base: 'main' });
+  expect([workspace.has('app/ran'), failuresOf(report)]).toEqual([
+    false,
+    expect.arrayContaining([expect.stringContaining('surviving-mutant')]),
+  ]);
+});

@@ -62,6 +62,12 @@ const STATE = {
   ),
   'leftover.js': double,
   'leftover.test.js': `const { mkdirSync, rmdirSync } = require('node:fs');\n${uses('double', 'leftover', "test('works', () => { mkdirSync('work'); double(1).toFixed(); rmdirSync('work'); });")}`,
+  'timers.js': double,
+  'timers.test.js': uses(
+    'double',
+    'timers',
+    "const born = Date.now();\ntest('fakes', () => { (globalThis.vi ?? jest).useFakeTimers({ now: born }); expect(double(3)).toBe(6); });",
+  ),
   '100%.test.js': "const { double } = require('./snapshot');\ntest('runs', () => { double(1); });\n",
 };
 
@@ -71,11 +77,11 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
     const [weak, proven] = [{ weak: [1] }, { proven: [1] }];
     expect(classesOf(report)).toEqual({
       ...{ 'before.js': weak, 'earlier.js': weak, 'cache.js': weak, 'order.js': weak, 'leftover.js': weak },
-      ...{ 'counter.js': proven, 'snapshot.js': proven },
+      ...{ 'counter.js': proven, 'snapshot.js': proven, 'timers.js': proven },
     });
-    // Two kills each in `counter` and `snapshot`, and one in `leftover`.
+    // Two kills each in `counter`, `snapshot` and `timers`, and one in `leftover`.
     expect(entryOf(report, 'stryker').summary).toMatch(
-      /^Results: 5 by reload, 9 by confirm\. Tests kill 5 of 14/,
+      /^Results: 7 by reload, 9 by confirm\. Tests kill 7 of 16/,
     );
   });
 

@@ -479,3 +479,16 @@ describe('the run as a whole', () => {
     expect(shown).toEqual([2, 3, 4, '-old();', '+call(5);', 6, 7, '+call(8);', '+call(9);', 10, 11, 12]);
   });
 });
+
+it.each([
+  [60, 1],
+  [80, 2],
+  [100, 3],
+])('counts the fewest gaps that bring the coverage to %i%%', (minPercent, mustClose) => {
+  const coverage = coverageOf({ 'a/x.js': '1000100101' });
+  const report = tryChange({
+    files: { 'a/x.js': statements(10) },
+    checks: { 'a:coverage': { coverage, thresholds: { minPercent } } },
+  });
+  expect([report.gaps.length, report.mustClose]).toEqual([3, mustClose]);
+});

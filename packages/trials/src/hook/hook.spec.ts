@@ -43,7 +43,7 @@ function guarded(language) {
     log.allow(valuesOf(events, 'allow'));
     return { status, stdout, refusals: valuesOf(events, 'refusal') };
   }
-  return { top, run, state, before: state() };
+  return { top, log, run, state, before: state() };
 }
 
 const REMOVE = `require('fs').rmSync('../outside/kept.txt')`;
@@ -134,4 +134,21 @@ it('leaves no trace in the variables that tests see', () => {
   const { run } = guarded('node');
   const names = "console.log(Object.keys(structuredClone(process.env)).sort().join(' '))";
   expect(run(names).stdout).toBe('HOME PATH TMPDIR\n');
+});
+
+it('guards a worker that was started before its copy got a fault', () => {
+  const { log, run, state, before } = guarded('node');
+  log.enter('faulty');
+  expect([run(REMOVE, false).refusals.length, state()]).toEqual([1, before]);
+});
+
+it.each([
+  REMOVE,
+  `require('net').createServer().listen(45871, '127.0.0.1').close()`,
+  `require('child_process').execSync('true')`,
+])('ends an early start before %s', (code) => {
+  const { top, log, run, state, before } = guarded('node');
+  log.enter('early');
+  top.write({ 'copy/setup.js': `console.log('before'); ${code}; console.log('after');` });
+  expect([run("require('./setup.js')", false).stdout, state()]).toEqual(['before\n', before]);
 });

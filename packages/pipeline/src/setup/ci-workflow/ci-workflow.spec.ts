@@ -245,7 +245,7 @@ describe('a workspace in a subfolder', () => {
 
   itWith(['actionlint'], 'gets a workflow that passes actionlint', async () => {
     const nx = { nameOf: (target) => `codedecay-${target}`, agents: true };
-    for (const options of [{}, { shards: 1 }, { shards: 1, nx }])
+    for (const options of [{}, { shards: 1 }, { shards: 1, nx }, { audit: true }, { audit: true, shards: 1 }])
       expect((await execa('actionlint', { cwd: writtenBelow(options).root, reject: false })).exitCode).toBe(
         0,
       );
