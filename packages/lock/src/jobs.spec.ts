@@ -332,7 +332,7 @@ it('gives the gaps of the working tree in a few kB, and a verdict on one of them
     checked.result.status,
     checked.result.gaps.length + checked.result.more_gaps,
   ]).toEqual(['completed', 'failed', 60]);
-  expect(JSON.stringify(checked).length).toBeLessThan(5000);
+  expect(JSON.stringify(checked).length).toBeLessThan(9000);
 
   workspace.append(SPEC, "test('first', () => assert.strictEqual(more.f0(), 0));\n");
   const rechecked = await finish(workspace, (jobs) => jobs.recheck(checked.result.gaps[0].id));

@@ -5,10 +5,11 @@ import addFormats from 'ajv-formats';
 import MarkdownIt from 'markdown-it';
 import { SaxesParser } from 'saxes';
 import { renderFiles } from './files';
+import { nextStepOf } from './gaps';
 import { publishToGithub, renderAnnotations } from './github';
 import { renderLcov } from './lcov';
 import { renderMarkdown } from './markdown';
-import { renderClosingLine, renderFindings, wantsColor } from './terminal';
+import { renderClosingLine, renderFindings, renderRecap, wantsColor } from './terminal';
 
 const ALL = ['json', 'markdown', 'html', 'sarif', 'junit', 'lcov', 'gitlab'];
 const filesOf = (report) => Object.fromEntries(renderFiles({ report, lcov: () => '' }, ALL));
@@ -251,6 +252,19 @@ describe('gaps', () => {
       /1 to fix[^]*In money, too few[^]*Fix first[^]*if <code>&gt;=<\/code> becomes <code>`&lt;b&gt;`<\/code>\./,
     );
   });
+});
+
+it('ends with the failing gaps in one short line each, and says how many must be closed', () => {
+  const findings = Array.from({ length: 14 }, (_, at) => sampleFinding(at, { message: 'long '.repeat(40) }));
+  const report = sampleReport([...findings, sampleFinding(20, { failing: false })], { mustClose: 5 });
+  const lines = renderRecap(report, false, { columns: 80 }).trimEnd().split('\n');
+
+  expect(lines[0]).toMatch(/^✖ money\/src\/price.ts:1 {2}long/);
+  expect(lines.slice(12)).toEqual(['  and 2 more']);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(nextStepOf(report)).toBe(
+    'To pass, close at least 5 of the 14 failing gaps. Then run `codedecay execute`.',
+  );
 });
 
 it("writes Cobertura with paths from the repository's top", () => {

@@ -96,9 +96,9 @@ describe('a run without a task runner', () => {
     ).toEqual([]);
   });
 
-  it('shows no secret that a prerequisite prints, even in two pieces', async () => {
+  it('shows no secret that a failing prerequisite prints, even in two pieces', async () => {
     process.env.LAB_API_TOKEN = 'an-unusual-secret-value';
-    const build = "printf 'got an-unusual-'; sleep 0.2; printf 'secret-value.'";
+    const build = "printf 'got an-unusual-'; sleep 0.2; printf 'secret-value.'; exit 1";
     let shown = '';
     await monorepo({ projects: { app: { commands: { test: 'true', dependsOn: '^build' } } } })
       .write({ 'lib/package.json': { name: 'lib', scripts: { build } } })

@@ -1,6 +1,6 @@
 import { createWorkspace } from '@codedecay/testing';
 import { addTests } from './add-tests';
-import { recheckGap } from './recheck';
+import { recheckGaps } from './recheck';
 
 const SOURCE = 'exports.fee = function (net) {\n  return net * 2;\n};\n';
 const ADDED = 'exports.tip = function (net) {\n  return net + 5;\n};\n';
@@ -118,7 +118,7 @@ it('saves what an interrupted agent has written, and changes nothing', async () 
 it('rechecks one gap from the tests that were written since the report', async () => {
   const { workspace, outside } = shop([]);
   const [{ id }] = (await workspace.execute({ base: 'main' })).gaps;
-  const recheck = async (files) => (await recheckGap(id, { cwd: workspace.write(files).root })).reasons;
+  const recheck = async (files) => (await recheckGaps(id, { cwd: workspace.write(files).root }))[0].reasons;
   expect(await recheck({})).toEqual(['No test runs those lines yet.']);
   expect(await recheck({ 'tip.test.js': `${HEAD}test('loose', () => { tip(1); });\n` })).toEqual([
     expect.stringContaining('No test fails if'),

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { listSome, type Config, type Report } from '@codedecay/core';
 import {
   fileOf,
+  gapsOf,
   nextStepOf,
   oneLine,
   openRun,
@@ -33,6 +34,8 @@ export function closingText(report: Report, settings: Config['report'], color: b
 }
 
 export function recapText(report: Report, color: boolean): string {
+  // What stopped a run or a tool has been told in full, and is no place in the code to go to.
+  if (!gapsOf(report).some(({ failing, file }) => failing && file)) return '';
   const next = nextStepOf(report);
   const recap = renderRecap(report, color, { columns: process.stderr.columns });
   return next ? `\n${recap}\n${oneLine(proseParts(next).join(''))}\n` : '';

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 
 const SOURCE = `export function tax(net) {
@@ -131,8 +132,10 @@ describe('the replay', () => {
       "const calls = [];\nafterEach(() => calls.pop());\nit('is zero', () => expectCents(tax(0), 0));\n";
     const replay = entryOf(await run(workspace.append(SPEC, beside)), 'replay');
     expect(replay.summary).toContain('Replayed 1 old test ');
-    // Any mutant would have left its result there.
-    expect(workspace.has('.codedecay/local/memory')).toBe(false);
+    // Any mutant would have left its result there. The new test is tried by the mutation check.
+    expect(readdirSync(`${workspace.root}/.codedecay/local/memory`)).toEqual([
+      expect.stringContaining('stryker'),
+    ]);
   });
 
   describe('of tests inside a source file', () => {
