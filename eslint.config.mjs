@@ -64,7 +64,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['**/page.inside.js'], languageOptions: { globals: globals.browser } },
+  { files: ['packages/report/**/*.inside.js'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['packages/*/src/**/*.ts'],

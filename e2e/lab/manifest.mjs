@@ -56,6 +56,7 @@ const manifestSchema = z.strictObject({
       daemon: z.boolean().default(false),
       neighbours: z.array(z.string()).default(['ours']).describe('The plugins of nx.json, in order.'),
       scenarios: z.array(z.string()).optional().describe('By default, all.'),
+      onlyIn: byName(z.string()).default({}).describe('For a slow scenario, the one workspace that runs it.'),
     }),
   ),
 });

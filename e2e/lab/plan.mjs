@@ -54,6 +54,7 @@ export function resolvePlan(manifest, name = Object.keys(manifest.combinations)[
     tools: manifest.tools,
     daemon: combination.daemon,
     scenarios: combination.scenarios,
+    onlyIn: combination.onlyIn,
     workspaces,
   };
 }

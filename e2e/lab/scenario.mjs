@@ -1,5 +1,5 @@
 import { mkdtempSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Sandbox, traceLine } from './sandbox.mjs';
 
 export const lab = JSON.parse(readFileSync(join(process.env.LAB_FOLDER, 'lab.json'), 'utf8'));
@@ -13,7 +13,10 @@ export function openSandbox(workspace) {
  * `broken-neighbour`. The others are skipped with the reason. `define` gets a sandbox in which `init` has run.
  */
 export function scenario(title, needs, define) {
-  for (const workspace of lab.workspaces) {
+  const only = lab.onlyIn[basename(expect.getState().testPath, '.spec.ts')];
+  for (const workspace of lab.workspaces.filter(
+    ({ name, isOutside }) => !only || isOutside || name === only,
+  )) {
     const isBroken = workspace.plugins.some(({ file }) => file);
     const has = [
       ...workspace.capabilities,

@@ -10,7 +10,6 @@ import { pack } from '../lab/pack.mjs';
  * A small repository in a layout that real ones have. It gets `init --install`, and no line by hand.
  *
  * @typedef {object} Layout
- * @property {boolean} [isQuick] It runs in `npm test`.
  * @property {string[]} [programs] What has to be on the PATH already.
  * @property {string[]} [conda] Packages from conda-forge, whose programs go on the PATH.
  * @property {string[]} [npm] Packages from npm, such as a package manager, whose programs go on the PATH.

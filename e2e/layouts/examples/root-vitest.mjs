@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 const BUILD = 'esbuild src/index.js --bundle --format=esm --sourcemap --outfile=dist/index.js';
 
 export default {
-  isQuick: true,
   files: {
     '.gitignore': 'node_modules\ndist\n',
     'package.json': {

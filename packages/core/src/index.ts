@@ -19,7 +19,7 @@ export * from './model/evidence';
 export * from './model/line-table';
 export * from './model/lines';
 export * from './model/mutants';
-export * from './model/mutation-json';
+export * from './mutation-json';
 export * from './model/redteam';
 export * from './model/report';
 export * from './model/status';

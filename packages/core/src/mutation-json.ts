@@ -1,6 +1,6 @@
-import { groupBy } from '../collections';
-import { languageOf } from '../source/file-kinds';
-import type { Mutant } from './evidence';
+import { groupBy } from './collections';
+import { languageOf } from './source/file-kinds';
+import type { Mutant } from './model/evidence';
 
 const STATUSES: Record<Mutant['status'], string> = {
   killed: 'Killed',
