@@ -54,13 +54,11 @@ export async function runChecks(
   job: JobContext,
   focus?: Focus,
 ): Promise<CheckRun[]> {
-  const ready = await prepare(checks, workspace.projects, runner);
+  await prepare(checks, workspace.projects, runner, ({ id }, reason) => {
+    job.signal.throwIfAborted();
+    throw new Refusal(`${id} cannot run. ${reason}`);
+  });
   job.signal.throwIfAborted();
-  const waiting = checks.find((check) => !ready.includes(check));
-  if (waiting)
-    throw new Refusal(
-      `A prerequisite of ${waiting.id} failed (${waiting.dependsOn.join(', ')}). Run it yourself to see why.`,
-    );
 
   const runs: CheckRun[] = [];
   for (const check of checks) {

@@ -1,4 +1,4 @@
-import type { Check, Project } from '@codedecay/core';
+import { listSome, type Check, type Project } from '@codedecay/core';
 import { tasksOf, type Service, type Task } from '@codedecay/pipeline';
 import type { TaskRunner } from './task-runner';
 
@@ -21,11 +21,18 @@ export async function prepare<Planned extends Check>(
   checks: Planned[],
   projects: Project[],
   runner: TaskRunner,
+  leaveOut: (check: Planned, reason: string) => void,
 ): Promise<Planned[]> {
   const needs = new Map(checks.map((check) => [check, prerequisitesOf(check, projects, false)]));
   const tasks = new Map([...needs.values()].flat().map((task) => [nameOf(task), task]));
   const failed = new Set(
     tasks.size > 0 ? (await runner.runTasks([...tasks.values()], projects)).map(nameOf) : [],
   );
-  return checks.filter((check) => !needs.get(check)?.some((task) => failed.has(nameOf(task))));
+  const ready = [];
+  for (const [check, own] of needs) {
+    const unmet = own.map(nameOf).filter((name) => failed.has(name));
+    if (unmet.length === 0) ready.push(check);
+    else leaveOut(check, `Its prerequisite ${listSome(unmet)} failed. Run that yourself to see why.`);
+  }
+  return ready;
 }

@@ -43,6 +43,7 @@ describe('a run without a task runner', () => {
       'app error',
       'lib passed',
     ]);
+    expect(report.gaps[0].message).toContain('Its prerequisite lib:build failed.');
     await expect(monorepo(everywhere({ dependsOn: 'bild' })).execute()).rejects.toThrow(
       'needs the target "bild"',
     );

@@ -135,7 +135,7 @@ async function openHost(
         await followingEvidence(run, { onStart, onEnd }, tasks.run(run));
         return run.goOn(run.selected, { onStart, onEnd, signal, lanes });
       }
-      const ready = await prepare(run.selected, workspace.projects, runner);
+      const ready = await prepare(run.selected, workspace.projects, runner, run.leaveOut.bind(run));
       await run.collect(ready, { onStart, onEnd, signal, lanes });
     },
   };

@@ -78,7 +78,12 @@ export async function watch(
     };
     const request = { lockId: randomUUID(), base, rerun: () => rerunCommand(folder, { base }) };
     const run = await Run.apart(workspace, request, host, async (planned) => {
-      const ready = await prepare(planned.selected, workspace.projects, runner);
+      const ready = await prepare(
+        planned.selected,
+        workspace.projects,
+        runner,
+        planned.leaveOut.bind(planned),
+      );
       await planned.collect(ready, { ...onlyWithWork(observer), signal, lanes });
       if (!signal.aborted) for (const one of ready) tests.note(one, planned.evidenceOf(one));
     });

@@ -7,8 +7,11 @@ export type Result = Evidence | 'missing' | 'damaged';
 /** Evidence that may be judged. Anything missing, damaged, stale or made for another change becomes an error. */
 export function admit(check: PlannedCheck, result: Result, scope: Scope, runId: string): Evidence {
   const problem = problemWith(check, result, scope, runId);
-  if (!problem) return result as Evidence;
-  const failure: Failure = { status: 'error', mode: 'no-evidence', message: problem };
+  return problem ? noEvidence(check, runId, problem) : (result as Evidence);
+}
+
+export function noEvidence(check: PlannedCheck, runId: string, message: string): Evidence {
+  const failure: Failure = { status: 'error', mode: 'no-evidence', message };
   return { schemaVersion: 1, check: check.id, key: check.keyDigest, runId, durationMs: 0, runs: [], failure };
 }
 

@@ -19,7 +19,7 @@ import { checkoutReader } from '../change/read';
 import { createScope, type Scope } from '../change/scope';
 import { editedSince } from '../change/snapshots';
 import { readEvidence } from '../collect/evidence-file';
-import type { Result } from '../judge/admit';
+import { noEvidence, type Result } from '../judge/admit';
 import { judge, type Case } from '../judge/judge';
 import { isAgent, measuresLines } from '../plan/create-check';
 import { failedPlan, planRun, type Placement, type RunRequest } from '../plan/plan-run';
@@ -147,6 +147,11 @@ export class Run {
         return options.onEnd?.(check, evidence);
       },
     });
+  }
+
+  /** Tells this process's report why a check gets no result. */
+  leaveOut(check: PlannedCheck, reason: string): void {
+    this.results.set(check.id, noEvidence(check, this.plan.runId, reason));
   }
 
   /** Collects again what is stale among these checks, and any check that has waited for one of them. */
