@@ -37,6 +37,7 @@ export async function checkChange(
 function projectsOf(root: string, paths: string[]): string[] {
   const { projects } = workspaceFromFiles(root);
   const below = projects.filter((project) => paths.some((path) => isUnder(path, project.root)));
-  const owners = paths.map((path) => ownerFinder(projects)(path)?.name ?? WORKSPACE_PROJECT);
+  const ownerOf = ownerFinder(projects);
+  const owners = paths.map((path) => ownerOf(path)?.name ?? WORKSPACE_PROJECT);
   return unique([...owners, ...below.map(({ name }) => name)]);
 }

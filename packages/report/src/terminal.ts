@@ -13,6 +13,7 @@ import {
   tallyOf,
   verdictOf,
   visible,
+  withoutLogCommands,
 } from './wording';
 
 const MOST_GAPS = 40;
@@ -72,8 +73,8 @@ export function renderFindings(report: Report, color: boolean): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');
-  // GitHub's older log commands act anywhere in a line, and its newer ones where a file's name starts one.
-  return text.replaceAll('##[', '## [').replace(/^::/gm, './::');
+  // GitHub's newer log commands act where a file's name starts one.
+  return withoutLogCommands(text).replace(/^::/gm, './::');
 }
 
 /** What the last screen shows: the failing gaps, or with `withWarnings` all, one short line each, and what to do next. */
@@ -91,11 +92,12 @@ export function renderRecap(
     return `${gap.failing ? paint.red('✖') : paint.yellow('▲')} ${paint.cyan(place)}  ${message}`;
   });
   const more = gaps.length > lines.length && `  and ${gaps.length - lines.length} more`;
-  return [...lines, more]
-    .filter(Boolean)
-    .map((line) => `${line}\n`)
-    .join('')
-    .replaceAll('##[', '## [');
+  return withoutLogCommands(
+    [...lines, more]
+      .filter(Boolean)
+      .map((line) => `${line}\n`)
+      .join(''),
+  );
 }
 
 export function renderRunNotes(report: Report): string {

@@ -185,3 +185,8 @@ export function repositoryPath({ scope, configSource }: Report, { file }: Pick<F
   )?.[0];
   return `${scope.gitPrefix ?? ''}${file ?? config ?? 'package.json'}`;
 }
+
+/** GitHub's older log commands act anywhere in a line. */
+export function withoutLogCommands(text: string): string {
+  return text.replaceAll('##[', '## [');
+}

@@ -25,9 +25,10 @@ export async function followingEvidence(
     for (const check of waiting) {
       const evidence = run.storedEvidenceOf(check);
       if (evidence && waiting.delete(check)) void onEnd?.(check, evidence);
-      else if (!started.has(check) && run.progressOf(check) !== undefined)
+      else if (!started.has(check) && run.progressOf(check) !== undefined) {
+        started.add(check);
         onStart?.(check, () => run.progressOf(check) ?? '');
-      if (run.progressOf(check) !== undefined) started.add(check);
+      }
     }
   }, POLL_MS);
   await tasks.finally(() => clearInterval(timer));

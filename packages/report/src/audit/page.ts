@@ -27,8 +27,8 @@ import {
   groupRow,
   groupsOf,
   headlineOf,
-  NO_OWNER,
   notesOf,
+  ownersOf,
 } from './tally';
 
 const script = lazy(() => readText(join(import.meta.dirname, 'audit.inside.js')));
@@ -87,11 +87,9 @@ function dataOf(report: Report, { files }: Audit): string {
     columns: FILE_COLUMNS,
     signs: SIGNS,
     files: files.map((file) => ({
-      ...{
-        file: file.file,
-        project: [file.project],
-        owner: file.owners.length > 0 ? file.owners : [NO_OWNER],
-      },
+      file: file.file,
+      project: [file.project],
+      owner: ownersOf(file),
       row: fileRow(file).map(visible),
       source: visible(file.source),
       classes: Object.fromEntries(LINE_CLASSES.map((name) => [name, file[name]])),

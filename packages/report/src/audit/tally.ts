@@ -2,9 +2,8 @@ import { groupBy, isFailure, LINE_CLASSES, percentOf, plural, sum } from '@coded
 import type { Audit, AuditedFile, Report } from '@codedecay/core';
 import { checkRows } from '../wording';
 
-export const FIRST_FILES = 10;
-export const NO_OWNER = 'No owner';
-export const UNKNOWN_COMMITS =
+const FIRST_FILES = 10;
+const UNKNOWN_COMMITS =
   'Commits are unknown, since git lacks the history, so files are ranked by their gaps alone. Fetch all of it.';
 
 /** What some files amount to. `open` are the lines that are weak, uncovered or unmeasured. */
@@ -31,10 +30,13 @@ export function filesToFix({ files }: Audit): AuditedFile[] {
   return files.filter((file) => tally([file]).open > 0).slice(0, FIRST_FILES);
 }
 
+export function ownersOf({ owners }: AuditedFile): string[] {
+  return owners.length > 0 ? owners : ['No owner'];
+}
+
 /** The files of each project or owner. Whoever has the most open lines comes first. */
 export function groupsOf({ files }: Audit, by: 'project' | 'owner'): [name: string, files: AuditedFile[]][] {
-  const namesOf = ({ project, owners }: AuditedFile) =>
-    by === 'project' ? [project] : owners.length > 0 ? owners : [NO_OWNER];
+  const namesOf = (file: AuditedFile) => (by === 'project' ? [file.project] : ownersOf(file));
   const pairs = files.flatMap((file) => namesOf(file).map((name) => ({ name, file })));
   return [...groupBy(pairs, ({ name }) => name)]
     .map(([name, own]) => ({ name, files: own.map(({ file }) => file) }))

@@ -1,7 +1,7 @@
 import { keepStart, type Audit, type Report } from '@codedecay/core';
 import colors from 'picocolors';
 import { escapeMarkdown, markdownTable } from '../markdown-text';
-import { oneLine } from '../wording';
+import { oneLine, withoutLogCommands } from '../wording';
 import {
   breakageOf,
   FILE_COLUMNS,
@@ -49,11 +49,12 @@ export function renderAuditSummary(report: Report, color: boolean): string {
       .slice(0, ON_SCREEN.breakage)
       .map((text) => paint.red(`✖ ${keepStart(oneLine(text), 200)}`)),
   ];
-  return blocks
-    .filter(({ length }) => length > 0)
-    .map((lines) => `${lines.join('\n')}\n`)
-    .join('\n')
-    .replaceAll('##[', '## [');
+  return withoutLogCommands(
+    blocks
+      .filter(({ length }) => length > 0)
+      .map((lines) => `${lines.join('\n')}\n`)
+      .join('\n'),
+  );
 }
 
 export function renderAuditMarkdown(report: Report, audit: Audit): string {
