@@ -10,12 +10,14 @@ import { scorecard } from './scorecard';
 import { semgrep } from './semgrep';
 import { stryker } from './stryker';
 import { undo } from './undo';
+import { mutation } from './mutation';
 
 /** Every tool under `toolAdapters`, in the order in which one project's checks run. */
 export const adapters: Adapter[] = [
   playwright,
   undo,
   stryker,
+  mutation,
   pit,
   schemathesis,
   pact,

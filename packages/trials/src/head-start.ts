@@ -22,7 +22,7 @@ export function giveHeadStart(context: TrialContext, changed: string[]): void {
     const files = runner?.hello.files ?? [];
     const file =
       files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];
-    if (file) await runner?.run([file], LIMIT_MS, true);
+    if (file) await runner?.run([file], LIMIT_MS, { skipsTests: true });
     lane.log.enter('clean');
     lane.copy.reset();
     lane.events(context);

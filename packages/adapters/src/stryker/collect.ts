@@ -1,13 +1,4 @@
-import {
-  CheckFailure,
-  fileKindOf,
-  isKilled,
-  isTried,
-  plural,
-  type CheckKey,
-  type Folder,
-  type MutationTargets,
-} from '@codedecay/core';
+import { CheckFailure, isKilled, isTried, plural, type CheckKey, type Folder } from '@codedecay/core';
 import { Trials } from '@codedecay/trials';
 import { findIdleTests } from './idle-tests';
 import { rangesIn } from './ranges';
@@ -19,6 +10,7 @@ import { mutate } from './mutate';
 import type { CommandPlan, DrivenPlan, StrykerPlan } from './plan';
 import { runStryker } from './run-stryker';
 import { failureOf, readMutants } from './report';
+import { filesToMutate } from '../mutants';
 
 type Context = CollectContext<StrykerPlan>;
 
@@ -29,7 +21,7 @@ export async function collectStryker(context: Context): Promise<Collected> {
 }
 
 async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collected> {
-  const targets = targetsOf(context);
+  const targets = rangesIn(context.folder, filesToMutate(context), context.change.focus);
   if (Object.values(targets).every((ranges) => ranges.length === 0)) {
     const skipped = `There is nothing to mutate${context.change.focus ? ' in this change' : ''}.`;
     if (plan.runner || !context.change.addedTests) return { skipped };
@@ -45,16 +37,6 @@ async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collecte
   throw new CheckFailure(
     'missing-config',
     `There is no suite, test script or Stryker config in "${context.folder.root}". Add one, or give stryker a command.`,
-  );
-}
-
-function targetsOf({ check, change: { focus }, folder, sourceFiles, engine }: Context): MutationTargets {
-  const all = () => sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source');
-  const files = focus ? Object.keys(focus) : all();
-  return rangesIn(
-    folder,
-    files.filter((file) => !engine.baseline()?.coverage?.excluded.includes(file)),
-    focus,
   );
 }
 

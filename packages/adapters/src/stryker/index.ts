@@ -1,10 +1,10 @@
-import { percent, positiveInteger, slack, text } from '@codedecay/core';
-import * as z from 'zod';
+import { text } from '@codedecay/core';
 import { defineAdapter } from '../adapter';
 import { collectStryker, prepareStryker } from './collect';
 import { detectStryker, fitsStryker } from './detect';
 import { faultsIn } from './make';
 import { planStryker } from './plan';
+import { MUTATION_SETTINGS } from '../mutants';
 
 export const stryker = defineAdapter({
   kind: 'stryker',
@@ -27,14 +27,7 @@ export const stryker = defineAdapter({
     reportPath: text.describe(
       'Where the JSON report is written. With a command: reports/mutation/mutation.json.',
     ),
-    minScore: percent.describe(
-      "The share of each project's mutants in scope that tests must kill. Without it, all.",
-    ),
-    slack: slack.describe('This many survivors in a project never miss its threshold.'),
-    budgetMs: positiveInteger.describe('How long mutants are tried in one project. The next run goes on.'),
-    skipArid: z
-      .boolean()
-      .describe('No mutants in logging, telemetry and the wording of errors. On by default.'),
+    ...MUTATION_SETTINGS,
   },
   pathSettings: ['reportPath'],
   starter: { settings: { minScore: 80 } },

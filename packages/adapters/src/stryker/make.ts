@@ -1,4 +1,4 @@
-import { memoize, readText, type Mutant, type MutationTargets } from '@codedecay/core';
+import { isScript, memoize, readText, type Mutant, type MutationTargets } from '@codedecay/core';
 import type { CollectContext, MadeFault } from '../adapter';
 import { diffOf } from '../formats/mutation-json';
 import { faultMaker } from './faults';
@@ -28,6 +28,8 @@ export async function faultsIn(
   plan: DrivenPlan,
   targets: MutationTargets,
 ): Promise<MadeFault[]> {
-  const { mutants } = await listMutants(context, plan, targets);
+  const scripts = Object.entries(targets).filter(([file]) => isScript(file));
+  if (scripts.length === 0) return [];
+  const { mutants } = await listMutants(context, plan, Object.fromEntries(scripts));
   return mutants.filter(({ status }) => status !== 'ignored').map(maker(context));
 }

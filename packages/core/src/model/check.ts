@@ -66,8 +66,8 @@ export interface KeyedCheck<Plan = unknown> extends CheckSpec<Plan> {
   onlyReads?: boolean;
   /** For the agent: which bundle it is handed. */
   handed?: Record<string, string>;
-  /** For the replay: the check whose adapter makes its mutants, with that adapter's plan. */
-  mutation?: Pick<KeyedCheck, 'adapter' | 'plan'>;
+  /** For the replay: the checks whose adapters make its mutants, with those adapters' plans. */
+  mutation?: Pick<KeyedCheck, 'adapter' | 'plan'>[];
   /** Whether the config itself sets `timeoutMs`; only then does the report repeat it. */
   ownTimeout: boolean;
   dependsOn: string[];

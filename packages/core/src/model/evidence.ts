@@ -53,6 +53,8 @@ export interface Mutant {
   status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored' | 'undecided';
   /** Why it is undecided. */
   doubt?: Doubt;
+  /** For one that is ignored: the rule by which it is. */
+  leftOut?: string;
   mutator: string;
   /** The same in every run while the code that it changes is, wherever that moves. Readers leave it out. */
   id?: string;

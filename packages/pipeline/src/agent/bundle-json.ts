@@ -6,6 +6,7 @@ import { CAVEATS, PROFILES, type Assignment } from './assignment';
 const TASK_SOURCES: Record<string, string> = {
   coverage: 'test-proof',
   stryker: 'weak-test',
+  mutation: 'weak-test',
   pit: 'weak-test',
   replay: 'weak-test',
   commands: 'configured-check',

@@ -18,8 +18,17 @@ export class Layout {
         lines: [first, last],
         body: this.outline().headers.get(first) ?? [Math.min(first + 1, last), last],
       }));
+    // Each line that goes on with a statement names the first.
+    const statements = () => [
+      ...new Map([...(this.outline().starts ?? [])].map(([line, first]) => [first, line])),
+    ];
     return (
-      structureOf(this.file, this.text) ?? { functions: functions(), statements: [], blocks: [], guarded: [] }
+      structureOf(this.file, this.text) ?? {
+        functions: functions(),
+        statements: statements(),
+        blocks: [],
+        guarded: [],
+      }
     );
   });
 

@@ -1,17 +1,18 @@
-import { unique, type Check, type GateSettings } from '@codedecay/core';
+import { groupBy, unique, type Check, type GateSettings } from '@codedecay/core';
 
 export const REPLAY = 'replay';
 
 /** A replay for each coverage check whose suites we run ourselves. It runs as that check does. */
 export function planReplays(checks: Check[], { lost }: GateSettings): Check[] {
   if (lost === 'off') return [];
-  const mutating = new Map(
-    checks.filter(({ takesTargets }) => takesTargets).map((check) => [check.project, check]),
+  const mutating = groupBy(
+    checks.filter(({ takesTargets }) => takesTargets),
+    ({ project }) => project,
   );
   return checks
     .filter(({ evidenceKind, suites }) => evidenceKind === 'coverage' && suites.length > 0)
     .map((coverage) => {
-      const mutation = mutating.get(coverage.project);
+      const mutation = mutating.get(coverage.project) ?? [];
       return {
         ...coverage,
         id: `${coverage.project}:${REPLAY}`,
@@ -20,13 +21,13 @@ export function planReplays(checks: Check[], { lost }: GateSettings): Check[] {
         name: 'Replay',
         evidenceKind: 'test',
         plan: undefined,
-        mutation: mutation && { adapter: mutation.adapter, plan: mutation.plan },
+        mutation: mutation.length > 0 ? mutation.map(({ adapter, plan }) => ({ adapter, plan })) : undefined,
         credits: undefined,
-        timeoutMs: Math.max(coverage.timeoutMs, mutation?.timeoutMs ?? 0),
+        timeoutMs: Math.max(coverage.timeoutMs, ...mutation.map(({ timeoutMs }) => timeoutMs)),
         ownTimeout: false,
-        inputs: unique([...coverage.inputs, ...(mutation?.inputs ?? [])]),
+        inputs: unique([coverage, ...mutation].flatMap(({ inputs }) => inputs)),
         outputs: [],
-        versions: { ...coverage.versions, ...mutation?.versions },
+        versions: Object.assign({}, ...[coverage, ...mutation].map(({ versions }) => versions)),
         thresholds: { advisory: lost === 'warn' },
       };
     });

@@ -9,6 +9,7 @@ const LINE_WIDTH = 80;
 const COMMENTS: Record<string, string> = {
   coverage: 'Tests must run this share of the changed lines',
   stryker: 'Tests must notice this share of the faults that are planted in them',
+  mutation: 'Tests must notice this share of the faults that are planted in Python and Go',
   pit: 'Tests must notice this share of the faults that are planted in them',
   undo: 'Warns of an edit that can be undone without a test failing',
   exclude: 'Never judged: these have no tests, and nothing depends on them',

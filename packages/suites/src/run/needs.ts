@@ -10,7 +10,6 @@ import {
   type Folder,
   type Suite,
 } from '@codedecay/core';
-import semver from 'semver';
 import { SCRATCH, type SuiteContext } from '../context';
 import { runnerOf } from '../runners/registry';
 import type { InstallProblem, SuiteRun } from '../runners/test-runner';
@@ -109,10 +108,7 @@ export function handCommand(suite: Suite, { check, folder }: SuiteContext, files
 
 /** Whether we know how to keep the installed version of a suite's runner warm. */
 export function canStayWarm(suite: Suite, workspace: Folder): boolean {
-  const { name, warmVersions } = runnerOf(suite);
-  return Boolean(
-    warmVersions && semver.satisfies(workspace.at(suite.cwd).installed(name) ?? '', warmVersions),
-  );
+  return runnerOf(suite).staysWarm?.(suite, workspace.at(suite.cwd)) ?? false;
 }
 
 export function canSelect(suite: Suite): boolean {

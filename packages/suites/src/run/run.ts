@@ -21,7 +21,7 @@ import { canSelect, commandOf, findInstallProblem } from './needs';
 export interface SuiteOptions
   extends
     Pick<CommandOptions, 'timeoutMs' | 'isUnlisted' | 'env' | 'finishEnv' | 'signal'>,
-    Pick<SuiteRun, 'cache' | 'warm'> {
+    Pick<SuiteRun, 'cache' | 'warm' | 'isConfined'> {
   coverage?: boolean;
   /** Only these test files, workspace-relative. A suite that cannot choose, or name so many, runs them all. */
   files?: string[];
@@ -74,7 +74,7 @@ async function runAndRead(
   run = shapeOf(context, suite, options),
 ): Promise<SuiteResult> {
   const runner = runnerOf(suite);
-  const env = runner.prepare?.(run, context);
+  const env = await runner.prepare?.(run, context);
   const { timeoutMs, isUnlisted, finishEnv, signal } = options;
   const result = await context.run(commandOf(run), {
     ...{ timeoutMs, isUnlisted, finishEnv, signal },
@@ -133,6 +133,7 @@ function shapeOf(
     args: options.args ?? [],
     cache: options.cache,
     warm: options.warm,
+    isConfined: options.isConfined,
     ...cut,
   };
   if (!options.files || !canSelect(suite)) return whole;

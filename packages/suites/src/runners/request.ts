@@ -34,8 +34,12 @@ export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void
     isWide: coverage === 'wide' || (coverage === 'own' && suite.cut !== undefined),
     warm,
   };
-  if (warm) placeInside(import.meta.dirname, 'warm.inside.cjs', out);
+  if (warm) placeWarm(out);
   writeFileSync(join(out, 'request.json'), JSON.stringify(request));
+}
+
+export function placeWarm(out: string): void {
+  placeInside(import.meta.dirname, 'warm.inside.cjs', out);
 }
 
 export function readAnswer(out: string): Pick<RunnerResults, 'isExcluded' | 'hasIncludeList'> {

@@ -43,8 +43,16 @@ export interface TestRunner {
   canSelect?(suite: Suite): boolean;
   /** Node itself loads the workspace's files for it, so that the hook sees what its tests depend on. */
   isTraced?: boolean;
-  /** The versions that can stay warm and reload a test file, as a range. */
-  warmVersions?: string;
+  /** Whether it can stay warm and reload a test file. */
+  staysWarm?(suite: Suite, folder: Folder): boolean;
+  /** Plain text costs it a build, so it gains nothing by confirming while warm. */
+  onlyReloads?: boolean;
+  /** Test files with the same answer share their state. By default all do, unless it isolates them. */
+  processOf?(testFile: string): string;
+  /** How a test fails when a guard other than the hook has refused it something. */
+  refusal?: RegExp;
+  /** What runs a program of ours with the suite's own toolchain. Its files and arguments come as shell text. */
+  programCommand?(suite: Suite, folder: Folder, program: string): string;
   /** How a test fails when coverage has put counters into a function whose text is sent elsewhere. */
   brokenByCounters?: RegExp;
   /** A file that the hook loads in each of its processes. */
@@ -52,7 +60,10 @@ export interface TestRunner {
   /** An expression that gives, in the process that runs a test file, that file's path. */
   currentTestFile?(suite: Suite): string | undefined;
   /** Writes into `run.out` what the command needs, and returns more variables for it. */
-  prepare?(run: SuiteRun, context: SuiteContext): NodeJS.ProcessEnv | void;
+  prepare?(
+    run: SuiteRun,
+    context: SuiteContext,
+  ): Promise<NodeJS.ProcessEnv | void> | NodeJS.ProcessEnv | void;
   /** What goes in front of the test step to measure it, as shell text. */
   prefix?(run: SuiteRun): string[];
   /** The test step, as shell text that begins with its program. It is also asked for to be shown, with a placeholder as `out`. */
@@ -105,6 +116,8 @@ export interface SuiteRun {
   args: string[];
   /** A folder for compilers' caches, where the temporary folder does not last. */
   cache?: string;
+  /** It is a trial or the control of one, so what the hook cannot reach needs a guard of its own. */
+  isConfined?: boolean;
   /** It stays, and takes requests from this socket. `tmp` is the temporary folder for its tests. */
   warm?: { address: string; tmp: string };
 }

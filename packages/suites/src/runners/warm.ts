@@ -10,7 +10,7 @@ export interface InsideHook {
   isEndless: boolean;
   /** Starts a pass: with one switch on, with a fault in the files, or with neither. */
   begin(pass: { fault?: number; limitMs?: number; isFaulty?: boolean }): void;
-  note(kind: 'load', path: string): void;
+  note(kind: 'load' | 'reach' | 'port' | 'refusal', value: string | number): void;
   noteSecrets(variables?: NodeJS.ProcessEnv): void;
 }
 
@@ -30,6 +30,8 @@ export interface RunRequest {
   changed: string[];
   /** The files are only loaded, so that what they import is compiled. */
   skipsTests?: boolean;
+  /** A file holds a fault. A runner that forks needs no `Phase` to know. */
+  isFaulty?: boolean;
   /** After the one file has run, its worker connects too, and stays until that socket is closed. */
   reloads?: boolean;
   /** Switches blur the types, so nothing is checked while they are in. */

@@ -58,7 +58,9 @@ export function decide(results: Result[]): Decision {
     command: commands.join(' && ') || undefined,
     step: survivals[0]?.step,
     status: survivals.length > 0 ? 'survived' : 'no-coverage',
-    testFiles: unique(survivals.flatMap(({ files = [] }) => files)),
+    testFiles: unique(
+      survivals.flatMap(({ ranBy, files = [] }) => ranBy?.flatMap(({ file }) => file ?? []) ?? files),
+    ),
     confirmedIn: unique(projectsWhere('survived', 'no-coverage')).filter((one) => !doubtful.includes(one)),
   };
 }

@@ -8,8 +8,16 @@ export interface Fault {
   edits: TextEdit[];
   /** The part of the file that has to run for it to matter. By default, that of its first edit. */
   place?: Omit<TextEdit, 'text'>;
+  /** In a language that the engine does not parse: what switches it on. A NUL in that stands for the question. */
+  switch?: Wrap;
   /** Which failures kill it. By default, any. */
   isNoticedBy?(test: TestResult): boolean;
+}
+
+/** Text to put around a part of a file. */
+export interface Wrap extends Omit<TextEdit, 'text'> {
+  before: string;
+  after: string;
 }
 
 export type TestName = Pick<TestResult, 'name' | 'file'>;

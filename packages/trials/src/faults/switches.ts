@@ -1,36 +1,15 @@
-import {
-  groupBy,
-  languageOf,
-  parseScript,
-  scriptRangesOf,
-  walk,
-  type SyntaxTree,
-  type TextEdit,
-} from '@codedecay/core';
-import { applyEdits, type Fault } from './fault';
+import { groupBy, languageOf, parseScript, scriptRangesOf, walk, type SyntaxTree } from '@codedecay/core';
+import { applyEdits, type Fault, type Wrap } from './fault';
 import { hostOf, type Host } from './hosts';
-
-/** All faults of one file behind switches, each under its number. */
-export interface Switched {
-  text: string;
-  /** For each fault, the number that the hook hears when its code is reached. */
-  numbers: Map<Fault, number>;
-  /** The faults that their number also switches on. */
-  switchable: Set<Fault>;
-}
+import { withGivenSwitches } from './given-switches';
+import { insert, nested, type Switched } from './wraps';
 
 const ON = '__codedecay';
 /** Code that is run elsewhere as text lacks this function, and so fails its control instead of hiding a fault. */
 const DECLARATION = `\n;function ${ON}(id) { return (${ON}.on || (${ON}.on = globalThis.process.codedecay.on))(id); }\n`;
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 
-/** Text to put around a part of the file. Of two around the same part, the earlier is the outer. */
-interface Wrap extends Omit<TextEdit, 'text'> {
-  before: string;
-  after: string;
-}
-
-/** `next` gives each number once. Nothing comes back for a file that holds no script. */
+/** `next` gives each number once. Nothing comes back for a file that can have no switch. */
 export function withSwitches(
   file: string,
   text: string,
@@ -39,7 +18,7 @@ export function withSwitches(
 ): Switched | undefined {
   const tree = parseScript(file, text);
   const tops = tree ? topsOf(file, text, tree) : [];
-  if (!tree || tops.length === 0) return undefined;
+  if (!tree || tops.length === 0) return withGivenSwitches(file, text, faults, next);
   const loaded = next();
   const hosted = faults.map((fault) => {
     const host = hostOf(fault, text, tree);
@@ -82,16 +61,15 @@ export function withSwitches(
 
 /** Plain text that also tells the hook when it is loaded. It keeps each line in its place, and passes a type check. */
 export function withProbe(file: string, text: string, number: number): string {
+  // Nothing may stand before `from __future__`.
+  if (languageOf(file) === 'python')
+    return `${text}\n__import__("builtins").__dict__.get("_codedecay", lambda _: 0)(${number})\n`;
   const tree = parseScript(file, text);
   const probe = `globalThis.eval("globalThis.process?.codedecay?.on(${number})");`;
   return applyEdits(
     text,
     (tree ? topsOf(file, text, tree) : []).map((at) => insert(at, probe)),
   );
-}
-
-function insert(at: number, text: string): TextEdit {
-  return { start: at, end: at, text };
 }
 
 /** Where each script of a file begins to run. */
@@ -110,14 +88,4 @@ function switchAt({ start, end, node }: Host, cases: (Host & { number: number })
     ({ number, faulty = 'undefined' }) => `${ON}(${number}) ? (${faulty})${cast} : `,
   );
   return { start, end, before: `(${branches.join('')}(`, after: '))' };
-}
-
-/** At one offset, what ends there closes from the inside out, and then what starts there opens from the outside in. */
-function nested(wraps: Wrap[]): TextEdit[] {
-  const isBlock = ({ before }: Wrap) => Number(before.startsWith('{'));
-  const outerFirst = wraps.toSorted((a, b) => a.start - b.start || b.end - a.end || isBlock(b) - isBlock(a));
-  return [
-    ...outerFirst.toReversed().map(({ end, after }) => insert(end, after)),
-    ...outerFirst.map(({ start, before }) => insert(start, before)),
-  ];
 }

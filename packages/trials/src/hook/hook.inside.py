@@ -1,5 +1,6 @@
 """As `sitecustomize`, it runs first in each Python of a suite, and guards against faults as the hook for Node does."""
 
+import builtins
 import hashlib
 import json
 import os
@@ -9,6 +10,7 @@ import sys
 VARIABLE = "CODEDECAY_HOOK"
 HERE = os.path.dirname(os.path.abspath(__file__))
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+MOST_BYTES = 8 << 30
 DEVICE = re.compile(r"/dev/(null|tty|stdout|stderr|fd/\d+|shm/.*)$|nul$")
 
 # For each audit event: what it does, to which argument, whether it follows a link, and which argument is its folder.
@@ -38,15 +40,39 @@ def landing_of(path, follows):
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
 
 
+def cap_memory():
+    """An endless loop that appends would fill the machine before its time is over. Only Linux enforces this."""
+    import resource
+
+    if sys.platform == "linux" and resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, resource.RLIM_INFINITY))
+
+
 class Guard:
     def __init__(self, settings):
         self.settings = settings
         self.log = os.open(settings["log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.theirs = []
+        self.test, self.reached = None, set()
         self.own_name = re.compile("(%s)[\\w./@+-]*" % "|".join(map(re.escape, settings["own"])))
 
-    def note(self, kind, value):
-        os.write(self.log, (json.dumps({"kind": kind, "value": value}) + "\n").encode())
+    def note(self, kind, value, **more):
+        os.write(self.log, (json.dumps({"kind": kind, "value": value, **more}) + "\n").encode())
+
+    def begin(self, fault, is_faulty):
+        """Starts a pass in a fork, and tells the Pythons that its tests will start."""
+        self.settings.update(fault=fault, hasMetFault=is_faulty)
+        self.reached = set()
+        os.environ[VARIABLE] = json.dumps(self.settings)
+        cap_memory()
+
+    def on(self, number):
+        """Passes a switch, and tells whether it is on."""
+        fault = self.settings.get("fault")
+        if (fault is None or fault == number) and (number, self.test) not in self.reached:
+            self.reached.add((number, self.test))
+            self.note("reach", number, **({} if self.test is None else {"test": self.test}))
+        return fault == number
 
     def is_own(self, path):
         return any(is_under(folder, path) for folder in self.settings["own"] + self.settings["caches"])
@@ -63,6 +89,9 @@ class Guard:
         elif event in CHANGES:
             for verb, at, follows, folder_at in CHANGES[event]:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
+        elif event in ("socket.bind", "socket.connect"):
+            if isinstance(args[1], tuple) and args[1][1]:
+                self.note("port", args[1][1])
         elif event == "subprocess.Popen":
             self.starts(args[1], args[2], args[3])
         elif event in ("os.exec", "os.posix_spawn", "os.spawn"):
@@ -82,6 +111,8 @@ class Guard:
         path = landing_of(os.path.join(os.getcwd(), path), follows)
         is_bytecode = verb != "delete all of" and "__pycache__" in path.split(os.sep)
         is_idle = verb == "create" and os.path.exists(path)
+        if any(is_under(folder, path) for folder in self.settings["own"]):
+            return self.note("write", path)
         if is_bytecode or is_idle or self.is_own(path) or any(is_under(one, path) for one in self.theirs):
             return
         self.require_allowed([verb, path], verb + " " + path)
@@ -95,6 +126,7 @@ class Guard:
         skips_site = any(re.match(r"-[a-zA-Z]*[ISE]", word) for word in words[1:])
         if is_python and not skips_site and VARIABLE in env and HERE in env.get("PYTHONPATH", ""):
             return
+        self.note("program", os.path.basename(words[0]))
         line = [os.path.realpath(os.fsdecode(cwd or ".")), *words]
         self.require_allowed([self.own_name.sub(self.without_own_name, word) for word in line], "run " + " ".join(words))
 
@@ -124,5 +156,6 @@ def run_hidden_namesake():
 
 if VARIABLE in os.environ:
     guard = Guard(json.loads(os.environ[VARIABLE]))
+    builtins._codedecay = guard.on
     sys.addaudithook(lambda event, args: guard.hear(event, args))
 run_hidden_namesake()

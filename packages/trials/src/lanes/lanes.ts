@@ -140,11 +140,11 @@ export class Lanes {
   alone<Result>(
     signal: AbortSignal | undefined,
     work: () => Promise<Result>,
-    key: () => string,
+    key?: () => string,
   ): Promise<Result> {
     // A global set-up may hold the port for as long as its runner lives.
     const stop = () =>
-      Promise.all(this.free.map(async ({ warmth }) => warmth?.key === key() && warmth.runner.stop()));
+      Promise.all(this.free.map(async ({ warmth }) => key && warmth?.key === key() && warmth.runner.stop()));
     return withLock(join(privateFolder(), 'alone.json'), { signal }, () => work().finally(stop));
   }
 

@@ -55,8 +55,12 @@ export class WarmRunner {
     return this.isAlive;
   }
 
-  run(files: string[], limitMs: number, skipsTests?: boolean): Promise<TestResult[] | Silence> {
-    return this.within(limitMs, this.ask({ files, skipsTests }));
+  run(
+    files: string[],
+    limitMs: number,
+    how: Pick<RunRequest, 'skipsTests' | 'isFaulty'> = {},
+  ): Promise<TestResult[] | Silence> {
+    return this.within(limitMs, this.ask({ files, ...how }));
   }
 
   /** Runs a test file. The results come back instead of a worker where that cannot stay. */

@@ -8,7 +8,7 @@ import {
   type Suite,
   type TestResult,
 } from '@codedecay/core';
-import { canStayWarm, hasFailed, placedTests } from '@codedecay/suites';
+import { canStayWarm, hasFailed, placedTests, runnerOf } from '@codedecay/suites';
 import { warmKey } from '../lanes/warm-key';
 import { withMaskedName, type Tester } from '../context';
 import type { Overlay } from '../copy/copy';
@@ -87,7 +87,7 @@ export class Experiment {
     this.original = suite;
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
-    this.canWarm = trace !== undefined && canStayWarm(suite, context.folder);
+    this.canWarm = (trace !== undefined || !runnerOf(suite).isTraced) && canStayWarm(suite, context.folder);
   }
 
   get key(): string {
@@ -133,7 +133,7 @@ export class Experiment {
     const warmth = await this.warm(lane, files);
     const [file] = [...this.builds.keys()].flatMap((source) => this.usersOf(source) ?? []);
     if (!file || !isExtra || warmth === former || !warmth?.runner.hello.isLazy) return;
-    await warmth.runner.run([lane.pathOf(file)], this.controlLimitMs, true);
+    await warmth.runner.run([lane.pathOf(file)], this.controlLimitMs, { skipsTests: true });
     this.undoPass(lane);
   }
 
@@ -182,6 +182,9 @@ export class Experiment {
     const broken = (message: string): TestResult[] => [{ name: suite.name, status: 'broken', message }];
     const ended = (tests: TestResult[], more: Partial<Attempt> = {}): Attempt => {
       const events = this.eventsOf(lane);
+      const { refusal } = runnerOf(suite);
+      if (tests.some(({ message = '' }) => refusal?.test(message)))
+        events.push({ kind: 'refusal', value: '' });
       const masked = tests.map((test) => withMaskedName(context, test));
       return {
         tests: masked,
@@ -201,14 +204,14 @@ export class Experiment {
         if (isFaulty) lane.log.enter('faulty');
         const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
         if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
-        const tests = await warmth.runner.run(paths, limitMs + warmth.startMs);
+        const tests = await warmth.runner.run(paths, limitMs + warmth.startMs, { isFaulty });
         context.signal?.throwIfAborted();
         if (tests === 'timed-out') return ended([], { isTimedOut: true });
         return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));
       }
       const { tests, failure, typeCheck } = await lane.start(context, suite, overlay, {
         ...{ files: selection ?? only, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
-        ...{ hasMetFault: isFaulty, allowed: this.allowed },
+        ...{ hasMetFault: isFaulty, allowed: this.allowed, isConfined: true },
       });
       const whole: TestResult = {
         name: suite.name,

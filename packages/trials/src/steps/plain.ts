@@ -1,4 +1,4 @@
-import { groupBy, isScript, memoize, unique, type TestResult } from '@codedecay/core';
+import { groupBy, memoize, unique, type TestResult } from '@codedecay/core';
 import { canSelect } from '@codedecay/suites';
 import { applyEdits, keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { withProbe } from '../faults/switches';
@@ -45,7 +45,8 @@ export class PlainTrials {
     const { budget } = experiment.setting;
     if (faults.length === 0 || budget.isOver) return;
     // It shows what the suite's command, or its build, does outside the copy with no fault in it.
-    if (step === 'restart' ? !experiment.hasControl : this.hasBuild) await this.firstControl(faults);
+    const isUnseen = this.hasBuild || !(experiment.tester.trace || this.reach.isWhole);
+    if (step === 'restart' ? !experiment.hasControl : isUnseen) await this.firstControl(faults);
 
     for (
       let at = 0;
@@ -102,7 +103,7 @@ export class PlainTrials {
   private planted(file: string, edits: Fault['edits'], probe: number): Buffer | undefined {
     const source = this.experiment.setting.sourceOf(file);
     const text = applyEdits(source.text, edits);
-    const hasProbe = this.experiment.tester.trace && isScript(file) && !this.reach.isRead(file);
+    const hasProbe = (this.experiment.tester.trace || this.step === 'confirm') && !this.reach.isRead(file);
     return source.encode(hasProbe ? withProbe(file, text, probe) : text);
   }
 
@@ -113,6 +114,8 @@ export class PlainTrials {
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
     if (judges && isolatesFiles(trace) && this.step === 'confirm')
       return this.hasBuild ? [judges] : judges.map((file) => [file]);
+    // Reloads have tried the likeliest already.
+    if (!trace && this.reach.switchable.has(fault) && this.reach.isWhole) return [judges];
     const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
     const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
     if (!likeliest || all.length <= 2) return [judges];

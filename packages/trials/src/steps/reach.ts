@@ -1,4 +1,5 @@
 import { groupBy, memoize, sha256, stemOf, sum, unique } from '@codedecay/core';
+import { runnerOf } from '@codedecay/suites';
 import type { Overlay } from '../copy/copy';
 import type { Fault, TestName } from '../faults/fault';
 import { withProbe, withSwitches } from '../faults/switches';
@@ -39,7 +40,9 @@ export class Reach {
   ) {
     this.testsByFile = groupBy(experiment.tester.tests, ({ file }) => file);
     let count = 0;
-    for (const [file, own] of experiment.tester.trace ? groupBy(faults, (fault) => fault.file) : []) {
+    for (const [file, own] of experiment.tester.trace || experiment.canWarm
+      ? groupBy(faults, (fault) => fault.file)
+      : []) {
       const source = experiment.setting.sourceOf(file);
       const switched = withSwitches(file, source.text, own, () => count++);
       if (!switched) continue;
@@ -85,9 +88,19 @@ export class Reach {
     const users = this.experiment.usersOf(fault.file);
     if (!this.numbers.has(fault) || this.testsIn(UNNAMED, fault)) return users;
     if (!isolatesFiles(trace))
-      return this.isWhole && this.seenFor(fault).length === 0 && !this.isRead(fault.file) ? [] : only;
+      return this.isWhole && !this.isRead(fault.file) ? this.withSharers(this.seenFor(fault)) : only;
     const unknown = (users ?? []).filter((file) => !this.surveyed.has(file) || this.isRead(fault.file, file));
     return unique([...this.seenFor(fault), ...unknown]);
+  }
+
+  /** A fault may leave state behind that fails a later test of the same process, though that never runs it. */
+  private withSharers(testFiles: string[]): Selection {
+    const { suite, only } = this.experiment.tester;
+    const { processOf } = runnerOf(suite);
+    if (testFiles.length === 0) return [];
+    if (!processOf) return only;
+    const processes = new Set(testFiles.map(processOf));
+    return [...this.surveyed.keys()].filter((file) => processes.has(processOf(file)));
   }
 
   /** Whether tests read a file as text, which passes no switch. */
@@ -99,7 +112,7 @@ export class Reach {
     return readers.some((one) => one?.reads.some((at) => trace?.files[at] === file));
   }
 
-  /** The tests that run a fault's code, where all of them can be named. */
+  /** The tests that run a fault's code, or else their files. */
   testsOf(fault: Fault): TestName[] | undefined {
     const tests = this.seenFor(fault)
       .sort()
@@ -111,7 +124,8 @@ export class Reach {
             return name === undefined ? [] : { name, file };
           }),
       );
-    return tests.length > 0 ? tests : undefined;
+    const named = tests.length > 0 ? tests : this.seenFor(fault).map((file) => ({ name: file, file }));
+    return named.length > 0 ? named : undefined;
   }
 
   /** A test file that is named after the source comes first, and then the quick ones. */

@@ -145,7 +145,10 @@ export class Reloads {
         );
         this.opened.push(Object.assign(state, { openMs: performance.now() - started, faultMs: durationMs }));
       }
-      await this.tryAll({ ...worker, lane, state });
+      const tryAll = () => this.tryAll({ ...worker, lane, state });
+      // With no trace, only now is it known that the file must run alone.
+      const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
+      await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
     } finally {
       await worker.close();
       lane.copy.reset();

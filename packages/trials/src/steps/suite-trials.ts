@@ -1,5 +1,5 @@
-import { unique } from '@codedecay/core';
-import type { SuiteContext } from '@codedecay/suites';
+import { runtimeOf, unique } from '@codedecay/core';
+import { runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { dependenciesIn } from '../trace/trace';
@@ -43,12 +43,13 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     else if (known) outcomes.set(fault, known);
     remembered += Number(outcomes.has(fault));
   }
+  const runs = ({ file }: Fault) => runnerOf(tester.suite).languages.includes(runtimeOf(file) ?? '');
   const fresh = faults.filter((fault) => !outcomes.has(fault));
   for (const fault of fresh) {
     // With a trace, the switches say more exactly what runs.
     const isUnrun = tester.trace
       ? experiment.usersOf(fault.file)?.length === 0
-      : !fault.place && request.isRun(fault) === false;
+      : !runs(fault) || (!fault.place && request.isRun(fault) === false);
     if (isUnrun)
       outcomes.set(fault, { status: tester.trace && request.isRun(fault) ? 'unloaded' : 'no-coverage' });
   }
@@ -140,7 +141,8 @@ async function tryOpen(
     open().filter(
       (fault) => !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || reloads.hung.has(fault),
     );
-  if (experiment.canWarm) await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
+  if (experiment.canWarm && !runnerOf(experiment.original).onlyReloads)
+    await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted());
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');

@@ -1,4 +1,4 @@
-import { adapters } from '@codedecay/adapters';
+import { adapters, type MadeFault } from '@codedecay/adapters';
 import {
   CheckFailure,
   didRun,
@@ -26,8 +26,7 @@ export async function findLostAssertions(
   run: OldRun,
 ): Promise<{ mutants: Mutant[]; warnings: string[]; isProvisional?: boolean }> {
   const { mutation } = context.check;
-  const adapter = adapters.find(({ kind }) => kind === mutation?.adapter);
-  if (!adapter?.faultsIn) return { mutants: [], warnings: [] };
+  if (!mutation) return { mutants: [], warnings: [] };
 
   const reached = await reachedLines(context, old, run);
   const [within, beyond] = [reached.slice(0, MUTATION_BUDGET_LINES), reached.slice(MUTATION_BUDGET_LINES)];
@@ -47,11 +46,15 @@ export async function findLostAssertions(
       ),
     ];
   });
-  const faults =
-    lines.length > 0
-      ? await adapter.faultsIn({ ...context, plan: mutation?.plan }, Object.fromEntries(lines))
-      : [];
-  const { budgetMs } = mutation?.plan as { budgetMs?: number };
+  const faults: MadeFault[] = [];
+  for (const { adapter, plan } of mutation) {
+    const { faultsIn } = adapters.find(({ kind }) => kind === adapter) ?? {};
+    faults.push(...((await faultsIn?.({ ...context, plan }, Object.fromEntries(lines))) ?? []));
+  }
+
+  const budgetMs = Math.min(
+    ...mutation.map(({ plan }) => (plan as { budgetMs?: number }).budgetMs ?? Infinity),
+  );
   const [today, before] = [new Trials(context, budgetMs), new Trials(old.contextOf(run), budgetMs)];
   const among = (decisions: Map<Fault, Decision>, status: Mutant['status']) =>
     faults.filter((fault) => decisions.get(fault)?.status === status);

@@ -36,8 +36,8 @@ export function wordsFor(fault: Mutant, text: string): FaultWords {
   if (original === undefined || replacement === undefined)
     return { clause: `this code is changed (${description ?? mutator})`, weight: 4 };
 
-  if (/^(true|false)$/.test(replacement) && !/^(true|false)$/.test(original)) {
-    const remedy = `a case where it is ${replacement === 'true' ? 'false' : 'true'}, and check the result`;
+  if (/^(true|false)$/i.test(replacement) && !/^(true|false)$/i.test(original)) {
+    const remedy = `a case where it is ${/true/i.test(replacement) ? 'false' : 'true'}, and check the result`;
     return { clause: `${quote(original)} is always ${replacement}`, remedy, weight: 8 };
   }
   if (replacement === '{}' && mutator === 'BlockStatement')
@@ -46,13 +46,21 @@ export function wordsFor(fault: Mutant, text: string): FaultWords {
       remedy: 'a check of what it does',
       weight: 7,
     };
+  if (mutator === 'CallExpression')
+    return { clause: `${quote(original)} is removed`, remedy: 'a check of what it does', weight: 7 };
+  if (mutator === 'ReturnValue')
+    return {
+      clause: `${quote(replacement)} is returned in place of ${quote(original)}`,
+      remedy: 'a check of that result',
+      weight: 7,
+    };
   if (/^(""|``|\{\}|\[\])$/.test(replacement))
     return {
       clause: `${quote(original)} is emptied`,
       remedy: 'a check of that value',
       weight: /^[[{]/.test(original) ? 4 : 2,
     };
-  if (/Stryker was here/.test(replacement))
+  if (/Stryker was here|^b?"filled"$/.test(replacement))
     return { clause: `${quote(original)} is not empty`, remedy: 'a check of that value', weight: 1 };
   return swapWords(original, replacement);
 }

@@ -4,7 +4,7 @@ import type { Scope } from '../../change/scope';
 import type { Notice } from '../run-plan';
 
 const IGNORE_COMMENT =
-  /(?:\/\/|\/\*|#|<!--).*?\b((?:istanbul|c8|v8) ignore|node:coverage (?:ignore|disable)|Stryker disable|nosem(?:grep)?|pragma:? ?no ?cover|LCOV_EXCL_(?:LINE|START))\b/;
+  /(?:\/\/|\/\*|#|<!--).*?\b((?:istanbul|c8|v8) ignore|node:coverage (?:ignore|disable)|Stryker disable|nosem(?:grep)?|pragma:? ?no ?(?:cover|mutate)|LCOV_EXCL_(?:LINE|START))\b/;
 const ENDS_HIDING = /ignore (stop|end)\b/;
 /** Formatters change these. */
 const LAYOUT = /[\s'"`,;()]/g;

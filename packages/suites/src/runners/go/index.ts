@@ -18,7 +18,10 @@ import { readGoCommand, readGoExecutor } from './arguments';
 import { readGoEvents, type GoResult } from './events';
 import { findGoConfig, goInputs, nearest, patternOf, stepsOf, type Step } from './modules';
 import { listPackages, type GoPackage } from './packages';
-import { testsIn } from './test-files';
+import { TEST_FUNCTION, testsIn } from './test-files';
+import { buildGuard, guardIn, hasOwnExec } from './guard';
+import { placeInside } from '../../inside';
+import { placeWarm } from '../request';
 
 /** Otherwise Go downloads the toolchain that `go.mod` asks for. */
 const ENV = { GOTOOLCHAIN: 'local' };
@@ -44,11 +47,27 @@ export const go: TestRunner = {
   // Go takes one `-run`.
   canSelect: ({ options }) => !options?.['hasOwnFilter'],
 
-  command: (run) =>
-    stepsOf(run.suite, run.folder)
-      .map((step, at, steps) => testCommand(run, step, at, steps))
-      .join(' && '),
+  staysWarm: (suite) => !suite.options?.['hasOwnFilter'] && !suite.start && !hasOwnExec(suite),
+  onlyReloads: true,
+  processOf: posix.dirname,
+  refusal: /permission denied/,
+  programCommand: (suite, _folder, program) =>
+    ['go run', program, suite.options?.['build'] ?? []].flat().join(' '),
 
+  async prepare({ suite, out, cache, warm, isConfined }, context) {
+    if (cache && (warm || isConfined)) await buildGuard(suite, context, cache);
+    if (!warm) return;
+    placeInside(import.meta.dirname, 'go-warm.inside.cjs', out);
+    placeWarm(out);
+    const request = { ...warm, guard: cache && guardIn(cache), testFunction: TEST_FUNCTION.source };
+    writeFileSync(join(out, 'request.json'), JSON.stringify(request));
+  },
+  command: (run) =>
+    run.warm
+      ? [shellCommand([process.execPath, join(run.out, 'go-warm.inside.cjs')]), ...flagsOf(run)].join(' ')
+      : stepsOf(run.suite, run.folder)
+          .map((step, at, steps) => testCommand(run, step, at, steps))
+          .join(' && '),
   handCommand: ({ args, options }) => ['go test', args, options?.['packages'] ?? './...'].flat().join(' '),
   async read(run, { stderr }, context) {
     const tests: TestResult[] = [];
@@ -73,7 +92,8 @@ export const go: TestRunner = {
 };
 
 function testCommand(run: SuiteRun, step: Step, at: number, steps: Step[]): string {
-  const { suite, folder, out, coverage, only, args } = run;
+  const { suite, folder, out, coverage, only, cache, isConfined } = run;
+  const guard = isConfined && cache && guardIn(cache);
   const directory = posix.relative(`/${folder.root}`, `/${step.folder.root}`);
   // Without `-coverpkg`, a package gets no credit for what the tests of another package run.
   const named = [suite.options?.['measured'] ?? []].flat().join(',');
@@ -81,14 +101,24 @@ function testCommand(run: SuiteRun, step: Step, at: number, steps: Step[]): stri
     coverage === 'wide' ? patternOf(folder.workspace, step.folder) : named || patternOf(folder, step.folder);
   const ours = [
     ...['go', ...(directory ? ['-C', directory] : []), 'test', '-json', '-count=1'],
+    ...(guard ? [`-exec='${guard}'`] : []),
     ...(coverage ? [`-coverpkg=${measured}`, `-coverprofile=${out}/cover-${at}.out`] : []),
   ];
   const isInStep = (file: string) => steps.findLast((one) => isUnder(one.folder.root, file)) === step;
   const chosen = only ? [shellCommand(choose(only.filter(isInStep), step))] : step.packages;
+  return [
+    shellCommand(ours),
+    ...chosen,
+    ...flagsOf(run),
+    '>',
+    shellCommand([`${out}/tests-${at}.json`]),
+  ].join(' ');
+}
+
+function flagsOf({ suite, args }: SuiteRun): string[] {
   // All that follows `-args` is the test binary's.
   const end = suite.args.includes('-args') ? suite.args.indexOf('-args') : suite.args.length;
-  const flags = suite.args.toSpliced(end, 0, ...(args.length > 0 ? [shellCommand(args)] : []));
-  return [shellCommand(ours), ...chosen, ...flags, '>', shellCommand([`${out}/tests-${at}.json`])].join(' ');
+  return suite.args.toSpliced(end, 0, ...(args.length > 0 ? [shellCommand(args)] : []));
 }
 
 /** Go runs packages, and tests by their names. */

@@ -1,6 +1,6 @@
 import { splitLines } from '@codedecay/core';
 
-const TEST_FUNCTION = /^func\s+((?:Test|Example|Fuzz)[\p{L}\p{N}_]*)\s*\(/u;
+export const TEST_FUNCTION = /^func\s+((?:Test|Example|Fuzz)[\p{L}\p{N}_]*)\s*\(/u;
 
 /** Each test's line in a file, by name. Go's own events name only a test's package. */
 export function testsIn(text: string): Map<string, number> {

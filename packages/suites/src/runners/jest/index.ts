@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { shellCommand } from '@codedecay/core';
+import semver from 'semver';
 import { readJestJson } from '../../formats/jest-json';
 import { readReport } from '../../formats/report-file';
 import { placeInside } from '../../inside';
@@ -25,7 +26,7 @@ export const jest: TestRunner = {
   canBeCut: true,
   isolatesFiles: true,
   isTraced: true,
-  warmVersions: '29 - 30',
+  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('jest') ?? '', '29 - 30'),
   brokenByCounters: /\bcov_\w+ is not defined/,
   preload: join(import.meta.dirname, 'jest-circus.inside.cjs'),
 

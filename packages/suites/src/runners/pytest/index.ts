@@ -27,6 +27,7 @@ const MODULES = {
   'pytest-paths.inside.py': 'codedecay_paths.py',
   'pytest-measure.inside.py': 'codedecay_measure.py',
   'pytest-plugin.inside.py': 'codedecay_plugin.py',
+  'pytest-warm.inside.py': 'codedecay_warm.py',
   'pytest-site.inside.py': 'sitecustomize.py',
 };
 
@@ -47,6 +48,9 @@ export const pytest: TestRunner = {
   versionCommand: (suite, folder) =>
     `${pythonOf(environmentOf(suite, folder), folder)} ${shellCommand(['-B', '-c', VERSIONS])}`,
   inputs: pytestInputs,
+  staysWarm: () => process.platform !== 'win32',
+  programCommand: (suite, folder, program) =>
+    `${pythonOf(environmentOf(suite, folder), folder)} -I -B ${program}`,
 
   prepare(run, context) {
     const { suite, out } = run;

@@ -23,6 +23,9 @@ OVERRULED = {
     "update_snapshots": False,
     "snapshot_update": False,
 }
+# The forks of a warm runner take the place of xdist's workers.
+if request.get("warm"):
+    OVERRULED.update(numprocesses=0, dist="no", tx=[])
 ONLY = None if request.get("only") is None else {os.path.realpath(path) for path in request["only"]}
 
 
@@ -78,7 +81,7 @@ def pytest_cmdline_main(config):
 @pytest.hookimpl(trylast=True)
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Reporter(str(config.rootpath)))
+        config.pluginmanager.register(Reporter(str(config.rootpath)), "codedecay-reporter")
 
 
 def pytest_ignore_collect(collection_path):

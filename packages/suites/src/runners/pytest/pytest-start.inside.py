@@ -28,6 +28,10 @@ def main():
 
         measure.start(request["coverageConfig"])
 
+    if request.get("warm"):
+        import codedecay_warm
+
+        return codedecay_warm.serve()
     import pytest
 
     code = pytest.main(["-p", "codedecay_plugin", *sys.argv[1:]])

@@ -28,7 +28,7 @@ export const vitest: TestRunner = {
   canBeCut: true,
   isolatesFiles: true,
   isTraced: true,
-  warmVersions: '1 - 5',
+  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('vitest') ?? '', '1 - 5'),
 
   recognize: ([program, ...words], folder) =>
     isProgram(program, 'vitest') ? readVitestArguments(words, folder) : undefined,
