@@ -96,6 +96,10 @@ export class Trials {
           owner: this.context,
           recall,
           isRun,
+          hasSurvived: (fault) =>
+            this.suites.some(
+              (other) => other !== entry && other.experiment?.outcomes.get(fault)?.status === 'survived',
+            ),
           onlyKills,
         });
       } catch (error) {

@@ -52,11 +52,12 @@ def is_no_behaviour(node, parent, field):
     """Types, docstrings and patterns, in which another value is mostly no valid program."""
     if field in ("annotation", "returns", "type_params", "pattern") or isinstance(parent, ast.JoinedStr):
         return True
-    if isinstance(node, ast.Expr):
-        return isinstance(node.value, ast.Constant)
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return True
     if isinstance(parent, ast.If) and field != "orelse":
         test = parent.test.left if isinstance(parent.test, ast.Compare) else parent.test
-        return name_of(test).endswith("TYPE_CHECKING") or name_of(test) == "__name__"
+        if name_of(test).endswith("TYPE_CHECKING") or name_of(test) == "__name__":
+            return True
     if isinstance(node, (ast.Assign, ast.AugAssign)):
         return name_of(getattr(node, "targets", [getattr(node, "target", None)])[0]) in ("__all__", "__slots__")
     if isinstance(parent, ast.Call) and name_of(parent.func).split(".")[-1] == "cast":

@@ -12,6 +12,8 @@ export interface Fault {
   switch?: Wrap;
   /** Which failures kill it. By default, any. */
   isNoticedBy?(test: TestResult): boolean;
+  /** Tests whose former version kills it. They are tried first, and without the others, as that one was. */
+  isExpectedOf?(test: TestName): boolean;
 }
 
 /** Text to put around a part of a file. */

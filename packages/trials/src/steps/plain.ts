@@ -137,8 +137,7 @@ export class PlainTrials {
     }
     if (!trial.isLoaded && !(await this.isLoadedAtAll(trial.fault, lane)))
       return this.close(trial, this.step === 'restart' ? { status: 'unloaded' } : undefined);
-    const files = this.reach.judgesOf(trial.fault)?.toSorted();
-    this.close(trial, { status: 'survived', files, ranBy: this.reach.testsOf(trial.fault) });
+    this.close(trial, this.reach.survivalOf(trial.fault));
   }
 
   private async attempt(trial: Trial, lane: Lane, selection: Selection, controlMs: number): Promise<Attempt> {

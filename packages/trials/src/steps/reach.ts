@@ -1,7 +1,7 @@
 import { groupBy, memoize, sha256, stemOf, sum, unique } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import type { Overlay } from '../copy/copy';
-import type { Fault, TestName } from '../faults/fault';
+import type { Fault, Outcome, TestName } from '../faults/fault';
 import { withProbe, withSwitches } from '../faults/switches';
 import { valuesOf, type HookEvent } from '../hook/events';
 import { isolatesFiles } from '../trace/trace';
@@ -112,8 +112,12 @@ export class Reach {
     return readers.some((one) => one?.reads.some((at) => trace?.files[at] === file));
   }
 
+  survivalOf(fault: Fault): Outcome {
+    return { status: 'survived', files: this.judgesOf(fault)?.toSorted(), ranBy: this.testsOf(fault) };
+  }
+
   /** The tests that run a fault's code, or else their files. */
-  testsOf(fault: Fault): TestName[] | undefined {
+  private testsOf(fault: Fault): TestName[] | undefined {
     const tests = this.seenFor(fault)
       .sort()
       .flatMap((file) =>

@@ -174,13 +174,27 @@ export class Reloads {
     }
   }
 
-  /** A kill is a failure, a control that passes, and the same failure again. Tells whether the worker can go on. */
+  /** Tells whether the worker can go on. */
   private async tryOne(session: Session, fault: Fault): Promise<boolean> {
-    const { experiment, reach } = this;
     const { state, first } = session;
-    const reaching = [...(reach.testsIn(state.file, fault) ?? [])];
-    const only = state.needsAll || reaching.includes(OUTSIDE_TESTS) ? undefined : reaching;
+    const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
+    if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(session, fault, undefined);
+    const expected = reaching.filter((at) =>
+      fault.isExpectedOf?.({ name: first.tests[at]?.name ?? '', file: state.file }),
+    );
+    const isFit = expected.length === 0 || (await this.tryOn(session, fault, expected, { isPart: true }));
+    return isFit && (this.experiment.outcomes.has(fault) || this.tryOn(session, fault, reaching));
+  }
 
+  /** A kill is a failure, a control that passes, and the same failure again. */
+  private async tryOn(
+    session: Session,
+    fault: Fault,
+    only: number[] | undefined,
+    { isPart = false } = {},
+  ): Promise<boolean> {
+    const { experiment } = this;
+    const { state, first } = session;
     // A loop that outlasts this short limit is only a suspect. The repeat gives it the full one.
     const failure = await this.reload(session, fault, {
       only,
@@ -192,7 +206,7 @@ export class Reloads {
       // What a package has kept from an earlier pass could hide the fault. Its code would then be reached less.
       const isAsFirst =
         only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
-      if (failure.renews === 'all' || isAsFirst) this.passedFresh(state.file).add(fault);
+      if (!isPart && (failure.renews === 'all' || isAsFirst)) this.passedFresh(state.file).add(fault);
       return isSmall(failure, first);
     }
 
@@ -212,6 +226,7 @@ export class Reloads {
 
     // The earlier tests run too this time, as they do in the suite's own command.
     const repeat = await this.reload(session, fault, {
+      only: isPart ? only : undefined,
       last,
       limitMs: first.durationMs + LOOP_MS,
     });

@@ -18,6 +18,8 @@ export interface SuiteRequest {
   recall: Recall;
   /** What this suite's coverage says about a fault's line. */
   isRun(fault: Fault): boolean | undefined;
+  /** Whether it has survived another suite as plain text. */
+  hasSurvived(fault: Fault): boolean;
   /** Only kills are wanted. What reloads do not kill is not confirmed. */
   onlyKills?: boolean;
 }
@@ -137,6 +139,13 @@ async function tryOpen(
     if (reach.judgesOf(fault)?.length === 0) outcomes.set(fault, { status: 'no-coverage' });
   const hasFallen = (fault: Fault) =>
     reach.judgesOf(fault)?.some((file) => experiment.fallen.has(file)) ?? true;
+  // Plain text would cost a build in each suite. One suite has shown that it does what its switch does.
+  const isSpared = (fault: Fault) =>
+    isBuilt(fault) &&
+    request.hasSurvived(fault) &&
+    reach.judgesOf(fault)?.every((file) => reloads.passedFresh(file).has(fault));
+  const spared = new Set(open().filter(isSpared));
+  for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>
     open().filter(
       (fault) => !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || reloads.hung.has(fault),
@@ -152,6 +161,6 @@ async function tryOpen(
   if (!request.onlyKills)
     await tryOnTypeTests(
       experiment,
-      faults.filter((fault) => outcomes.get(fault)?.status === 'survived'),
+      faults.filter((fault) => outcomes.get(fault)?.status === 'survived' && !spared.has(fault)),
     );
 }

@@ -10,7 +10,8 @@ import {
   toRanges,
   type Mutant,
 } from '@codedecay/core';
-import { Trials, type Decision, type Fault } from '@codedecay/trials';
+import { hasRun } from '@codedecay/suites';
+import { keyOfTest, Trials, type Decision, type Fault } from '@codedecay/trials';
 import type { CheckContext } from '../context';
 import type { OldRun, OldTests } from './old-tests';
 
@@ -28,7 +29,9 @@ export async function findLostAssertions(
   const { mutation } = context.check;
   if (!mutation) return { mutants: [], warnings: [] };
 
-  const reached = await reachedLines(context, old, run);
+  const edited = await old.runSuspects(run);
+  if (!edited) return { mutants: [], warnings: [] };
+  const reached = reachedLines(context, edited);
   const [within, beyond] = [reached.slice(0, MUTATION_BUDGET_LINES), reached.slice(MUTATION_BUDGET_LINES)];
   const leftOut = [...groupBy(beyond, ({ file }) => file)].map(
     ([file, [first]]) => `${file} from line ${first?.line}`,
@@ -55,12 +58,19 @@ export async function findLostAssertions(
   const budgetMs = Math.min(
     ...mutation.map(({ plan }) => (plan as { budgetMs?: number }).budgetMs ?? Infinity),
   );
-  const [today, before] = [new Trials(context, budgetMs), new Trials(old.contextOf(run), budgetMs)];
+  const [today, before] = [new Trials(context, budgetMs), new Trials(old.contextOf(edited), budgetMs)];
   const among = (decisions: Map<Fault, Decision>, status: Mutant['status']) =>
     faults.filter((fault) => decisions.get(fault)?.status === status);
-
-  const survivors = among(await today.decide(faults, { onlyKills: true }), 'survived');
-  const killedBefore = await before.decide(survivors, { onlyKills: true });
+  const untouched = new Set(run.tests.filter(hasRun).map(keyOfTest));
+  for (const test of edited.tests.filter(hasRun)) untouched.delete(keyOfTest(test));
+  // The edited tests go first where they are the fewer. What they never noticed cannot be lost.
+  const areFew = untouched.size > edited.tests.filter(hasRun).length;
+  const quick = { onlyKills: true };
+  const killedBefore = await before.decide(
+    areFew ? faults : among(await today.decide(faults, quick), 'survived'),
+    quick,
+  );
+  for (const fault of areFew ? faults : []) fault.isExpectedOf = (test) => !untouched.has(keyOfTest(test));
   // A timeout can come from a busy machine, and must not accuse a change.
   const confirmed = await today.decide(among(killedBefore, 'killed'));
   const mutants = among(confirmed, 'survived').map((fault) => {
@@ -76,12 +86,7 @@ export async function findLostAssertions(
 }
 
 /** The lines that the old tests run whose assertions or inputs have changed. */
-async function reachedLines(
-  context: CheckContext,
-  old: OldTests,
-  run: OldRun,
-): Promise<{ file: string; line: number }[]> {
-  const coverage = (await old.runSuspects(run))?.coverage;
+function reachedLines(context: CheckContext, { coverage }: OldRun): { file: string; line: number }[] {
   const sources = Object.entries(coverage?.files ?? {}).filter(
     ([file]) => fileKindOf(file, context.check.root) === 'source',
   );

@@ -29,7 +29,7 @@ import {
 import { withOldTests, withoutTests } from '../../change/in-source-tests';
 import type { CheckContext } from '../context';
 
-export type OldRun = SuiteResult & Baseline & { tests: TestResult[] };
+export type OldRun = SuiteResult & Baseline & { tests: TestResult[]; overlay: Overlay; files?: string[] };
 
 /** The merge base's tests, to be tried on today's source. */
 export class OldTests {
@@ -127,12 +127,13 @@ export class OldTests {
       results.push(await withRetries(suite.name, retries, once));
     }
     const { tests = [], ...rest } = combineResults(results);
-    return { tests, ...rest, traces, durationMs: performance.now() - started };
+    return { tests, ...rest, overlay, files, traces, durationMs: performance.now() - started };
   }
 
   /** A context in which the old tests, as `run` has shown them, are the ones that faults are tried on. */
   contextOf(run: OldRun): CheckContext {
-    const { context, overlay, files, suites = context.check.suites } = this;
+    const { context, suites = context.check.suites } = this;
+    const { overlay, files } = run;
     return {
       ...context,
       check: { ...context.check, suites },

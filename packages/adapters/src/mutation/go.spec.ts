@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { createWorkspace } from '@codedecay/testing';
+import { listed, SETTINGS } from './fixtures/read';
+
+const hasGo = process.platform === 'linux' && spawnSync('go', ['version']).status === 0;
+const describeGo = hasGo ? describe : describe.skip;
+const REASON = hasGo ? '' : ' (skipped: it needs Go on Linux)';
+const MODULE = { 'go.mod': 'module example.com/shop\n\ngo 1.19\n' };
+
+describeGo(`mutation in Go${REASON}`, () => {
+  it('makes only mutants that compile, and none in arid code', () => {
+    const text = `package shop
+
+import ("errors"; "log"; "strings")
+
+func Check(a, b string, n uint) (int, error) {
+	if err := load(); err != nil {
+		return 0, err
+	}
+	log.Printf("é %s", a)
+	both := a + b
+	if n*0 == 1 { // pragma: no mutate
+		panic(errors.New("too long a name"))
+	}
+	strings.ToLower(both)
+	return int(n * 0), nil
+}
+
+func load() error { return nil }
+`;
+    const folder = createWorkspace({ ...MODULE, 'a.go': text });
+    folder.write({ 'list.json': { root: folder.root, skipArid: true, files: { 'a.go': text } } });
+    const program = ['list', 'mutants', 'source'].map(
+      (name) => `${import.meta.dirname}/go-${name}.inside.go`,
+    );
+    expect(listed(text, spawnSync('go', ['run', ...program, 'list.json'], { cwd: folder.root }))).toEqual([
+      'panic(errors.New("too long a name")) → _ = func() { panic(errors.New("too long a name")) }',
+      'strings.ToLower(both) → _ = func() { strings.ToLower(both) }',
+      'int(n * 0) → 0',
+    ]);
+  });
+
+  const change = (outside) => ({
+    'prices.go': `package shop
+
+import "os"
+
+func Fee(n int) int {
+	return n - 1
+}
+
+func Loose(n int) int {
+	return n + 1
+}
+
+func Count(n uint64) (turns int) {
+	for ; n != 0; n-- {
+		turns++
+	}
+	return
+}
+
+func Tidy(folder string, isScratch bool) error {
+	if isScratch {
+		return os.RemoveAll(folder)
+	}
+	return nil
+}
+`,
+    'checkout_test.go': `package shop
+
+import "testing"
+
+func TestFee(t *testing.T)   { if Fee(3) != 2 || Count(2) != 2 { t.Fail() } }
+func TestLoose(t *testing.T) { Loose(3) }
+func TestTidy(t *testing.T)  { if err := Tidy("${outside.path('keep')}", false); err != nil { t.Fatal(err) } }
+`,
+  });
+  const gate = (outside) =>
+    createWorkspace(MODULE).configure(SETTINGS).commit().write(change(outside)).execute({ base: 'main' });
+
+  it('proves lines, names the test file of a gap, and harms nothing', async () => {
+    const outside = createWorkspace({ 'keep/file': '' });
+    const report = await gate(outside);
+    expect(report.change.files[0]).toMatchObject({ proven: [6, 14, 15], weak: [10, 21] });
+    expect(report.findings).toContainEqual(expect.objectContaining({ rule: 'undecided', line: 21 }));
+    expect(report.gaps.find(({ line }) => line === 10).testFile).toBe('checkout_test.go');
+    expect(outside.has('keep/file')).toBe(true);
+  });
+
+  it('makes no mutant beside a call that deletes, where the system has no guard', async () => {
+    const { platform } = process;
+    Object.defineProperty(process, 'platform', { value: 'freebsd' });
+    const report = await gate(createWorkspace()).finally(() =>
+      Object.defineProperty(process, 'platform', { value: platform }),
+    );
+    expect(report.change.files[0]).toMatchObject({ proven: [], weak: [] });
+    expect(JSON.stringify(report.findings)).toMatch(/in prices.go could change your files/);
+  });
+});

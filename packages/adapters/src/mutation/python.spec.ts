@@ -1,0 +1,108 @@
+import { spawnSync } from 'node:child_process';
+import { createWorkspace } from '@codedecay/testing';
+import { listed, SETTINGS } from './fixtures/read';
+
+const hasPytest = spawnSync('python3', ['-c', 'import pytest, coverage']).status === 0;
+const describePython = hasPytest ? describe : describe.skip;
+const REASON = hasPytest ? '' : ' (skipped: python3 lacks pytest or coverage)';
+
+function mutantsOf(text) {
+  const request = createWorkspace({ 'list.json': { skipArid: true, files: { 'a.py': text } } }).path(
+    'list.json',
+  );
+  return listed(text, spawnSync('python3', [`${import.meta.dirname}/python-list.inside.py`, request]));
+}
+
+describePython(`the mutants of Python${REASON}`, () => {
+  it.each([
+    [
+      'x = "é" < b',
+      ['"é" < b → True', '"é" < b → False', '"é" < b → "é" <= b', '"é" < b → "é" >= b', '"é" → ""'],
+    ],
+    ['x = (a # or\n  or b)', ['a # or\n  or b → a # or\n  and b']],
+    ['x = not (a)', ['not (a) → (a)']],
+    ['while a is  not b: pass', ['a is  not b → False', 'a is  not b → a is b']],
+    ['x += a // b', ['x += a // b → x -= a // b', 'a // b → a * b']],
+    ['async def f():\n  await g()\n  return a', ['await g() → pass', 'a → None']],
+    ['raise KeyError("code")', ['raise KeyError("code") → pass', '"code" → ""']],
+    ['x = f"{a + 1}"', ['f"{a + 1}" → ""']],
+  ])('in %j', (text, expected) => expect(mutantsOf(text)).toEqual(expected));
+
+  it.each([
+    ['docstrings and hints', 'def f(a: "int") -> Literal["x"]:\n  """Doc."""\n  b: List["y"]'],
+    ['logging', 'if a > 1:\n  self.logger.info("x %s", a + 1)'],
+    ['the wording of an error', 'e = ValueError(f"bad value {a}" + b)'],
+    ['what only a type checker runs', 'if TYPE_CHECKING:\n  f()\n__all__ = ["f"]'],
+    ['a statement with the comment', 'x = [\n  a + 1,\n]  # pragma: no mutate'],
+  ])('spare %s', (_, text) => expect(mutantsOf(text)).toEqual([]));
+});
+
+describePython(`trials in pytest${REASON}`, () => {
+  const SOURCE = `import os
+import shutil
+
+NAMES = ["a"]
+
+
+def fee(n):
+    return n - 1
+
+
+def loose(n):
+    return n + 1
+
+
+def count(n):
+    while n:
+        n -= 1
+
+
+def tidy(folder, is_scratch):
+    if is_scratch:
+        shutil.rmtree(folder)
+    return os.path.exists(folder)
+`;
+  it('prove lines, name the test file of a gap, and harm nothing', async () => {
+    const outside = createWorkspace({ 'keep/file': '' });
+    const workspace = createWorkspace({
+      'pyproject.toml': '[tool.pytest.ini_options]\n',
+      'src/shop/__init__.py': '',
+      'tests/test_other.py': 'def test_other():\n    pass\n',
+    })
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'src/shop/prices.py': SOURCE,
+        'tests/test_checkout.py': `from shop.prices import *
+def test_fee(): assert (fee(3), NAMES) == (2, ["a"])
+def test_loose(): loose(3)
+def test_count(): count(2)
+def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
+`,
+      });
+    const report = await workspace.execute({ base: 'main' });
+    expect(report.change.files[0]).toMatchObject({ proven: [4, 8, 17, 23], weak: [12, 16, 21] });
+    expect(report.findings).toContainEqual(expect.objectContaining({ rule: 'undecided', line: 21 }));
+    expect(report.gaps.find(({ line }) => line === 12)).toMatchObject({
+      message: expect.stringContaining('`None` is returned in place of `n + 1`'),
+      testFile: 'tests/test_checkout.py',
+    });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'mutation').summary).toMatch(
+      /by reload, \d+ by confirm/,
+    );
+    expect(outside.has('keep/file')).toBe(true);
+  });
+
+  it('show an assertion that a change has lost', async () => {
+    const tests = (check) => ({ 'test_a.py': `from a import fee\ndef test_fee(): ${check}\n` });
+    const report = await createWorkspace({ 'pytest.ini': '', 'a.py': 'def fee(n):\n    return n - 1\n' })
+      .write(tests('assert fee(3) == 2'))
+      .configure(SETTINGS)
+      .commit()
+      .write(tests('fee(3)'))
+      .execute({ base: 'main' });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ rule: 'lost-assertion', file: 'a.py', line: 2 }),
+    );
+  });
+});
