@@ -32,7 +32,10 @@ const { values, positionals } = parseArgs({
 if (positionals.length !== 1 || !values.command) throw new Error(`Usage: ${USAGE}`);
 const checkout = resolve(positionals[0]);
 
-const mutants = globSync('.codedecay/local/checks/*.stryker/evidence.json', { cwd: checkout, absolute: true })
+const mutants = globSync('.codedecay/local/checks/*.{stryker,mutation}/evidence.json', {
+  cwd: checkout,
+  absolute: true,
+})
   .map((path) => JSON.parse(readFileSync(path, 'utf8')).content)
   .flatMap((evidence) => evidence.mutants ?? []);
 if (mutants.length === 0)
@@ -45,13 +48,18 @@ const rankOf = (mutant) =>
     .update(`${values.seed} ${nameOf(mutant)}`)
     .digest('hex');
 const sample = mutants
-  .filter(({ status }) => status in TESTS_PASS)
+  .filter(
+    ({ status, file, diff }) =>
+      status in TESTS_PASS && !(file.endsWith('.go') && diff.after.endsWith('characters cut]')),
+  )
   .sort((a, b) => rankOf(a).localeCompare(rankOf(b)))
   .slice(0, Number(values.sample));
 
 /** It shares no code with the engine, so that it cannot share a mistake. */
-function planted(text, { line, column, endLine, endColumn, mutator, replacement }) {
+function planted(text, { line, column, endLine, endColumn, mutator, replacement, file, diff }) {
   const lines = text.split(/(?<=\n)/);
+  // Only the diff holds what Go needs besides the replacement, in order to compile.
+  if (file.endsWith('.go')) return lines.toSpliced(line - 1, endLine - line + 1, `${diff.after}\n`).join('');
   const offsetOf = (row, place) => lines.slice(0, row - 1).join('').length + place - 1;
   const written = mutator === 'LogicalOperator' ? `(${replacement})` : replacement;
   return text.slice(0, offsetOf(line, column)) + written + text.slice(offsetOf(endLine, endColumn));

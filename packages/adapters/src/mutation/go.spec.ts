@@ -76,8 +76,12 @@ func TestLoose(t *testing.T) { Loose(3) }
 func TestTidy(t *testing.T)  { if err := Tidy("${outside.path('keep')}", false); err != nil { t.Fatal(err) } }
 `,
   });
-  const gate = (outside) =>
-    createWorkspace(MODULE).configure(SETTINGS).commit().write(change(outside)).execute({ base: 'main' });
+  const gate = (outside, files = {}) =>
+    createWorkspace({ ...MODULE, ...files })
+      .configure(SETTINGS)
+      .commit()
+      .write(change(outside))
+      .execute({ base: 'main' });
 
   it('proves lines, names the test file of a gap, and harms nothing', async () => {
     const outside = createWorkspace({ 'keep/file': '' });
@@ -88,12 +92,10 @@ func TestTidy(t *testing.T)  { if err := Tidy("${outside.path('keep')}", false);
     expect(outside.has('keep/file')).toBe(true);
   });
 
-  it('makes no mutant beside a call that deletes, where the system has no guard', async () => {
-    const { platform } = process;
-    Object.defineProperty(process, 'platform', { value: 'freebsd' });
-    const report = await gate(createWorkspace()).finally(() =>
-      Object.defineProperty(process, 'platform', { value: platform }),
-    );
+  it('makes no mutant beside a call that deletes, where there is no guard', async () => {
+    const report = await gate(createWorkspace(), {
+      'package.json': { scripts: { test: 'go test -exec env' } },
+    });
     expect(report.change.files[0]).toMatchObject({ proven: [], weak: [] });
     expect(JSON.stringify(report.findings)).toMatch(/in prices.go could change your files/);
   });

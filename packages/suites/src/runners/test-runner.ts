@@ -45,7 +45,7 @@ export interface TestRunner {
   isTraced?: boolean;
   /** Whether it can stay warm and reload a test file. */
   staysWarm?(suite: Suite, folder: Folder): boolean;
-  /** Plain text costs it a build, so it gains nothing by confirming while warm. */
+  /** It cannot take a fault as plain text while it is warm. */
   onlyReloads?: boolean;
   /** Test files with the same answer share their state. By default all do, unless it isolates them. */
   processOf?(testFile: string): string;

@@ -115,7 +115,7 @@ export class PlainTrials {
     if (judges && isolatesFiles(trace) && this.step === 'confirm')
       return this.hasBuild ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
-    if (!trace && this.reach.switchable.has(fault) && this.reach.isWhole) return [judges];
+    if (this.experiment.canWarm && this.reach.switchable.has(fault) && this.reach.isWhole) return [judges];
     const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
     const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
     if (!likeliest || all.length <= 2) return [judges];

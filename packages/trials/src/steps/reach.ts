@@ -3,7 +3,7 @@ import { runnerOf } from '@codedecay/suites';
 import type { Overlay } from '../copy/copy';
 import type { Fault, Outcome, TestName } from '../faults/fault';
 import { withProbe, withSwitches } from '../faults/switches';
-import { valuesOf, type HookEvent } from '../hook/events';
+import type { HookEvent } from '../hook/events';
 import { isolatesFiles } from '../trace/trace';
 import type { Experiment, Selection } from './experiment';
 
@@ -66,9 +66,12 @@ export class Reach {
   /** Whether a test file has got today's text of each file that it loads. A warm compiler may hold an older one. */
   hasLoaded(testFile: string, events: HookEvent[]): boolean {
     const { trace } = this.experiment.tester;
-    const heard = valuesOf(events, 'reach');
     const loads = trace?.tests[testFile]?.loads.map((at) => trace.files[at]) ?? [];
-    return [...this.probes].every(([file, probe]) => !loads.includes(file) || heard.includes(String(probe)));
+    return [...this.probes.keys()].every((file) => !loads.includes(file) || this.isLoadedIn(events, file));
+  }
+
+  isLoadedIn(events: HookEvent[], file: string): boolean {
+    return events.some(({ kind, value }) => kind === 'reach' && value === this.probes.get(file));
   }
 
   testsIn(testFile: string, fault: Fault): Set<number> | undefined {

@@ -3,7 +3,7 @@ import { memoize } from '@codedecay/core';
 import type { Pass, ReloadRequest } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
-import { valuesOf } from '../hook/events';
+import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/lanes';
 import type { Silence, Worker } from '../lanes/warm-runner';
@@ -39,7 +39,7 @@ interface Session extends Worker {
   state: TestFile;
 }
 
-type Reloaded = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean };
+type Reloaded = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean; events: HookEvent[] };
 
 /**
  * The quick step. A worker runs a test file with all switches off, which shows what it reaches, and then loads
@@ -222,7 +222,13 @@ export class Reloads {
     state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
     const name = last === undefined ? state.file : control.tests[last]?.name;
     const isKnown = last === undefined || control.tests[last]?.status === 'passed';
-    if (!isKnown || failure.reachedBy.length === 0 || failure.isRefused) return isSmall(control, first);
+    // A module that was not loaded again holds what it has made without the fault.
+    const isStale =
+      control.renews === 'modules' &&
+      experiment.tester.trace &&
+      !this.reach.isLoadedIn(control.events, fault.file);
+    if (!isKnown || isStale || failure.reachedBy.length === 0 || failure.isRefused)
+      return isSmall(control, first);
 
     // The earlier tests run too this time, as they do in the suite's own command.
     const repeat = await this.reload(session, fault, {
@@ -268,6 +274,7 @@ export class Reloads {
     const failedAt = pass.tests.findIndex(({ status }) => status === 'failed');
     return {
       ...pass,
+      events,
       failedAt: failedAt < 0 ? undefined : failedAt,
       reachedBy: events
         .filter(({ kind, value }) => kind === 'reach' && value === number)

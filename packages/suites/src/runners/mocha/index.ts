@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { referencedFiles, shellCommand, type Folder } from '@codedecay/core';
+import semver from 'semver';
 import { placeInside } from '../../inside';
 import { measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags, type FlagTable } from '../flags';
@@ -24,6 +25,8 @@ export const mocha: TestRunner = {
   name: 'mocha',
   title: 'Mocha',
   ...measuredByC8,
+  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('mocha') ?? '', '9 - 11'),
+  onlyReloads: true,
 
   recognize([program, ...words], folder) {
     if (!isProgram(program, 'mocha', '_mocha')) return undefined;
@@ -54,11 +57,17 @@ export const mocha: TestRunner = {
   currentTestFile: () => 'process.codedecayTestFile',
   prepare(run, context) {
     placeInside(import.meta.dirname, HOOK, run.out);
+    if (run.warm) placeInside(import.meta.dirname, 'mocha-warm.inside.cjs', run.out);
     return prepareC8(run, context);
   },
 
   command(run) {
-    const ours = ['--reporter=spec', '--no-watch', `--require=${run.out}/${HOOK}`];
+    const ours = [
+      '--reporter=spec',
+      '--no-watch',
+      `--require=${run.out}/${HOOK}`,
+      ...(run.warm ? ['--no-parallel'] : []),
+    ];
     return ['mocha', ...run.suite.args, shellCommand([...run.args, ...ours])].join(' ');
   },
 

@@ -11,7 +11,7 @@ const { basename, join, resolve } = require('node:path');
  */
 
 /** @type {import('../request').Request} */
-const { only } = JSON.parse(readFileSync(join(__dirname, 'request.json'), 'utf8'));
+const { only, warm } = JSON.parse(readFileSync(join(__dirname, 'request.json'), 'utf8'));
 /** @type {Result[]} */
 const results = [];
 
@@ -27,6 +27,7 @@ if (!process.env['MOCHA_WORKER_ID']) {
   /** @this {Mocha} @param {unknown[]} args */
   prototype.loadFilesAsync = async function (...args) {
     if (!isMain(this)) return loadFilesAsync.apply(this, args);
+    if (warm) return require('./mocha-warm.inside.cjs')(this, setUpOf(this), warm);
     const files = chosenFiles(this);
     for (const file of files) {
       this.files = [file];
@@ -49,9 +50,13 @@ if (!process.env['MOCHA_WORKER_ID']) {
 }
 
 /** @param {Mocha} mocha */
-function chosenFiles({ files, options }) {
-  const setUp = (options.file ?? []).map((file) => resolve(file));
-  return files.filter((file) => !only || only.includes(file) || setUp.includes(file));
+function setUpOf({ options }) {
+  return (options.file ?? []).map((file) => resolve(file));
+}
+
+/** @param {Mocha} mocha */
+function chosenFiles(mocha) {
+  return mocha.files.filter((file) => !only || only.includes(file) || setUpOf(mocha).includes(file));
 }
 
 /** @param {import('node:events').EventEmitter} runner */
