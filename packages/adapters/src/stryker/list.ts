@@ -80,7 +80,6 @@ function isWanted(file: string, { mutate = ['**'], ignorePatterns = [] }: Stryke
   return chosen !== undefined && !chosen.startsWith('!') && (ignored?.startsWith('!') ?? true);
 }
 
-/** A call is removed only where it holds no other mutant, which would ask the same of the tests. */
 function kept<Listed extends Mutant & Required<Span>>(
   mutants: Listed[],
   file: string,
@@ -91,15 +90,10 @@ function kept<Listed extends Mutant & Required<Span>>(
   const scripts = scriptRangesOf(file, text);
   const isWithin = (ranges: [number, number][], { line, column }: Listed) =>
     ranges.some(([start, end]) => start <= offsetOf(line, column) && offsetOf(line, column) < end);
-  const isRemoval = ({ mutator }: Listed) => mutator === 'CallExpression';
-
   // A template's call becomes `void 0`, and a script's is dropped.
-  const calls = mutants.filter(
-    (one) => isRemoval(one) && isWithin(scripts, one) === (one.replacement === ';'),
+  const all = mutants.filter(
+    (one) => one.mutator !== 'CallExpression' || isWithin(scripts, one) === (one.replacement === ';'),
   );
-  const all = mutants.filter((one) => !isRemoval(one));
-  for (const call of calls.reverse())
-    if (!all.some((other) => other.status !== 'ignored' && holds(call, other))) all.push(call);
   if (!ignoreStatic) return all;
 
   const bodies: [number, number][] = [];

@@ -26,14 +26,20 @@ const { allMutators } = await import(new URL('mutators/index.js', entry).href);
 const { allMutantPlacers } = await import(new URL('mutant-placers/index.js', entry).href);
 const { types } = createRequire(entry)('@babel/core');
 
-// Stryker 10 has this mutator, and needs Node 22. Which of its mutants stay is decided where they are read.
+/** @type {(node: import('@babel/types').Node) => boolean} */
+const isUnusedCall = (node) =>
+  node.type === 'AwaitExpression' || (node.type === 'UnaryExpression' && node.operator === 'void')
+    ? isUnusedCall(node.argument)
+    : 'callee' in node && node.type !== 'NewExpression' && node.callee.type !== 'Super';
+
+// Stryker 10 has this mutator, for fewer calls, and needs Node 22. Which of its mutants stay is decided where they are read.
 allMutators.push({
   name: 'CallExpression',
   /** @param {{ node: import('@babel/types').Node, hub: { file: { opts: { filename: string } } } }} path */
   *mutate({ node, hub }) {
     const isCall = (/** @type {import('@babel/types').Node} */ one) =>
       one.type === 'CallExpression' && one.callee.type !== 'Super';
-    if (node.type === 'ExpressionStatement' && isCall(node.expression)) yield types.emptyStatement();
+    if (node.type === 'ExpressionStatement' && isUnusedCall(node.expression)) yield types.emptyStatement();
     if (node.type === 'ThrowStatement' && node.argument.type === 'NewExpression')
       yield types.emptyStatement();
     if (isCall(node) && hub.file.opts.filename.endsWith('.svelte'))

@@ -1,4 +1,12 @@
-import { groupBy, keepStart, runtimeOf, type Mutant, type SourceEdit, type TextEdit } from '@codedecay/core';
+import {
+  groupBy,
+  isKilled,
+  keepStart,
+  runtimeOf,
+  type Mutant,
+  type SourceEdit,
+  type TextEdit,
+} from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import { Trials, type Decision, type Fault } from '@codedecay/trials';
 import type { CollectContext, Collected } from '../adapter';
@@ -37,18 +45,30 @@ export async function collectUndo(context: Context): Promise<Collected> {
     const decisions = await trials.decide(faults);
     return new Map(faults.flatMap((fault) => fault.same.map((edit) => [edit, decisions.get(fault)])));
   }
-  const first = await decide(edits, (edit) => (edit.lacks ? undefined : edit.edits));
-  const second = await decide(
-    edits.filter((edit) => first.get(edit)?.status === 'invalid'),
-    widened,
-  );
+  async function tryAll(some: SourceEdit[]): Promise<Mutant[]> {
+    const first = await decide(some, (edit) => (edit.lacks ? undefined : edit.edits));
+    const second = await decide(
+      some.filter((edit) => first.get(edit)?.status === 'invalid'),
+      widened,
+    );
+    return some.map((edit) =>
+      describe(edit, trials.textOf(edit.file), second.get(edit) ?? first.get(edit) ?? DOES_NOT_LOAD),
+    );
+  }
 
-  const report = trials.report();
-  if (report.failure || report.skipped) return report;
-  const results = edits.map((edit) =>
-    describe(edit, trials.textOf(edit.file), second.get(edit) ?? first.get(edit) ?? DOES_NOT_LOAD),
+  const wholes = await tryAll(edits);
+  // A tested edit would hide an untested one beside it.
+  const split = edits.map(({ file, name, parts = [] }, at) =>
+    isKilled(wholes[at] as Mutant) ? parts.map((part) => ({ file, name, ...part })) : [],
   );
-  return { ...report, edits: results };
+  const tried = await tryAll(split.flat());
+  const results = wholes.flatMap((whole, at) => {
+    // A part that does not compile by itself shows nothing.
+    const parts = tried.splice(0, split[at]?.length).filter(({ status }) => status !== 'invalid');
+    return parts.every(isKilled) ? [whole] : parts;
+  });
+  const report = trials.report();
+  return report.failure || report.skipped ? report : { ...report, edits: results };
 }
 
 function toFault(same: SourceEdit[], editsOf: (edit: SourceEdit) => TextEdit[] | undefined): Fault {

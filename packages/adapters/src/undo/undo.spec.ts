@@ -66,3 +66,21 @@ it('finds a test that loads the file by a name that no import shows', async () =
     'a.js': 'pinned',
   });
 });
+
+it('names an untested edit beside a tested one in the same function', async () => {
+  const code = (factor, ending) =>
+    `exports.save = (n, store) => {\n  store.put(n)${ending};\n  return n * ${factor};\n};\n`;
+  const report = await createWorkspace({
+    'package.json': { scripts: { test: 'node --test' } },
+    'a.js': code(1, '.catch(() => {})'),
+    'a.test.js': `require('node:test')('saves', () => require('assert').equal(require('./a').save(3, { put: async () => {} }), 6));`,
+  })
+    .configure({ toolAdapters: { undo: true } })
+    .commit()
+    .write({ 'a.js': code(2, '') })
+    .execute({ base: 'main' });
+  expect(report.change.edits).toMatchObject([
+    { line: 2, status: 'undone' },
+    { line: 3, status: 'pinned' },
+  ]);
+});

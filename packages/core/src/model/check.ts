@@ -110,7 +110,11 @@ export interface SourceEdit {
   place: Omit<TextEdit, 'text'>;
   /** A name that the old code needs, and that the change has removed from another file. */
   lacks?: string;
+  /** The edits within one function, where they can be undone one by one. */
+  parts?: EditPart[];
 }
+
+export type EditPart = Pick<SourceEdit, 'line' | 'endLine' | 'edits' | 'place'>;
 
 /** A file as the merge base has it: its git object, or none where the base has no such file. */
 export interface BaseFile {

@@ -168,6 +168,41 @@ describe('the edits to undo', () => {
     expect(editsOf(renamed('fee'), renamed('charge'))).toEqual([]);
   });
 
+  const partsOf = (before, after, file) =>
+    editsOf(before, after, file)[0].parts.map((part) => undone(after, part).replace(/[\s;]+/g, ' '));
+  const within = (...body) => lines('function f(a) {', ...body, '}');
+
+  it.each([
+    [
+      ['put(a).catch(log);', 'return a;'],
+      ['put(a);', 'return -a;'],
+      ['put(a).catch(log) return -a', 'put(a) return a'],
+    ],
+    [
+      ['if (!a) return;', 'go(a);', 'end(1);'],
+      ['go(a);', 'end(2);'],
+      ['if (!a) return go(a) end(2)', 'go(a) end(1)'],
+    ],
+    [
+      ['const b = a.b;', 'go();', 'use(b);', 'go();', 'end(1);'],
+      ['go();', 'use(a);', 'go();', 'end(2);'],
+      ['const b = a.b go() use(b) go() end(2)', 'go() use(a) go() end(1)'],
+    ],
+    [['go(a);'], ['const b = a;', 'go(b);'], []],
+  ])('have parts that go back by themselves: %j', (before, after, parts) => {
+    expect(partsOf(within(...before), within(...after))).toEqual(
+      parts.map((part) => `function f(a) { ${part} } `),
+    );
+  });
+
+  it('have such parts in Python too', () => {
+    const code = (a, b) => lines('def f():', `    put(${a})`, `    return ${b}`);
+    expect(partsOf(code(1, 2), code(3, 4), 'a.py')).toEqual([
+      'def f(): put(1) return 4 ',
+      'def f(): put(3) return 2 ',
+    ]);
+  });
+
   it('bring back the imports and helpers that the old code needs', () => {
     const before = lines(
       "import { pad } from 'pad';",

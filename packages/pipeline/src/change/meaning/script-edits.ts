@@ -1,8 +1,19 @@
-import { groupBy, rangeOf, unique, type SourceEdit, type SyntaxNode, type TextEdit } from '@codedecay/core';
+import {
+  groupBy,
+  rangeOf,
+  unique,
+  walk,
+  type EditPart,
+  type SourceEdit,
+  type SyntaxNode,
+  type TextEdit,
+} from '@codedecay/core';
 import type { Difference, Pair } from './compare';
 import { definesFunction, isDeclaration, isFunction, nameOf } from './declarations';
 import type { Module } from './module';
 import { lineOf } from './script-lines';
+import { withNames, wordsIn } from './names';
+import { linesOfPart, partsOf, type Step } from './parts';
 
 /** What the whole change has done to names. */
 export interface Names {
@@ -10,12 +21,6 @@ export interface Names {
   /** Those of functions and members that no changed file declares any more. */
   gone: Set<string>;
 }
-
-const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
-export const wordsIn = (text: string) => new Set(text.match(WORD));
-/** A rename is no edit of behaviour, and the old name would no longer resolve. */
-export const withNames = (renamed: Map<string, string>, oldText: string) =>
-  oldText.replace(WORD, (word) => renamed.get(word) ?? word);
 
 /** The edits to a script's existing code, one for each function, each with the way back to the base. */
 export function editsOfScript(
@@ -76,6 +81,50 @@ export function editsOfScript(
     };
   }
 
+  /** The way back for the smallest statement that holds a difference. A body with no braces has room for only one. */
+  function stepsIn(unit: SyntaxNode, same: Difference[]): Step[] {
+    const listed = new Set<SyntaxNode | undefined>();
+    walk(
+      unit,
+      (node, parent) =>
+        void (
+          /^(BlockStatement|SwitchCase)$/.test(parent?.type ?? '') &&
+          /(Statement|Declaration)$/.test(node.type) &&
+          listed.add(node)
+        ),
+    );
+    const placed = (node: SyntaxNode) => ({
+      start: node.start ?? 0,
+      end: node.end ?? 0,
+      line: rangeOf(node)[0],
+      endLine: rangeOf(node)[1],
+    });
+    const steps = same.map((difference): Step => {
+      const { was: old, now: today, before, after, within } = difference;
+      if (today && listed.has(today.node))
+        return { ...placed(today.node), text: old ? oldText(old.node) : ';' };
+      const at = listed.has(before) ? before?.end : listed.has(after) ? after?.start : undefined;
+      const line = lineOf(difference);
+      if (old && !today && at)
+        return { start: at, end: at, line, endLine: line, text: `;${oldText(old.node)};\n` };
+      const holder = within.findLast((pair) => listed.has(pair.now.node) || pair.now.node === unit) as Pair;
+      return { ...placed(holder.now.node), line, endLine: line, text: oldText(holder.was.node) };
+    });
+    return [
+      ...new Map(steps.toReversed().map((step) => [`${step.start} ${step.end} ${step.text}`, step])).values(),
+    ].reverse();
+  }
+
+  function asPart(part: Step[]): EditPart {
+    const own = part.map(({ start, end, text }) => ({ start, end, text }));
+    const place = {
+      start: Math.min(...own.map(({ start }) => start)),
+      end: Math.max(...own.map(({ end }) => end)),
+    };
+    const support = supportOf({ ...place, text: own.map(({ text }) => text).join('\n') });
+    return { ...linesOfPart(part), place, edits: [...support.edits, ...own] };
+  }
+
   const undoable = differences.filter(isUndoable);
   return [...groupBy(undoable, (difference) => unitOf(difference) ?? difference).values()].flatMap((same) => {
     const [first] = same as [Difference];
@@ -102,6 +151,7 @@ export function editsOfScript(
         ) || undefined,
       edits: [...edits, edit],
       place: { start: body?.start ?? edit.start, end: body?.end ?? edit.end },
+      parts: unit && body ? partsOf(stepsIn(unit, same), now.text, edit).map(asPart) : undefined,
       lacks: [...needed].find((name) => names.gone.has(name)),
     };
   });

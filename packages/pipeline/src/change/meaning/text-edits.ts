@@ -1,7 +1,9 @@
 import { groupBy, linesOf, outlineOf, type SourceEdit, type TextEdit } from '@codedecay/core';
-import { withNames, wordsIn } from './script-edits';
+import { diffArrays } from 'diff';
+import { withNames, wordsIn } from './names';
 import { spellingOf, type PlacedHunk } from './text';
 import { functionsIn, pairFunctions, type TextFunction } from './text-functions';
+import { linesOfPart, partsOf, type Step } from './parts';
 
 /** Also a line of Go's block of imports, and of Python's list of them in brackets. */
 const IMPORT_LINE = /^\s*(import\b.*|from\b.*|(\w+ )?"[^"\s]*"|\w+,)$/gm;
@@ -17,6 +19,7 @@ interface Piece extends TextEdit {
   name?: string;
   /** It runs nothing by itself, as an import or a removed function does. */
   isSupport?: boolean;
+  steps?: Step[];
 }
 
 const holds = ({ first, last }: TextFunction, line: number) => first <= line && line <= last;
@@ -49,7 +52,45 @@ export function editsOfText(file: string, before: string, text: string, hunks: P
     const back = oldText(was.lines);
     if (!line || spellingOf(file, back) === spellingOf(file, joined(now.lines))) return [];
     const [start, end] = [offsetOf(now.first), offsetOf(now.last + 1)];
-    return [{ line, endLine: lines.at(-1) ?? line, name: now.name, start, end, text: back }];
+    return [
+      {
+        line,
+        endLine: lines.at(-1) ?? line,
+        name: now.name,
+        start,
+        end,
+        text: back,
+        steps: stepsIn(now, was),
+      },
+    ];
+  }
+
+  /** Lines that have only taken the place of as many others go back one by one. */
+  function stepsIn(now: TextFunction, was: TextFunction): Step[] {
+    const runs: { line: number; old: string[]; count: number }[] = [];
+    let [line, isOpen] = [now.first, false];
+    for (const { added, removed, value } of diffArrays(was.lines, now.lines)) {
+      if ((added || removed) && !isOpen) runs.push({ line, old: [], count: 0 });
+      isOpen = added || removed;
+      if (isOpen) Object.assign(runs.at(-1) ?? {}, removed ? { old: value } : { count: value.length });
+      if (!removed) line += value.length;
+    }
+    return runs
+      .flatMap((run) =>
+        run.count === run.old.length
+          ? run.old.map((one, at) => ({ line: run.line + at, old: [one], count: 1 }))
+          : run,
+      )
+      .filter(
+        ({ line, count }) => count === 0 || linesOf([line, line + count - 1]).some((one) => code.has(one)),
+      )
+      .map(({ line, old, count }) => ({
+        ...{ line: Math.min(line, now.last), endLine: Math.min(line + Math.max(0, count - 1), now.last) },
+        ...{ start: offsetOf(line), end: offsetOf(line + count), text: oldText(old) },
+      }))
+      .filter(
+        ({ start, end, text: back }) => spellingOf(file, back) !== spellingOf(file, text.slice(start, end)),
+      );
   }
 
   function outsideFunctions({ line, added, removed, oldLine }: PlacedHunk): Piece[] {
@@ -112,7 +153,13 @@ export function editsOfText(file: string, before: string, text: string, hunks: P
   const groups = [...groupBy(own, (piece) => (piece.name ? piece : piece.line)).values()];
   const wider = groups.length > 1 && groups.length <= MOST_WIDENED ? wayBack(own) : undefined;
   return groups.map((same) => {
-    const [{ line, endLine, name, start, end }] = same as [Piece];
-    return { file, line, endLine, name, edits: wayBack(same), wider, place: { start, end } };
+    const [{ line, endLine, name, start, end, steps = [] }] = same as [Piece];
+    const place = { start, end };
+    const parts = partsOf(steps, text, place).map((part) => ({
+      ...linesOfPart(part),
+      place,
+      edits: wayBack(part),
+    }));
+    return { file, line, endLine, name, edits: wayBack(same), wider, place, parts };
   });
 }
