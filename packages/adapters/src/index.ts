@@ -4,3 +4,4 @@ export { commands, nameCommands, nameProbes, probes } from './commands';
 export { custom } from './custom';
 export { adapters } from './registry';
 export { findReports } from './find-reports';
+export { ARID_RULES } from './stryker/arid';

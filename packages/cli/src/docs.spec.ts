@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { adapters, custom } from '@codedecay/adapters';
+import { adapters, ARID_RULES, custom } from '@codedecay/adapters';
 import { parseConfig } from '@codedecay/core';
 import { configKeyOf, configSchema } from '@codedecay/pipeline';
 import { testRunners } from '@codedecay/suites';
 import { REPOSITORY } from '@codedecay/testing';
 import { globSync } from 'tinyglobby';
-import { withTables } from '../../../scripts/docs/tables.mjs';
+import { WITH_TABLES, withTables } from '../../../scripts/docs/tables.mjs';
 
 const read = (page) => readFileSync(join(REPOSITORY, page), 'utf8');
 const PAGES = globSync(['*.md', 'docs/**/*.md', '!THIRD_PARTY_NOTICES.md'], { cwd: REPOSITORY });
@@ -47,8 +47,9 @@ describe('the config reference', () => {
   );
 });
 
-it("has the README's tables as the registries give them", () =>
-  expect(read('README.md')).toBe(withTables(read('README.md'), { adapters, testRunners })));
+it.each(WITH_TABLES)('has the tables of %s as the registries give them', (page) =>
+  expect(read(page)).toBe(withTables(read(page), { adapters, testRunners, ARID_RULES })),
+);
 
 it('has only examples of the config that load without a warning', () => {
   const examples = PAGES.flatMap((page) =>

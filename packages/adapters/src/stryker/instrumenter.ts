@@ -18,7 +18,6 @@ type Location = Record<'start' | 'end', { line: number; column: number }>;
 
 export interface ListRequest {
   configFile?: string;
-  skipArid: boolean;
   files: { name: string; content: string; mutate: true | Location[] }[];
 }
 
@@ -75,18 +74,14 @@ export async function answerFor(
   return fits ? early.answer : ask(request, folder, signal);
 }
 
-function requestFor(
-  folder: Folder,
-  { configFile, skipArid }: DrivenPlan,
-  targets: MutationTargets,
-): ListRequest {
+function requestFor(folder: Folder, { configFile }: DrivenPlan, targets: MutationTargets): ListRequest {
   const files = Object.entries(targets).map(([name, ranges]) => ({
     name,
     content: readText(folder.workspace.path(name)),
     // Stryker counts the lines of a range from the start of a component's script, and not of its file.
     mutate: languageOf(name) === 'component' || ranges.map(toSpan).map(toLocation),
   }));
-  return { configFile: configFile && folder.path(configFile), skipArid, files };
+  return { configFile: configFile && folder.path(configFile), files };
 }
 
 async function ask(request: ListRequest, folder: Folder, cancelSignal?: AbortSignal): Promise<Answer> {

@@ -16,6 +16,8 @@ import { answerFor, type StrykerOptions } from './instrumenter';
 import { placesIn } from './faults';
 import type { DrivenPlan } from './plan';
 import { toSpan } from './ranges';
+import { ARID_RULES } from './arid';
+import { siteFinder } from './site';
 
 export interface Listing {
   /** Each is `ignored`, or else `undecided`. */
@@ -55,10 +57,21 @@ export async function listMutants(
       },
     }));
     const inScope = listed.filter((mutant) => spansOf(file).some((span) => holds(span, mutant)));
-    return leftOut.includes(file) || !targets[file] ? [] : kept(inScope, file, textOf(file), options);
+    if (leftOut.includes(file) || !targets[file]) return [];
+    const all = kept(inScope, file, textOf(file), options);
+    return plan.skipArid ? withoutArid(all, file, textOf(file)) : all;
   });
   mutants.sort((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column);
   return { mutants, options, leftOut };
+}
+
+function withoutArid<Listed extends Mutant>(mutants: Listed[], file: string, text: string): Listed[] {
+  const siteOf = siteFinder(file, text, mutants);
+  return mutants.map((mutant) => {
+    const site = siteOf(mutant);
+    const rule = mutant.status !== 'ignored' && ARID_RULES.find(({ holds }) => holds(site));
+    return rule ? { ...mutant, status: 'ignored', leftOut: rule.name } : mutant;
+  });
 }
 
 function holds(outer: Required<Span>, inner: Required<Span>): boolean {

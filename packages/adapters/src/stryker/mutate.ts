@@ -48,7 +48,7 @@ export async function mutate(
     writeMutationJson(context.folder, plan.reportPath, mutants, context.secrets.maskValues);
   return {
     ...report,
-    mutants,
+    mutants: [...mutants, ...listing.mutants.filter((mutant) => mutant.leftOut)],
     idleTests,
     reports: [{ kind: 'mutation-json', path: plan.reportPath }],
     warnings: [...leftOut, ...(report.warnings ?? [])],

@@ -9,7 +9,7 @@ import { whyIgnored } from './stryker-ignore.inside.mjs';
 /** @param {string} path */
 const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
 /** @type {import('./instrumenter').ListRequest} */
-const { configFile, files, skipArid } = /** @type {any} */ (await json(process.stdin));
+const { configFile, files } = /** @type {any} */ (await json(process.stdin));
 
 /** @type {import('./instrumenter').StrykerOptions} */
 const options = !configFile
@@ -66,9 +66,6 @@ Object.assign(allMutantPlacers[0], { canPlace: () => true, place() {} });
 const { mutants } = await new Instrumenter(quiet, undefined, () => '').instrument(files, {
   plugins: options.mutator?.plugins ?? null,
   excludedMutations: options.mutator?.excludedMutations ?? [],
-  ignorers: [
-    { shouldIgnore: (/** @type {any} */ path) => whyIgnored(path, skipArid) },
-    ...(await ownIgnorers()),
-  ],
+  ignorers: [{ shouldIgnore: whyIgnored }, ...(await ownIgnorers())],
 });
 process.send?.({ options, mutants }, () => process.exit());

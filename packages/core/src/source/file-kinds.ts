@@ -50,7 +50,8 @@ const HELPER = /(^|\/)(testing\/.*|mocks?\/.*|([\w.-]+\.)?(mocks?|fixtures?))\.[
 
 /** Tools' configs lie at a project's top. Deeper down, `app.config.ts` is the application's own code. */
 const CONFIG_FILE = /^([^/]*\.(config|conf|preset|workspace)(\.[\w-]+)?\.[cm]?[jt]s|\.[^/]*|setup\.py)$/;
-const NOT_SOURCE = /\.d\.[cm]?ts$|\.stories\.[jt]sx?$|^(docs?|\.[^/]+)\/|(^|\/)node_modules\//;
+const NOT_SOURCE =
+  /\.d\.[cm]?ts$|\.(stories|bench|benchmark)\.[cm]?[jt]sx?$|^(docs?|\.[^/]+)\/|(^|\/)node_modules\//;
 
 export type FileKind = 'source' | 'test' | 'other';
 

@@ -72,6 +72,17 @@ export function walk(root: Node, visit: (node: Node, parent?: Node) => boolean |
   }
 }
 
+/** The nodes around a range, from the inside out. */
+export function pathTo({ start, end }: { start: number; end: number }, tree: File): Node[] {
+  const path: Node[] = [];
+  walk(tree.program, (node, parent) => {
+    const isAround = !parent || (parent === path[0] && (node.start ?? 0) <= start && end <= (node.end ?? 0));
+    if (isAround) path.unshift(node);
+    return isAround;
+  });
+  return path;
+}
+
 export function rangeOf({ loc }: Pick<Node, 'loc'>): LineRange {
   return [loc?.start.line ?? 1, loc?.end.line ?? 1];
 }

@@ -91,7 +91,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
       return { kind: 'plain', summary: 'Every survivor is accepted.', findings: doubts };
     const none =
       facts.scope.kind === 'changed' ? 'There is nothing to mutate in this change.' : 'No mutant was tried.';
-    const skipped = doubts.length > 0 ? 'No mutant got a result.' : none;
+    const skipped = `${doubts.length > 0 ? 'No mutant got a result.' : none}${describeLeftOut(inScope)}`;
     return { kind: 'plain', summary: skipped, findings: doubts, skipped };
   }
 
@@ -127,7 +127,7 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
           .filter(({ mayBeBelow }) => mayBeBelow)
           .map(({ project }) => project)
           .join(', ')} must have ${minScore === undefined ? 'all' : `${minScore}%`}`;
-  const summary = `${isSuspect ? `${NOTHING_KILLED} ` : ''}Tests kill ${describeScore(killed, open.length, tried.length + open.length, 'mutant')}${needed}.`;
+  const summary = `${isSuspect ? `${NOTHING_KILLED} ` : ''}Tests kill ${describeScore(killed, open.length, tried.length + open.length, 'mutant')}${needed}.${describeLeftOut(inScope)}`;
   const suspicion: Remark = {
     rule: 'nothing-killed',
     isBinding: true,
@@ -147,10 +147,17 @@ export function assessMutants(check: Check, evidence: Evidence, all: Mutant[], f
     lacking,
     findings,
     reports,
-    inScope: inScope.length,
+    inScope: inScope.filter(({ leftOut }) => !leftOut).length,
     killed,
     alive: remarks,
   };
+}
+
+function describeLeftOut(mutants: Mutant[]): string {
+  const counts = [...groupBy(mutants, ({ leftOut }) => leftOut)].flatMap(([rule, { length }]) =>
+    rule ? `${length} (${rule})` : [],
+  );
+  return counts.length > 0 ? ` Mutants left out: ${counts.join(', ')}.` : '';
 }
 
 export function describeMutant({ mutator, description }: Mutant): string {

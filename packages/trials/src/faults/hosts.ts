@@ -1,4 +1,4 @@
-import { walk, type SyntaxNode, type SyntaxTree, type TextEdit } from '@codedecay/core';
+import { pathTo, type SyntaxNode, type SyntaxTree, type TextEdit } from '@codedecay/core';
 import type { Fault } from './fault';
 
 type Range = Omit<TextEdit, 'text'>;
@@ -58,17 +58,6 @@ function trimmed({ start, end, text }: TextEdit, whole: string): TextEdit {
   while (from < most && whole[start + from] === text[from]) from++;
   while (from + to < most && whole[end - 1 - to] === text[text.length - 1 - to]) to++;
   return { start: start + from, end: end - to, text: text.slice(from, text.length - to) };
-}
-
-/** The nodes around a range, from the inside out. */
-function pathTo({ start, end }: Range, tree: SyntaxTree): SyntaxNode[] {
-  const path: SyntaxNode[] = [];
-  walk(tree.program, (node, parent) => {
-    const isAround = !parent || (parent === path[0] && (node.start ?? 0) <= start && end <= (node.end ?? 0));
-    if (isAround) path.unshift(node);
-    return isAround;
-  });
-  return path;
 }
 
 function isBody(node: SyntaxNode, parent?: SyntaxNode): boolean {

@@ -78,9 +78,13 @@ export function compare(was: Shape[], now: Shape[]): Comparison {
         if (isRenamed && isDeclaration(pair.was.node)) found.renamed.push({ ...pair, within });
         take(pair);
       }
-      const { before, after } = gap;
-      for (const shape of gap.removed)
-        if (removed.has(shape)) found.differences.push({ was: shape, before, after, within });
+      for (const shape of gap.removed.filter((one) => removed.has(one))) {
+        const last = pairs.findLast((pair) => (pair.was.node.start ?? 0) < (shape.node.start ?? 0))?.now;
+        const { before, after } = last
+          ? { before: last.node, after: today[today.indexOf(last) + 1]?.node }
+          : gap;
+        found.differences.push({ was: shape, before, after, within });
+      }
       for (const shape of gap.added) if (added.has(shape)) found.differences.push({ now: shape, within });
     }
   }

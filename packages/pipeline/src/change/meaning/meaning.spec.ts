@@ -174,9 +174,9 @@ describe('the edits to undo', () => {
 
   it.each([
     [
-      ['put(a).catch(log);', 'return a;'],
-      ['put(a);', 'return -a;'],
-      ['put(a).catch(log) return -a', 'put(a) return a'],
+      ['s.put(a).catch(() => {});', 'return a;'],
+      ['s.put(a);', 'return -a;'],
+      ['s.put(a).catch(() => {}) return -a', 's.put(a) return a'],
     ],
     [
       ['if (!a) return;', 'go(a);', 'end(1);'],

@@ -1,0 +1,58 @@
+import { Folder } from '@codedecay/core';
+import { createWorkspace } from '@codedecay/testing';
+import { ARID_RULES } from './arid';
+import { listMutants } from './list';
+
+const within = (body) => `function f(k, xs) { ${body} }`;
+const LEFT_OUT = [
+  ...ARID_RULES.map(({ name, example }) => [name, example]),
+  ['logging', within('this.logger?.warn(`bad ${k}`)')],
+  ['error-wording', "e = new HttpException(400, { message: 'no such order' });"],
+  [
+    'cache',
+    within('const hit = this.memo.get(k); if (hit !== undefined) { return hit; } this.memo.set(k, g(k));'),
+  ],
+  ['cache', within('let v = cache[k]; if (!v) { v = g(k); cache[k] = v; } return v;')],
+  ['platform', 'globalThis.document?.addEventListener?.(a, b);'],
+  ['steady-dependencies', within('const [, setOpen] = useState(0); useMemo(g, [setOpen]);')],
+];
+/** Each with a replacement that must stay. */
+const KEPT = [
+  [within('if (seen.has(k)) return; seen.set(k, 1);'), 'false'],
+  [within('if (users.has(k)) return users.get(k); users.set(k, g());'), 'false'],
+  [within('if (cache.has(k)) return cache.get(k);'), 'false'],
+  [within('if (!cache.has(k)) cache.set(k, g());'), ';'],
+  [
+    within('const hit = cache.get(k); if (hit && hit.until > now) return hit; cache.set(k, g());'),
+    'hit.until >= now',
+  ],
+  [within('if (!xs.length) return []; return xs.map(g).concat(k);'), 'false'],
+  [within('if (!k.a) return; k.a = g(); if (k.a) go();'), 'true'],
+  [within('useEffect(g, [k]);'), '[]'],
+  ["ok = typeof window !== 'undefined' && n > 1;", 'n >= 1'],
+  ["name = text.split('/')[1] ?? '';", '"Stryker was here!"'],
+  ["name = text?.split('/').pop() ?? '';", '"Stryker was here!"'],
+  ['parts = text.split(/,+/);', '/,/'],
+  ['pattern = /^a+b+c+d+$/;', '/^a+b+c+d+/'],
+  ["e = new Error('ENOENT');", '""'],
+  ["async function f() { await save('x'); }", ';'],
+  ['listener?.(a + 1);', ';'],
+];
+
+let mutantsOf;
+beforeAll(async () => {
+  const texts = [...LEFT_OUT.map(([, text]) => text), ...KEPT.map(([text]) => text)];
+  const files = Object.fromEntries(texts.map((text, at) => [`${at}.ts`, text]));
+  const folder = new Folder(createWorkspace(files).root);
+  const targets = Object.fromEntries(Object.keys(files).map((file) => [file, [[1, 1]]]));
+  const { mutants } = await listMutants({ folder }, { skipArid: true }, targets);
+  mutantsOf = (text) => mutants.filter(({ file }) => files[file] === text);
+});
+
+it.each(LEFT_OUT)('leaves out %s: %s', (name, text) => {
+  expect([...new Set(mutantsOf(text).flatMap(({ leftOut }) => leftOut ?? []))]).toEqual([name]);
+});
+
+it.each(KEPT)('still mutates %s', (text, replacement) => {
+  expect(mutantsOf(text)).toContainEqual(expect.objectContaining({ replacement, status: 'undecided' }));
+});

@@ -1,0 +1,191 @@
+// Where no sensible test could notice a mutant. The list in docs/adapters/stryker.md is made from these entries.
+import type { SyntaxNode } from '@codedecay/core';
+import { isOfCache } from './arid-cache';
+import type { Site } from './site';
+
+export interface AridRule {
+  name: string;
+  says: string;
+  example: string;
+  holds(site: Site): boolean;
+}
+
+const LOGGING =
+  /(^|\.)(console|_?log|_?logger)\??\.(log|trace|debug|verbose|info|warn|warning|error|fatal)$|^debug$/i;
+const TELEMETRY =
+  /(^|\.)(_?(metrics|statsd|telemetry|analytics)\??\.\w+|Sentry\.(capture\w+|addBreadcrumb)|span\??\.(setAttributes?|addEvent))$/;
+const GLOBAL = '(window|document|navigator|self|global|globalThis|process|Deno|Bun|Buffer|require|module)';
+const PLATFORM_TEST = new RegExp(
+  `^(typeof(${GLOBAL}\\.)?${GLOBAL}|process\\.(platform|arch)|(os\\.)?platform\\(\\))[!=]==?['"]\\w+['"]$`,
+);
+const PLATFORM_PART = new RegExp(
+  `^((globalThis|global|window|self)\\??\\.)${GLOBAL}(\\?\\.\\w+(\\?\\.\\(.*\\))?)?$`,
+  's',
+);
+const HOOK = /^(React\.)?use(\w*Effect|Memo|Callback|ImperativeHandle)$/;
+const MOST_OF_A_PATTERN = 3;
+
+export const ARID_RULES: AridRule[] = [
+  {
+    name: 'logging',
+    says: 'A call of `debug`, or of a logging method of `console`, `log` or `logger`, and a block or an `if` that holds nothing else',
+    example: "if (n > 1) logger.info('many');",
+    holds: (site) => site.path.some((node) => onlyCalls(node, LOGGING, site)),
+  },
+  {
+    name: 'telemetry',
+    says: 'The same for `metrics`, `statsd`, `telemetry`, `analytics`, `Sentry` and `span`',
+    example: "metrics.count('orders', n + 1);",
+    holds: (site) =>
+      site.path.some((node) =>
+        onlyCalls(node, new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i'), site),
+      ),
+  },
+  {
+    name: 'error-wording',
+    says: "Text of several words for a new error. A code such as `'ENOENT'` is still mutated",
+    example: "error = new Error('no such order');",
+    holds: ({ path, codeOf }) =>
+      path.some((node, at) => {
+        const isMessage =
+          path[at + 1]?.type === 'ObjectProperty' && codeOf(path[at + 1]).startsWith('message:');
+        const call = path[at + (isMessage ? 3 : 1)];
+        const isOfError = call?.type === 'NewExpression' && /(Error|Exception)$/.test(codeOf(call.callee));
+        return isOfError && /\S\s+\S/.test(textsIn(node).join('_'));
+      }),
+  },
+  {
+    name: 'cache',
+    says: 'The lookup in something named `cache` or `memo`, and the store that fills it, within one function. A lookup that also checks something else is still mutated',
+    example: 'function f(k) { if (cache.has(k)) return cache.get(k); cache.set(k, v); }',
+    holds: isOfCache,
+  },
+  {
+    name: 'empty-list',
+    says: 'The early return of an empty list, where the next line would give the same',
+    example: 'function f(xs) { if (xs.length === 0) return []; return xs.map(g); }',
+    holds: ({ path, codeOf }) =>
+      path.some((node, at) => {
+        const list = /^if\((?:!([\w.]+)\.length|([\w.]+)\.length===?0)\)\{?return\[\];?\}?$/.exec(
+          codeOf(node),
+        );
+        const next = list && siblingsOf(path, at).after[0];
+        return (
+          list &&
+          new RegExp(
+            `^return${list[1] ?? list[2]}\\.(map|flatMap|filter)\\([\\w.]*(\\(?[\\w,]*\\)?=>[^()]*(\\([^()]*\\)[^()]*)*)?\\);?$`,
+          ).test(codeOf(next))
+        );
+      }),
+  },
+  {
+    name: 'platform',
+    says: 'A test of the platform, which one machine cannot decide',
+    example: "isServer = typeof window === 'undefined';",
+    holds: ({ path: [node, parent], mutator, codeOf }) =>
+      [node, parent].some((one) => PLATFORM_TEST.test(codeOf(one))) ||
+      (mutator === 'OptionalChaining' && PLATFORM_PART.test(codeOf(node))),
+  },
+  {
+    name: 'dead-fallback',
+    says: 'A fallback that can never be taken, since `split` gives at least one part',
+    example: "name = text.split('/').pop() ?? '';",
+    holds: ({ path, codeOf }) =>
+      path.some((node, at) => {
+        const outer = path[at + 1];
+        const isFallback =
+          outer?.type === 'LogicalExpression' && outer.operator === '??' && outer.right === node;
+        return (
+          isFallback &&
+          /^(?!.*\?\.).*\.split\((['"])[^'"]+\1\)(\.(pop|shift)\(\)|\[0\]|\.at\((0|-1)\))$/.test(
+            codeOf(outer.left),
+          )
+        );
+      }),
+  },
+  {
+    name: 'settled-condition',
+    says: 'A condition made true, where the guard before it has returned unless it is',
+    example: 'function f(a) { if (!a.code) return; if (a.code) go(); }',
+    holds: ({ path, replacement, codeOf }) => {
+      const [node, parent] = path;
+      const isTest = parent?.type === 'IfStatement' && parent.test === node && /^[\w.]+$/.test(codeOf(node));
+      const guard = isTest && replacement === 'true' ? siblingsOf(path, 1).before.at(-1) : undefined;
+      if (guard?.type !== 'IfStatement' || guard.alternate || codeOf(guard.test) !== `!${codeOf(node)}`)
+        return false;
+      const last =
+        guard.consequent.type === 'BlockStatement' ? guard.consequent.body.at(-1) : guard.consequent;
+      return last?.type === 'ReturnStatement' || last?.type === 'ThrowStatement';
+    },
+  },
+  {
+    name: 'steady-dependencies',
+    says: "A React hook's list of dependencies that is empty, or holds only setters and refs, which never change",
+    example: 'useEffect(start, []);',
+    holds: ({ path, mutator, codeOf }) => {
+      const [list, call] = path;
+      const isOfHook =
+        call?.type === 'CallExpression' &&
+        HOOK.test(codeOf(call.callee)) &&
+        call.arguments.indexOf(list as never) > 0;
+      const component = codeOf(path.find((node) => node.type === 'BlockStatement'));
+      const isSteady = (name: string) =>
+        /^\w+$/.test(name) &&
+        new RegExp(
+          `const(\\[\\w*,${name}\\]=(React\\.)?use(State|Reducer)|${name}=(React\\.)?useRef)[<(]`,
+        ).test(component);
+      return (
+        mutator === 'ArrayDeclaration' &&
+        isOfHook &&
+        list?.type === 'ArrayExpression' &&
+        list.elements.map(codeOf).every(isSteady)
+      );
+    },
+  },
+  {
+    name: 'cancelled-pattern',
+    says: 'A separator that no longer repeats, where the next call drops the empty parts',
+    example: 'parts = text.split(/,+/).filter(Boolean);',
+    holds: ({ path: [node, , , call], mutator, replacement, codeOf }) =>
+      mutator === 'Regex' &&
+      codeOf(call).endsWith(`.split(${codeOf(node)}).filter(Boolean)`) &&
+      codeOf(node).replace(/\+(?=\/\w*$)/, '') === replacement.replace(/\s/g, ''),
+  },
+  {
+    name: 'small-pattern',
+    says: `The mutants of one regular expression after its first ${MOST_OF_A_PATTERN}, apart from those that drop an anchor`,
+    example: 'pattern = /a+b+c+d+e+/;',
+    holds: ({ path: [node], mutator, replacement, rank, codeOf }) => {
+      const withoutAnchors = (pattern: string) => pattern.replace(/\s|(?<![[\\])[$^]/g, '');
+      return (
+        mutator === 'Regex' &&
+        rank >= MOST_OF_A_PATTERN &&
+        withoutAnchors(codeOf(node)) !== withoutAnchors(replacement)
+      );
+    },
+  },
+];
+
+/** Such a call whose result is not used, or a block or an `if` that holds nothing else. */
+function onlyCalls(node: SyntaxNode | null | undefined, callee: RegExp, site: Site): boolean {
+  const holds = (inner?: SyntaxNode | null) => onlyCalls(inner, callee, site);
+  if (node?.type === 'BlockStatement') return node.body.length > 0 && node.body.every(holds);
+  if (node?.type === 'IfStatement')
+    return holds(node.consequent) && (!node.alternate || holds(node.alternate));
+  if (node?.type !== 'ExpressionStatement') return false;
+  const call = 'argument' in node.expression ? node.expression.argument : node.expression;
+  return Boolean(call && 'callee' in call && callee.test(site.codeOf(call.callee).replaceAll('#', '')));
+}
+
+function textsIn(node: SyntaxNode): string[] {
+  if (node.type === 'StringLiteral') return [node.value];
+  if (node.type === 'TemplateLiteral') return node.quasis.map(({ value }) => value.raw);
+  return node.type === 'BinaryExpression' ? [node.left, node.right].flatMap(textsIn) : [''];
+}
+
+function siblingsOf(path: SyntaxNode[], at: number): Record<'before' | 'after', SyntaxNode[]> {
+  const block = path[at + 1];
+  const all: SyntaxNode[] = block?.type === 'BlockStatement' ? block.body : [];
+  const place = all.indexOf(path[at] as SyntaxNode);
+  return { before: all.slice(0, place), after: all.slice(place + 1) };
+}
