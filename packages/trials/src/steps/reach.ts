@@ -13,6 +13,9 @@ export const OUTSIDE_TESTS = -1;
 /** Above the numbers of switches, and of the probes in plain text. */
 const FIRST_PROBE = 1_000_000_000;
 
+/** How long the test files may take that only share a process with a fault, and what loading one is taken to cost. */
+const [SHARERS_MS, LOAD_MS] = [300, 30];
+
 /** Which tests run the code of which faults, as a run with all switches off has shown. */
 export class Reach {
   /** The faults' files, with their switches. */
@@ -96,14 +99,21 @@ export class Reach {
     return unique([...this.seenFor(fault), ...unknown]);
   }
 
-  /** A fault may leave state behind that fails a later test of the same process, though that never runs it. */
+  /** A fault may leave state behind that fails a later test of the same process. So the quick ones of those run too. */
   private withSharers(testFiles: string[]): Selection {
     const { suite, only } = this.experiment.tester;
-    const { processOf } = runnerOf(suite);
+    const { processOf = () => '' } = runnerOf(suite);
     if (testFiles.length === 0) return [];
-    if (!processOf) return only;
+    if (this.surveyed.size === 0) return only;
     const processes = new Set(testFiles.map(processOf));
-    return [...this.surveyed.keys()].filter((file) => processes.has(processOf(file)));
+    const others = [...this.surveyed.keys()].filter(
+      (file) => processes.has(processOf(file)) && !testFiles.includes(file),
+    );
+    let leftMs = SHARERS_MS;
+    return [
+      ...testFiles,
+      ...this.likeliestFirst(others, []).filter((file) => (leftMs -= LOAD_MS + this.costOf(file)) > 0),
+    ];
   }
 
   /** Whether tests read a file as text, which passes no switch. */

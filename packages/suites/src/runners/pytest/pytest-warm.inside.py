@@ -2,7 +2,10 @@
 
 import builtins
 import contextlib
+import gc
+import hashlib
 import json
+import marshal
 import os
 import signal
 import socket
@@ -10,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from importlib.machinery import SourceFileLoader
 
 import pytest
 from codedecay_paths import OUT, request
@@ -99,6 +103,8 @@ class Collected:
         self.reporter = session.config.pluginmanager.get_plugin("codedecay-reporter")
         # A fork would lack the threads.
         if not session.testsfailed and threading.active_count() == 1:
+            # Otherwise each fork would copy all that the collector looks at.
+            gc.freeze()
             self.link.send([number for number, _ in HOOK.reached])
             for given in iter(self.link.receive, None):
                 self.link.send(self.one_pass(session, given))
@@ -182,7 +188,30 @@ def handle(given):
     return reload(given["files"][0]) if given.get("reloads") else run(given["files"], given.get("isFaulty", False))
 
 
+def keep_compiled():
+    """Python's own cache goes by a file's size and second, which two faults may share. This one goes by its text."""
+    from _pytest.assertion import rewrite
+
+    def kept(compile_it, *parts):
+        path = os.path.join(OUT, hashlib.sha256(repr(parts).encode()).hexdigest())
+        if not os.path.exists(path):
+            with open("%s.%d" % (path, os.getpid()), "wb") as file:
+                marshal.dump(compile_it(), file)
+            os.replace(file.name, path)
+        with open(path, "rb") as file:
+            return marshal.loads(file.read())
+
+    to_code, rewrite_test = SourceFileLoader.source_to_code, rewrite._rewrite_test
+    SourceFileLoader.source_to_code = lambda loader, *given, **more: kept(lambda: to_code(loader, *given, **more), given)
+    rewrite._rewrite_test = lambda path, config: (
+        os.stat(path),
+        kept(lambda: rewrite_test(path, config)[1], path, path.read_bytes()),
+    )
+
+
 def serve():
     os.environ.update(dict.fromkeys(["TMPDIR", "TMP", "TEMP"], request["warm"]["tmp"]))
     tempfile.tempdir = None
+    keep_compiled()
+    gc.freeze()
     answer({"files": [request["cwd"]], "typeTests": []}, handle)
