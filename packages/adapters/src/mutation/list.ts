@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import {
   CheckFailure,
   compareText,
@@ -14,7 +14,7 @@ import {
   type MutationTargets,
   type Suite,
 } from '@codedecay/core';
-import { runnerOf, unguardedFolders } from '@codedecay/suites';
+import { runnerOf, unguardedFiles } from '@codedecay/suites';
 import { cacheFolder, type Fault } from '@codedecay/trials';
 import type { CollectContext, MadeFault } from '../adapter';
 import { diffOf } from '../formats/mutation-json';
@@ -62,7 +62,7 @@ export async function listFaults(context: Context, targets: MutationTargets): Pr
     if (!own[0]) continue;
     const unguarded: string[] = [];
     for (const suite of language === 'go' ? own : [])
-      unguarded.push(...(await unguardedFolders(suite, context, cacheFolder())));
+      unguarded.push(...(await unguardedFiles(suite, context, cacheFolder())));
 
     const listed = await ask(
       context,
@@ -71,7 +71,7 @@ export async function listFaults(context: Context, targets: MutationTargets): Pr
       Object.fromEntries(files.map((file) => [file, textOf(file)])),
     );
     for (const [file, some] of groupBy(listed, (one) => one.file)) {
-      const isUnguarded = unguarded.includes(dirname(folder.workspace.path(file)));
+      const isUnguarded = unguarded.includes(file);
       const made = some
         .map((one) => (isUnguarded ? { ...one, leftOut: 'unguarded' } : one))
         .map(maker(textOf(file)));

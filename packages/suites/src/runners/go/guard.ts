@@ -9,6 +9,7 @@ import {
   sha256,
   shellCommand,
   splitLines,
+  unique,
   type Suite,
 } from '@codedecay/core';
 import type { SuiteContext } from '../../context';
@@ -45,17 +46,13 @@ export async function buildGuard(suite: Suite, context: SuiteContext, cache: str
   renameSync(draft, path);
 }
 
-/** Where the system offers no guard: the folders of the packages that share a test binary with a call that writes. */
-export async function unguardedFolders(
-  suite: Suite,
-  context: SuiteContext,
-  cache: string,
-): Promise<string[]> {
+/** Where the system offers no guard: the workspace's files that share a test binary with a call that writes. */
+export async function unguardedFiles(suite: Suite, context: SuiteContext, cache: string): Promise<string[]> {
   await buildGuard(suite, context, cache);
   const guard = !hasOwnExec(suite) && guardIn(cache);
   if (guard && (await context.run(shellCommand([guard]), { isUnlisted: true })).exitCode === 0) return [];
 
-  const folders: string[] = [];
+  const unguarded: string[] = [];
   const stdoutFile = join(context.scratch, 'dependencies.txt');
   for (const { folder, packages } of stepsOf(suite, context.folder.at(suite.cwd))) {
     const list = shellCommand(['go', 'list', '-deps', '-test', '-f', FORMAT]);
@@ -69,15 +66,18 @@ export async function unguardedFolders(
       );
     const listed = splitLines(readText(stdoutFile)).map((line) => {
       const [path = '', files = '', name = '', ...dependencies] = line.split('|');
-      const writes = lazy(() =>
-        files.split('/').some((file) => file && WRITES.test(readText(join(path, file)))),
-      );
-      return { path, name, dependencies, writes };
+      const paths = files.split('/').flatMap((file) => (file ? join(path, file) : []));
+      return {
+        name,
+        dependencies,
+        paths,
+        writes: lazy(() => paths.some((one) => WRITES.test(readText(one)))),
+      };
     });
     for (const { dependencies } of listed.filter(({ name }) => name.endsWith('.test'))) {
       const linked = listed.filter(({ name }) => dependencies.includes(name));
-      if (linked.some(({ writes }) => writes())) folders.push(...linked.map(({ path }) => path));
+      if (linked.some(({ writes }) => writes())) unguarded.push(...linked.flatMap(({ paths }) => paths));
     }
   }
-  return folders;
+  return unique(unguarded).flatMap((path) => context.resolve(path) ?? []);
 }
