@@ -50,7 +50,7 @@ export interface Adapter<Shape extends z.ZodRawShape = z.ZodRawShape, Plan = unk
   /** Reads files only, and does not throw for a missing tool: that is for `collect` to report. */
   plan(context: PlanContext<Shape>): ToolPlan<Plan>;
   /** Starts work for `collect` that needs no other check to have run. Commands are allowed. */
-  prepare?(key: CheckKey<Plan>, folder: Folder, signal?: AbortSignal): void;
+  prepare?(key: CheckKey<Plan>, folder: Folder, lifetime: AbortSignal): void;
   /** Throws a `CheckFailure` where there is no usable evidence. Failed tests fail the check by themselves. */
   collect(context: CollectContext<Plan>): Promise<Collected>;
   /** The mutants inside the targets, for a `focused` plan, as faults that the engine can try. */

@@ -45,3 +45,4 @@ export * from './workspace/nx-targets';
 export * from './workspace/root';
 export * from './workspace/unowned';
 export * from './workspace/workspace';
+export * from './watch/survivors';

@@ -55,6 +55,8 @@ it('shows the gaps after each save, outlives a broken test, and lets a run go on
     });
     const stricter = { 'fee.js': SOURCE.replace('50', '40'), 'fee.test.js': test([10, 5], [50, 0]) };
     expect(await next(stricter)).toMatchObject({ isFinal: true, gaps: ['surviving-mutant'] });
+    expect(await next({ 'fee.js': SOURCE })).toMatchObject({ isFinal: false, gaps: [] });
+    expect(await next()).toMatchObject({ isFinal: true, gaps: [] });
   } finally {
     stop.abort();
     await watching;

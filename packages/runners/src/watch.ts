@@ -9,6 +9,7 @@ import {
   type Project,
   type Report,
 } from '@codedecay/core';
+import type { Folder } from '@codedecay/core';
 import {
   findWorkspaceRoot,
   gapsClosedBy,
@@ -19,6 +20,7 @@ import {
   Run,
   select,
   TestFinder,
+  withGapsOfSource,
   type LastRun,
   type Placement,
   type Progress,
@@ -36,7 +38,7 @@ const CHANGES_PROJECTS = /(^|\/)(package|project|nx|turbo)\.jsonc?$|^pnpm-worksp
 export interface WatchObserver extends Progress {
   /** A save has made what was shown stale. */
   onBegin?(): void;
-  /** One that is not final lacks some gaps that a saved test has closed, and is otherwise the last one. */
+  /** One that is not final is the last one, with what the warm runner has shown of one saved file. */
   onReport(report: Report, isFinal: boolean): void;
   /** The working tree cannot be checked as it is, as with a config that does not parse. */
   onProblem(message: string): void;
@@ -52,20 +54,36 @@ export async function watch(
   const [saved, events, tests] = [new Set<string>(), new EventEmitter(), new TestFinder()];
   let [current, projects, last]: [AbortController?, Project[]?, LastRun?] = [];
 
-  async function check(files: string[], lanes: Lanes, signal: AbortSignal): Promise<void> {
-    const [file = '', other] = files;
-    const closed =
-      last && !other && looksLikeUnitTest(file)
-        ? await gapsClosedBy(file, last, tests, { lanes, signal }).catch(() => [])
-        : [];
-    if (last && closed.length > 0) {
-      const findings = last.report.findings.filter(({ gap }) => !closed.some(({ id }) => id === gap));
-      observer.onReport({ ...last.report, findings }, false);
-    }
+  const requestIn = (folder: Folder) => ({
+    lockId: randomUUID(),
+    base,
+    rerun: () => rerunCommand(folder, { base }),
+  });
+
+  /** What the warm runner alone can tell of one saved file. */
+  async function preview(
+    file: string,
+    run: LastRun,
+    lanes: Lanes,
+    signal: AbortSignal,
+  ): Promise<Report | undefined> {
+    if (!looksLikeUnitTest(file))
+      return withGapsOfSource(file, run, tests, { request: requestIn(run.workspace.folder), lanes, signal });
+    const closed = await gapsClosedBy(file, run, tests, { lanes, signal });
+    const findings = run.report.findings.filter(({ gap }) => !closed.some(({ id }) => id === gap));
+    return closed.length > 0 ? { ...run.report, findings } : undefined;
+  }
+
+  async function check([file, ...others]: string[], lanes: Lanes, signal: AbortSignal): Promise<void> {
+    const first =
+      last && file && others.length === 0 && (await preview(file, last, lanes, signal).catch(() => {}));
+    signal.throwIfAborted();
+    if (first) observer.onReport(first, false);
 
     const folder = openFolder(root);
     const runner = chooseRunner({ folder, signal, output() {} });
-    if (!projects || files.some((one) => CHANGES_PROJECTS.test(one))) projects = await runner.projects();
+    if (!projects || [file ?? '', ...others].some((one) => CHANGES_PROJECTS.test(one)))
+      projects = await runner.projects();
     const workspace = openWorkspace(folder, projects);
     const host: Placement = {
       select(checks, scope) {
@@ -76,8 +94,7 @@ export async function watch(
       servicesOf: (one) => servicesOf(one, workspace.projects, runner),
       testFilesOf: (one, scope) => tests.testFilesOf(one, scope),
     };
-    const request = { lockId: randomUUID(), base, rerun: () => rerunCommand(folder, { base }) };
-    const run = await Run.apart(workspace, request, host, async (planned) => {
+    const run = await Run.apart(workspace, requestIn(folder), host, async (planned) => {
       const ready = await prepare(
         planned.selected,
         workspace.projects,

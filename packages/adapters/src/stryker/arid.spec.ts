@@ -1,5 +1,6 @@
 import { Folder } from '@codedecay/core';
 import { createWorkspace } from '@codedecay/testing';
+import { Lanes } from '@codedecay/trials';
 import { ARID_RULES } from './arid';
 import { listMutants } from './list';
 
@@ -45,7 +46,9 @@ beforeAll(async () => {
   const files = Object.fromEntries(texts.map((text, at) => [`${at}.ts`, text]));
   const folder = new Folder(createWorkspace(files).root);
   const targets = Object.fromEntries(Object.keys(files).map((file) => [file, [[1, 1]]]));
-  const { mutants } = await listMutants({ folder }, { skipArid: true }, targets);
+  const { mutants } = await Lanes.use(folder.path(), (lanes) =>
+    listMutants({ folder, engine: { lanes } }, { skipArid: true }, targets),
+  );
   mutantsOf = (text) => mutants.filter(({ file }) => files[file] === text);
 });
 

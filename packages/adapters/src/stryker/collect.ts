@@ -43,10 +43,10 @@ async function fromTargets(context: Context, plan: DrivenPlan): Promise<Collecte
 export function prepareStryker(
   { check: { plan }, focus }: CheckKey<StrykerPlan>,
   folder: Folder,
-  signal?: AbortSignal,
+  lifetime: AbortSignal,
 ): void {
   const targets = focus ? rangesIn(folder, Object.keys(focus), focus) : {};
-  if (plan.mode === 'driven' && Object.keys(targets).length > 0) listAhead(folder, plan, targets, signal);
+  if (plan.mode === 'driven' && Object.keys(targets).length > 0) listAhead(folder, plan, targets, lifetime);
 }
 
 function fromCommand(context: Context, { command, reportPath }: CommandPlan): Promise<Collected> {

@@ -12,12 +12,13 @@ import {
   type Span,
 } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
-import { answerFor, type StrykerOptions } from './instrumenter';
+import { answerFor } from './instrumenter';
 import { placesIn } from './faults';
 import type { DrivenPlan } from './plan';
 import { toSpan } from './ranges';
 import { ARID_RULES } from './arid';
 import { siteFinder } from './site';
+import type { StrykerOptions } from './lister';
 
 export interface Listing {
   /** Each is `ignored`, or else `undecided`. */

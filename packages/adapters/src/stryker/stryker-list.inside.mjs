@@ -2,23 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { whyIgnored } from './stryker-ignore.inside.mjs';
 
 /** @param {string} path */
 const readJson = (path) => JSON.parse(new TextDecoder().decode(readFileSync(path)));
-/** @type {import('./instrumenter').ListRequest} */
-const { configFile, files } = /** @type {any} */ (await json(process.stdin));
-
-/** @type {import('./instrumenter').StrykerOptions} */
-const options = !configFile
-  ? {}
-  : configFile.endsWith('.json')
-    ? readJson(configFile)
-    : (await import(pathToFileURL(configFile).href)).default;
-if (typeof options !== 'object' || !options)
-  throw new Error(`${configFile} must export an object as its default.`);
 
 const entry = import.meta.resolve('@stryker-mutator/instrumenter');
 const { Instrumenter, frameworkPluginsFileUrl } = await import(entry);
@@ -47,9 +35,11 @@ allMutators.push({
   },
 });
 
-/** The ignorers that the config names, from Stryker itself or from the project's own plugins. */
-async function ownIgnorers() {
-  const { ignorers = [], plugins = [], appendPlugins = [] } = options;
+/**
+ * The ignorers that the config names, from Stryker itself or from the project's own plugins.
+ * @param {import('./lister').StrykerOptions} options
+ */
+async function ownIgnorers({ ignorers = [], plugins = [], appendPlugins = [] }) {
   if (ignorers.length === 0) return [];
   const own = [...plugins, ...appendPlugins].filter((name) => !name.startsWith('@stryker-mutator/'));
   const urls = own.map((name) => pathToFileURL(createRequire(resolve('package.json')).resolve(name)).href);
@@ -63,9 +53,24 @@ async function ownIgnorers() {
 const quiet = new Proxy({}, { get: () => () => false });
 // Only the list is wanted, so no mutant is placed and no text is printed.
 Object.assign(allMutantPlacers[0], { canPlace: () => true, place() {} });
-const { mutants } = await new Instrumenter(quiet, undefined, () => '').instrument(files, {
-  plugins: options.mutator?.plugins ?? null,
-  excludedMutations: options.mutator?.excludedMutations ?? [],
-  ignorers: [{ shouldIgnore: whyIgnored }, ...(await ownIgnorers())],
-});
-process.send?.({ options, mutants }, () => process.exit());
+
+/** @type {(request: import('./lister').ListRequest) => Promise<import('./lister').Answer>} */
+async function list({ configFile, files }) {
+  const options = !configFile
+    ? {}
+    : configFile.endsWith('.json')
+      ? readJson(configFile)
+      : (await import(pathToFileURL(configFile).href)).default;
+  if (typeof options !== 'object' || !options)
+    throw new Error(`${configFile} must export an object as its default.`);
+  const { mutants } = await new Instrumenter(quiet, undefined, () => '').instrument(files, {
+    plugins: options.mutator?.plugins ?? null,
+    excludedMutations: options.mutator?.excludedMutations ?? [],
+    ignorers: [{ shouldIgnore: whyIgnored }, ...(await ownIgnorers(options))],
+  });
+  return { options, mutants };
+}
+
+process.on('message', async (/** @type {[number, import('./lister').ListRequest]} */ [number, request]) =>
+  process.send?.([number, await list(request).catch((error) => String(error).split('\n')[0])]),
+);

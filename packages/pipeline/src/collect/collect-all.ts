@@ -15,7 +15,7 @@ import {
   type Evidence,
   type Folder,
 } from '@codedecay/core';
-import { giveHeadStart, Lanes } from '@codedecay/trials';
+import { giveHeadStart, Lanes, type Baseline } from '@codedecay/trials';
 import pLimit from 'p-limit';
 import { LOCK_TOKEN, type PlannedCheck, type RunPlan } from '../plan/run-plan';
 import { REPLAY } from '../plan/replay';
@@ -38,6 +38,8 @@ export interface CollectAllOptions extends Progress {
   signal?: AbortSignal;
   /** Copies and runners that outlast the run. */
   lanes?: Lanes;
+  /** What trials start from, in place of this run's coverage. */
+  baseline?: Baseline;
 }
 
 /** Collects checks from their key files: projects side by side, and each project's checks in order. */
@@ -64,7 +66,17 @@ export async function collectAll(
         ? plan.snapshots
         : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
     const { projects, runId, lockId, change } = plan;
-    const ofRun = { workspace, projects, runId, lockId, base: change.base, signal, ledger, lanes };
+    const ofRun = {
+      workspace,
+      projects,
+      runId,
+      lockId,
+      base: change.base,
+      signal,
+      ledger,
+      lanes,
+      baseline: options.baseline,
+    };
     return [key, { ...ofRun, cores, evidenceFolder, services, snapshots: cache ? snapshots : [] }];
   }
 
@@ -109,7 +121,7 @@ export async function collectAll(
       for (const [key] of opened)
         adapters
           .find(({ kind }) => kind === key.check.adapter)
-          ?.prepare?.(key, workspace.at(key.check.root), signal);
+          ?.prepare?.(key, workspace.at(key.check.root), lanes.signal);
       const first = opened.find(([key]) => needsWarmRunner(key));
       const changed = changedIn.get(project)?.map(({ file }) => file) ?? [];
       if (first && at < spareCores)

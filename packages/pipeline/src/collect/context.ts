@@ -24,7 +24,7 @@ import {
   type Project,
   type Secrets,
 } from '@codedecay/core';
-import { Memory, type Lanes, type TrialContext } from '@codedecay/trials';
+import { Memory, type Baseline, type Lanes, type TrialContext } from '@codedecay/trials';
 import type { Ledger } from './ledger';
 import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
 import { sharedFileMatcher } from '../workspace/unowned';
@@ -48,6 +48,7 @@ export interface CollectOptions {
   base?: string;
   signal?: AbortSignal;
   ledger?: Ledger;
+  baseline?: Baseline;
   showProgress?(describe: () => string): void;
 }
 
@@ -191,7 +192,7 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
           createContext({ ...key, check: creditor, creditors: undefined }, options, workshop),
         ),
     ),
-    baseline: lazy(() => options.ledger?.evidenceOf(`${check.project}:coverage`)),
+    baseline: lazy(() => options.baseline ?? options.ledger?.evidenceOf(`${check.project}:coverage`)),
     showProgress: (describe) => options.showProgress?.(describe),
   };
   return { ...context, engine: context };

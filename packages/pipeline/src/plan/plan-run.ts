@@ -57,6 +57,8 @@ export interface Placement {
   servicesOf?(check: Check): Service[];
   /** The test files that are enough for a check, where those are known. */
   testFilesOf?(check: Check, scope: Scope): string[] | undefined;
+  /** Has the last word on what a check is asked. */
+  narrow?(key: CheckKey): CheckKey;
   given?: Given;
 }
 
@@ -68,7 +70,7 @@ export interface Given {
 
 /** The plan step: reads the change, writes each check's key and clears its evidence. */
 export async function planRun(workspace: Workspace, request: RunRequest, host: Placement): Promise<RunPlan> {
-  const { given } = host;
+  const { given, narrow = (key) => key } = host;
   const { root, projects } = workspace;
   const config = request.audit ? forAudit(workspace.config) : workspace.config;
   const blank = emptyPlan(request);
@@ -94,11 +96,11 @@ export async function planRun(workspace: Workspace, request: RunRequest, host: P
     const testFiles = host.testFilesOf?.(check, scope);
     const files = host.filesOf?.(check) ?? centralFiles(check);
     const key = selected.has(check.id)
-      ? {
+      ? narrow({
           ...(await keyOf({ ...check, ...(testFiles && { testFiles }) })),
           ...(given && { focus: given.focus }),
           ...(request.audit && check.focused && { isAudit: true }),
-        }
+        })
       : undefined;
     if (key) writeKey(root, files, key);
     planned.push({

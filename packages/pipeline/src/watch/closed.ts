@@ -21,9 +21,8 @@ export function gapsClosedBy(
 ): Promise<Gap[]> {
   return Bench.use(workspace, report, { ...options, plan }, async (bench) => {
     const check = bench.checkOf(testFile);
-    const baseline = check && tests.baselineOf(check);
-    const traces = Object.entries(baseline?.traces ?? {});
-    if (!check || !baseline || !traces.some(([, trace]) => trace?.tests[testFile])) return [];
+    const control = check && tests.baselineOf(check.project, [testFile]);
+    if (!check || !control) return [];
 
     const isCurrent = ({ file = '', sourceDigest }: Gap) =>
       sha256(readOwnText(workspace.folder.path(file)) ?? '') === sourceDigest;
@@ -34,14 +33,6 @@ export function gapsClosedBy(
     const faults = gaps.flatMap((gap) =>
       gap.faults.map(({ line = 1, edits = [] }) => ({ gap, file: gap.file ?? '', line, edits })),
     );
-    const narrowed = traces.map(([id, trace]) => [
-      id,
-      trace && {
-        ...trace,
-        tests: Object.fromEntries(Object.entries(trace.tests).filter(([file]) => file === testFile)),
-      },
-    ]);
-    const control = { ...baseline, coverage: undefined, traces: Object.fromEntries(narrowed) };
     const decisions = await bench.decide({ check, files: [testFile], overlay: {} }, control, faults, {
       onlyKills: true,
     });
