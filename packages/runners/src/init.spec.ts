@@ -137,7 +137,7 @@ it('fails where the package manager ends well and has installed nothing', async 
       { folder: openFolder(workspace.root), output() {} },
       { packages: ['@a/b@1'], commands: [] },
     );
-  await expect(install()).rejects.toThrow('Run this in a terminal: pnpm add -D @a/b@1');
+  await expect(install()).rejects.toThrow('run this in a terminal: pnpm add -D @a/b@1');
   workspace.write({ 'node_modules/@a/b/package.json': { version: '1.0.0' } });
   await expect(install()).resolves.toBeUndefined();
 });
@@ -170,7 +170,7 @@ describe('a package with a Vitest of its own', () => {
     });
     const { missing } = init(workspace.root, { install: true });
     const install = () => runInstallers({ folder: openFolder(workspace.root), output() {} }, missing);
-    await expect(install()).rejects.toThrow(`Run this in a terminal: ${OWN}`);
+    await expect(install()).rejects.toThrow(`run this in a terminal: ${OWN}`);
     workspace.write({ 'packages/old/node_modules/@vitest/coverage-v8/package.json': { version: '3.2.4' } });
     await expect(install()).resolves.toBeUndefined();
   });

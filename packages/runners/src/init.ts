@@ -90,6 +90,6 @@ export async function runInstallers(context: RunnerContext, missing: Missing): P
   });
   if (again.length > 0)
     throw new UsageError(
-      `The config is written, but the package manager ended without installing ${listSome(absent) || 'all that is needed'}. Run this in a terminal: ${again.join(' && ')}`,
+      `The config is written, but the package manager ended without installing ${listSome(absent) || 'all that is needed'}. It does that under NODE_ENV=production or omit=dev. With neither set, run this in a terminal: ${again.join(' && ')}`,
     );
 }

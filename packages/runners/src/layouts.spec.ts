@@ -1,5 +1,6 @@
 // Whole runs, with real runners, in the shapes that repositories have.
 import { cpSync } from 'node:fs';
+import { readSealed, writeSealed } from '@codedecay/core';
 import { openWorkspace, reportOnRuns } from '@codedecay/pipeline';
 import { classesOf, createWorkspace, entryOf, failuresOf } from '@codedecay/testing';
 import { init } from './init';
@@ -78,6 +79,8 @@ describe("credit for another project's tests", () => {
     }
     const merge = () => reportOnRuns(openWorkspace(kept.root), ['1', '2'], () => {});
     expect(failuresOf(await merge())).toEqual(['uncovered p/lib/i.js:7']);
+    writeSealed(kept.path('2/shard.json'), { ...readSealed(kept.path('2/shard.json')), version: 'other' });
+    await expect(merge()).rejects.toThrow('different builds');
     kept.edit('1/shard.json', '"texts"', '"text"').write({ '2/shard.json': null });
     await expect(merge()).rejects.toThrow('missing, damaged or from another version');
   });

@@ -126,6 +126,8 @@ it("rehearses commits with today's config, and leaves the checkout as it is", as
   workspace.append('fee.js', TIP).commit('Untested');
   workspace.write({ 'old.test.js': "require('a-package-that-is-gone');\n" }).commit('Needs an old package');
   workspace.write({ 'old.test.js': null }).edit('fee.js', 'n + 1', '1 + n').commit('Tested');
+  workspace.edit('fee.js', '1 + n', '2 + n').commit('Breaks a test');
+  workspace.edit('fee.js', '2 + n', 'n + 2').commit('Finds it broken');
   workspace
     .configure({ toolAdapters: { coverage: { minPercent: 80 } }, gate: { lost: 'off' } })
     .append('fee.js', '// Unsaved work.\n');
@@ -140,6 +142,8 @@ it("rehearses commits with today's config, and leaves the checkout as it is", as
   const gate = async (cwd, base) => (await execute({ cwd, base })).report;
   const rehearsal = await rehearse({ cwd: workspace.root, last: 20, gate, log() {} });
   expect(rehearsal.commits.map(({ subject, status, gaps }) => [subject, status, gaps])).toEqual([
+    ['Finds it broken', 'skipped', 0],
+    ['Breaks a test', 'failed', 1],
     ['Tested', 'passed', 0],
     ['Needs an old package', 'skipped', 0],
     ['Untested', 'failed', 1],

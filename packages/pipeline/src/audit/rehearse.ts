@@ -6,14 +6,17 @@ import {
   CONFIG_FILES,
   defaultBranchOf,
   git,
+  listSome,
   messageOf,
   splitLines,
   tryGit,
   unique,
   UsageError,
   writeAtomically,
+  type Rehearsal,
+  type RehearsedCommit,
+  type Report,
 } from '@codedecay/core';
-import type { Rehearsal, RehearsedCommit, Report } from '@codedecay/core';
 import { gapsOf, placeOf } from '@codedecay/report';
 import { withWholeCopy } from '@codedecay/trials';
 import { ACCEPTED_FILE } from '../workspace/accepted';
@@ -70,18 +73,28 @@ export async function rehearse({ cwd, last, base, gate, log, signal }: RehearseO
       return inCopy('rev-parse', 'HEAD');
     }
 
+    async function judge(commit: string): Promise<Result> {
+      const [parent, own] = [restore(`${commit}^`), restore(commit)];
+      const report = await gate(copy, parent);
+      const failed = failedTestsOf(report);
+      if (failed.length === 0) return resultOf(report);
+      // A newer Node or package may fail a test that passed in its day.
+      restore(`${commit}^`);
+      const failedBefore = failedTestsOf(await gate(copy, own));
+      return failed.every((name) => failedBefore.includes(name))
+        ? skipped([
+            `${listSome(failed.map((name) => `"${name}"`))} fails with today's packages, and so it does before this commit.`,
+          ])
+        : resultOf(report);
+    }
+
     const commits: RehearsedCommit[] = [];
     const lines = splitLines(history);
     for (const [at, line] of lines.entries()) {
       const [commit = '', subject = ''] = line.split(/ (.*)/s, 2);
       log(`Commit ${at + 1} of ${lines.length}: ${commit.slice(0, 7)}`);
       const started = performance.now();
-      const result = await Promise.resolve()
-        .then(() => {
-          const [parent] = [restore(`${commit}^`), restore(commit)];
-          return gate(copy, parent);
-        })
-        .then(resultOf, (error: unknown) => skipped([messageOf(error)]));
+      const result = await judge(commit).catch((error: unknown) => skipped([messageOf(error)]));
       if (signal?.aborted) break;
       commits.push({ commit, subject, ...result, durationMs: Math.round(performance.now() - started) });
     }
@@ -90,6 +103,14 @@ export async function rehearse({ cwd, last, base, gate, log, signal }: RehearseO
 }
 
 type Result = Pick<RehearsedCommit, 'status' | 'gaps' | 'reasons' | 'warnings'>;
+
+function failedTestsOf({ toolAdapters }: Report): string[] {
+  return unique(
+    toolAdapters.flatMap(({ tests = [] }) =>
+      tests.filter(({ status }) => status === 'failed').map(({ name }) => name),
+    ),
+  );
+}
 
 function skipped(reasons: string[]): Result {
   return { status: 'skipped', gaps: 0, reasons: reasons.slice(0, MOST_REASONS), warnings: [] };

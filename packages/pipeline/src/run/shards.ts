@@ -63,7 +63,14 @@ export function packShard(shard: Case): Record<string, string> {
 
 /** Judges the evidence of all shards once. Nothing comes back where a folder was written without any. */
 export function judgeShards(runs: { folder: string; report: Report }[], root: string): Reported | undefined {
-  const shards = runs.flatMap((run) => unpack(run) ?? []);
+  const stored = runs.map(({ folder }) => readSealed<StoredShard>(join(folder, FILE)));
+  const builds = unique(stored.flatMap((one) => (typeof one === 'object' ? one.version : [])));
+  // Each may have split the projects in another way.
+  if (builds.length > 1)
+    throw new UsageError(
+      `The shards come from different builds of CodeDecay (${builds.join(', ')}). Run all of them with one.`,
+    );
+  const shards = runs.flatMap((run, at) => unpack(run, stored[at]) ?? []);
   const [first] = shards;
   if (!first || shards.length < runs.length) return undefined;
 
@@ -111,9 +118,11 @@ export function judgeShards(runs: { folder: string; report: Report }[], root: st
   return toReported(verdict, root);
 }
 
-function unpack({ folder, report }: { folder: string; report: Report }): StoredShard | undefined {
+function unpack(
+  { folder, report }: { folder: string; report: Report },
+  stored?: StoredShard | string,
+): StoredShard | undefined {
   const path = join(folder, FILE);
-  const stored = readSealed<StoredShard>(path);
   if (typeof stored === 'object' && stored.version === BUILD && stored.plan.runId === report.runId)
     return stored;
   // Reports alone cannot decide a line that a shard has left to the merge.

@@ -77,7 +77,10 @@ export class OldTests {
 
   /** Those whose assertions or inputs have changed. `whole` is the run of all that `start` chose. */
   async runSuspects(whole: OldRun): Promise<OldRun | undefined> {
-    const suspects = this.baseFiles.filter(({ keepsExpectations }) => !keepsExpectations);
+    // One that no longer loads has been taken out, and proves nothing.
+    const suspects = this.baseFiles.filter(
+      ({ file, blob, keepsExpectations }) => !keepsExpectations && !(blob && this.overlay[file] === null),
+    );
     if (suspects.length === 0) return undefined;
     const files = this.testsThatLoad(suspects);
     // A test that is itself as it was may still call a helper that is not.

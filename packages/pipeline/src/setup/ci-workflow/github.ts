@@ -154,7 +154,8 @@ export function githubWorkflow(steps: Steps, isAudit = false): object {
     ...gating,
     name: 'CodeDecay audit',
     on,
-    concurrency: undefined,
+    // Each audit carries on the history of the one before it.
+    concurrency: { group: '${{ github.workflow }}' },
     permissions: { actions: 'read', contents: 'read' },
     jobs,
   };
