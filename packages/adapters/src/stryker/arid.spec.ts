@@ -59,3 +59,18 @@ it.each(LEFT_OUT)('leaves out %s: %s', (name, text) => {
 it.each(KEPT)('still mutates %s', (text, replacement) => {
   expect(mutantsOf(text)).toContainEqual(expect.objectContaining({ replacement, status: 'undecided' }));
 });
+
+it('counts the small mutants of a pattern only where a test kills them', async () => {
+  const report = await createWorkspace({
+    'package.json': { scripts: { test: 'jest' } },
+    'a.test.js': "test('a', () => expect(require('./a').exec('aabbccdde')[0]).toBe('aabbccdde'));",
+  })
+    .withTools()
+    .configure({ toolAdapters: { stryker: true } })
+    .commit()
+    .write({ 'a.js': 'module.exports = /a+b+c+d+e+/;\n' })
+    .execute({ base: 'main' });
+  expect(report.toolAdapters[0].summary).toContain(
+    '4 of 4 mutants (100%). Mutants left out: 1 (small-pattern).',
+  );
+});

@@ -8,6 +8,8 @@ export interface AridRule {
   says: string;
   example: string;
   holds(site: Site): boolean;
+  /** Tests kill most of its mutants, and the score would fall without those. So only the survivors are left out. */
+  keepsKills?: boolean;
 }
 
 const LOGGING =
@@ -153,7 +155,8 @@ export const ARID_RULES: AridRule[] = [
   },
   {
     name: 'small-pattern',
-    says: `The mutants of one regular expression after its first ${MOST_OF_A_PATTERN}, apart from those that drop an anchor`,
+    says: `The mutants of one regular expression after its first ${MOST_OF_A_PATTERN}, unless they drop an anchor. These are tried, and count where a test kills them`,
+    keepsKills: true,
     example: 'pattern = /a+b+c+d+e+/;',
     holds: ({ path: [node], mutator, replacement, rank, codeOf }) => {
       const withoutAnchors = (pattern: string) => pattern.replace(/\s|(?<![[\\])[$^]/g, '');

@@ -1,4 +1,4 @@
-import { isAlive, listSome, plural, type Mutant, type MutationTargets } from '@codedecay/core';
+import { isAlive, isKilled, listSome, plural, type Mutant, type MutationTargets } from '@codedecay/core';
 import { Trials } from '@codedecay/trials';
 import { findIdleTests } from './idle-tests';
 import { maker } from './make';
@@ -7,6 +7,7 @@ import { writeMutationJson } from '../formats/mutation-json';
 import { idOf, onLastOperand } from './faults';
 import { listMutants, type Listing } from './list';
 import type { DrivenPlan } from './plan';
+import { ARID_RULES } from './arid';
 
 type Context = CollectContext<unknown>;
 
@@ -23,7 +24,9 @@ export async function mutate(
   if (listing.leftOut.length === Object.keys(targets).length) return { skipped: leftOut[0] };
 
   const make = maker(context);
-  const faults = listing.mutants.filter(({ status }) => status !== 'ignored').map(make);
+  const isWanted = ({ status, leftOut }: Mutant) =>
+    status !== 'ignored' || ARID_RULES.some(({ name, keepsKills }) => keepsKills && name === leftOut);
+  const faults = listing.mutants.filter(isWanted).map(make);
   const decisions = await trials.decide(faults);
   const listed = new Set(listing.mutants.map(idOf));
   const variants = new Map<MadeFault, MadeFault>();
@@ -39,6 +42,7 @@ export async function mutate(
   const mutants = faults.map((given): Mutant => {
     const fault = variants.get(given) ?? given;
     const mutant = { ...fault.mutant, ...decisions.get(fault) };
+    if (mutant.leftOut) return isKilled(mutant) ? { ...mutant, leftOut: undefined } : fault.mutant;
     return isAlive(mutant) ? { ...mutant, edits: fault.edits } : mutant;
   });
   if (mutants.length > 0 && mutants.every(({ status }) => status === 'invalid'))
@@ -48,7 +52,7 @@ export async function mutate(
     writeMutationJson(context.folder, plan.reportPath, mutants, context.secrets.maskValues);
   return {
     ...report,
-    mutants: [...mutants, ...listing.mutants.filter((mutant) => mutant.leftOut)],
+    mutants: [...mutants, ...listing.mutants.filter((mutant) => mutant.leftOut && !isWanted(mutant))],
     idleTests,
     reports: [{ kind: 'mutation-json', path: plan.reportPath }],
     warnings: [...leftOut, ...(report.warnings ?? [])],
