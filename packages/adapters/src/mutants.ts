@@ -1,5 +1,6 @@
 // What the adapters that make mutants have in common.
 import { fileKindOf, percent, positiveInteger, slack } from '@codedecay/core';
+import type { LineRange, Span } from '@codedecay/core';
 import * as z from 'zod';
 import type { CollectContext } from './adapter';
 
@@ -20,4 +21,26 @@ export function filesToMutate({ check, change, sourceFiles, engine }: CollectCon
   return (change.focus ? Object.keys(change.focus) : all()).filter(
     (file) => !engine.baseline()?.coverage?.excluded.includes(file),
   );
+}
+
+/** Turns a mutant's lines and columns into offsets, and back. */
+export function placesIn(text: string) {
+  const starts = [
+    0,
+    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
+  ];
+  return {
+    offsetOf: (line: number, column = 1) =>
+      Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length),
+    placeOf(offset: number) {
+      const at = starts.findLastIndex((start) => start <= offset);
+      return { line: at + 1, column: offset - (starts[at] ?? 0) + 1 };
+    },
+  };
+}
+
+export function toSpan(range: LineRange | Span): Required<Span> {
+  const given: Span = Array.isArray(range) ? { line: range[0], endLine: range[1] } : range;
+  const { line, column = 1, endLine = line, endColumn = Number.MAX_SAFE_INTEGER } = given;
+  return { line, column, endLine, endColumn };
 }

@@ -18,8 +18,7 @@ import { runnerOf, unguardedFiles } from '@codedecay/suites';
 import { cacheFolder, type Fault } from '@codedecay/trials';
 import type { CollectContext, MadeFault } from '../adapter';
 import { diffOf } from '../formats/mutation-json';
-import { placesIn } from '../stryker/faults';
-import { toSpan } from '../stryker/ranges';
+import { placesIn, toSpan } from '../mutants';
 
 /** By language: the program that lists its mutants with the language's own parser. */
 const LISTERS: Record<string, string[]> = {

@@ -7,28 +7,13 @@ import {
   type TextEdit,
 } from '@codedecay/core';
 import type { Fault } from '@codedecay/trials';
+import { placesIn } from '../mutants';
 
 const LOOSE = /^(Logical|Binary|Conditional|Assignment|Sequence|Await|Yield|TSAs|TSSatisfies)Expression$/;
 const TIGHT = /^(Logical|Binary|Unary|Await|(Optional)?Member|TS\w+)Expression$/;
 
 export function idOf({ file, line, column, endLine, endColumn, replacement }: Mutant): string {
   return JSON.stringify([file, line, column, endLine, endColumn, replacement]);
-}
-
-/** Turns Stryker's lines and columns into offsets, and back. */
-export function placesIn(text: string) {
-  const starts = [
-    0,
-    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
-  ];
-  return {
-    offsetOf: (line: number, column = 1) =>
-      Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length),
-    placeOf(offset: number) {
-      const at = starts.findLastIndex((start) => start <= offset);
-      return { line: at + 1, column: offset - (starts[at] ?? 0) + 1 };
-    },
-  };
 }
 
 /** Makes the mutants of one file into edits of its text. */

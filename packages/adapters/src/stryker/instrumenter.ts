@@ -1,8 +1,8 @@
 import { languageOf, readText, type Folder, type MutationTargets, type Span } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import type { DrivenPlan } from './plan';
-import { toSpan } from './ranges';
 import { askLister, type Answer, type ListRequest, type Location } from './lister';
+import { toSpan } from '../mutants';
 
 /** Starts the listing, which needs no test to have run, so that it is ready when the check's turn comes. */
 export function listAhead(

@@ -13,12 +13,11 @@ import {
 } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import { answerFor } from './instrumenter';
-import { placesIn } from './faults';
 import type { DrivenPlan } from './plan';
-import { toSpan } from './ranges';
 import { ARID_RULES } from './arid';
 import { siteFinder } from './site';
 import type { StrykerOptions } from './lister';
+import { placesIn, toSpan } from '../mutants';
 
 export interface Listing {
   /** Each is `ignored`, or else `undecided`. */

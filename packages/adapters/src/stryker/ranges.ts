@@ -70,12 +70,6 @@ function spanOf(node: SyntaxNode): Span {
   };
 }
 
-export function toSpan(range: MutationRange): Required<Span> {
-  const given: Span = Array.isArray(range) ? { line: range[0], endLine: range[1] } : range;
-  const { line, column = 1, endLine = line, endColumn = Number.MAX_SAFE_INTEGER } = given;
-  return { line, column, endLine, endColumn };
-}
-
 /** A range as the end of a `mutate` pattern, where columns count from 0. */
 export function formatMutationRange(range: MutationRange): string {
   if (Array.isArray(range)) return `${range[0]}-${range[1]}`;

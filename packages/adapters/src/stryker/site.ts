@@ -1,5 +1,5 @@
 import { groupBy, memoize, parseScript, pathTo, type Mutant, type SyntaxNode } from '@codedecay/core';
-import { placesIn } from './faults';
+import { placesIn } from '../mutants';
 
 /** A mutant in its surroundings. */
 export interface Site {

@@ -6,9 +6,9 @@
 const MACROS = /^(define(Props|Emits|Model|Options|Slots|PageMeta)|withDefaults)$/;
 
 /**
- * @param {{ node: Node, parent: Node }} path
+ * @param {{ node: Node }} path
  */
-export function whyIgnored({ node, parent }) {
+export function whyIgnored({ node }) {
   if (node.type === 'CallExpression' && MACROS.test(nameOf(node.callee))) return "A compiler's macro";
   if (node.type === 'IfStatement' && nameOf(node.test) === 'import.meta.vitest') return 'Tests in the source';
   return undefined;

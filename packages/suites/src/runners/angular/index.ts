@@ -57,7 +57,7 @@ export const angular: TestRunner = {
   prepare(run, context) {
     const { builder, engine, runnerConfig } = optionsOf(run.suite);
     const { workspace } = run.folder;
-    if (engine === 'vitest') vitest.prepare?.(run, context);
+    if (engine === 'vitest') void vitest.prepare?.(run, context);
     for (const name of [CONFIGS[engine], EXECUTOR]) placeInside(import.meta.dirname, name, run.out);
     const request = { builder, runnerConfig: runnerConfig && workspace.path(runnerConfig) };
     writeFileSync(join(run.out, 'angular.request.json'), JSON.stringify(request));
