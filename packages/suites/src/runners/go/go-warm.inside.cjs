@@ -81,7 +81,10 @@ function serve(flags) {
       );
       const first = pass(binary, cwd, names, {});
       await answer(address, first, async (request) =>
-        pass(binary, cwd, names, { ...request, limitMs: request.limitMs && request.limitMs + first.durationMs }),
+        pass(binary, cwd, names, {
+          ...request,
+          limitMs: request.limitMs && request.limitMs + first.durationMs,
+        }),
       );
       return [];
     },
