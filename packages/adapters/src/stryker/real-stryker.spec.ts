@@ -150,7 +150,7 @@ describe('Stryker', () => {
     expect(workspace.read('src/free.js')).toBe(free(100));
   });
 
-  it('removes a call that holds no other mutant, as Stryker 10 does, unless a comment forbids it', async () => {
+  it('removes each call whose result is not used, unless a comment forbids it', async () => {
     const source =
       'export function note(list, n) {\n  list.push(n);\n  list.push(n + 1);\n  // Stryker disable next-line CallExpression\n  list.push(n);\n}\n';
     const test = "import { note } from './note.js';\ntest('notes', () => note([], 1));\n";
@@ -169,6 +169,7 @@ describe('Stryker', () => {
     ).toEqual([
       [1, 'BlockStatement', '{}'],
       [2, 'CallExpression', ';'],
+      [3, 'CallExpression', ';'],
       [3, 'ArithmeticOperator', 'n - 1'],
     ]);
   });

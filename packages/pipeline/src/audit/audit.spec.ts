@@ -149,7 +149,7 @@ it("rehearses commits with today's config, and leaves the checkout as it is", as
     ['Untested', 'failed', 1],
   ]);
   expect(renderRehearsal(rehearsal)).toMatch(
-    /^## 1 of the last 3 commits of main would have been red[^]*No test calls `exports.tip`/,
+    /^## 2 of the last 5 commits of main would have been red[^]*No test calls `exports.tip`/,
   );
   expect(state()).toEqual(before);
 });

@@ -81,7 +81,7 @@ it('accepts the faults of one gap one by one, names each, and rechecks all that 
   const test = (body) => `const { count } = require('./src/words');\ntest('counts', () => { ${body} });\n`;
   const workspace = createWorkspace({ 'package.json': { scripts: { test: 'jest' } } })
     .withTools()
-    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .configure({ toolAdapters: { coverage: true, stryker: { skipArid: false } } })
     .commit()
     .write({
       'src/words.js': 'exports.count = (text) => {\n  return text.split(/ +/).filter(Boolean).length;\n};\n',
