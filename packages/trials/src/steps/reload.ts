@@ -126,11 +126,12 @@ export class Reloads {
     const started = performance.now();
     const worker = await warmth?.runner.open(lane.pathOf(file), true, experiment.controlLimitMs);
     const events = experiment.undoPass(lane);
-    experiment.tester.context.signal?.throwIfAborted();
     if (typeof worker !== 'object' || Array.isArray(worker))
       return this.fall(file, 'the file cannot be reloaded');
 
     try {
+      // A worker that nobody closes would block a runner that outlives this check.
+      experiment.tester.context.signal?.throwIfAborted();
       const { tests, isBroken, durationMs } = worker.first;
       if (isBroken || tests.some(({ status }) => status === 'failed'))
         return this.fall(file, 'the tests fail with switches in the source');
