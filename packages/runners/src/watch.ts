@@ -6,10 +6,10 @@ import {
   languageOf,
   looksLikeUnitTest,
   messageOf,
+  type Folder,
   type Project,
   type Report,
 } from '@codedecay/core';
-import type { Folder } from '@codedecay/core';
 import {
   findWorkspaceRoot,
   gapsClosedBy,
@@ -74,16 +74,15 @@ export async function watch(
     return closed.length > 0 ? { ...run.report, findings } : undefined;
   }
 
-  async function check([file, ...others]: string[], lanes: Lanes, signal: AbortSignal): Promise<void> {
-    const first =
-      last && file && others.length === 0 && (await preview(file, last, lanes, signal).catch(() => {}));
+  async function check(files: string[], lanes: Lanes, signal: AbortSignal): Promise<void> {
+    const [file, other] = files;
+    const first = last && file && !other && (await preview(file, last, lanes, signal).catch(() => {}));
     signal.throwIfAborted();
     if (first) observer.onReport(first, false);
 
     const folder = openFolder(root);
     const runner = chooseRunner({ folder, signal, output() {} });
-    if (!projects || [file ?? '', ...others].some((one) => CHANGES_PROJECTS.test(one)))
-      projects = await runner.projects();
+    if (!projects || files.some((one) => CHANGES_PROJECTS.test(one))) projects = await runner.projects();
     const workspace = openWorkspace(folder, projects);
     const host: Placement = {
       select(checks, scope) {

@@ -16,6 +16,7 @@ const LOGGING =
   /(^|\.)(console|_?log|_?logger)\??\.(log|trace|debug|verbose|info|warn|warning|error|fatal)$|^debug$/i;
 const TELEMETRY =
   /(^|\.)(_?(metrics|statsd|telemetry|analytics)\??\.\w+|Sentry\.(capture\w+|addBreadcrumb)|span\??\.(setAttributes?|addEvent))$/;
+const REPORTING = new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i');
 const GLOBAL = '(window|document|navigator|self|global|globalThis|process|Deno|Bun|Buffer|require|module)';
 const PLATFORM_TEST = new RegExp(
   `^(typeof(${GLOBAL}\\.)?${GLOBAL}|process\\.(platform|arch)|(os\\.)?platform\\(\\))[!=]==?['"]\\w+['"]$`,
@@ -38,10 +39,7 @@ export const ARID_RULES: AridRule[] = [
     name: 'telemetry',
     says: 'The same for `metrics`, `statsd`, `telemetry`, `analytics`, `Sentry` and `span`',
     example: "metrics.count('orders', n + 1);",
-    holds: (site) =>
-      site.path.some((node) =>
-        onlyCalls(node, new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i'), site),
-      ),
+    holds: (site) => site.path.some((node) => onlyCalls(node, REPORTING, site)),
   },
   {
     name: 'error-wording',

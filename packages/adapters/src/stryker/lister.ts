@@ -53,7 +53,7 @@ export async function askLister(request: ListRequest, cwd: string, lifetime: Abo
     return (shared.get(lifetime) as Ask)(request);
   }
   const own = new AbortController();
-  const signal = AbortSignal.any([lifetime, own.signal, AbortSignal.timeout(LISTING_MS)]);
+  const signal = AbortSignal.any([lifetime, own.signal]);
   return start(cwd, signal)(request).finally(() => own.abort());
 }
 
@@ -73,10 +73,12 @@ function start(cwd: string, signal: AbortSignal, onEnd?: () => void): Ask {
   let count = 0;
   return async (request) => {
     const number = ++count;
+    const watchdog = setTimeout(() => child.kill(), LISTING_MS);
     const answer = await new Promise<Answer | string>((resolve) => {
       waiting.set(number, resolve);
       child.send([number, request]);
     });
+    clearTimeout(watchdog);
     waiting.delete(number);
     if (typeof answer !== 'string') return answer;
     throw new CheckFailure('no-evidence', `Stryker could not list the mutants: ${keepStart(answer, 400)}`);
