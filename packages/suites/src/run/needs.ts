@@ -24,7 +24,7 @@ export function findInstallProblem(
   const missing = (runner.packages?.(suite, folder, coverage) ?? []).filter(
     (name) => !(runner.isInstalled?.(name, folder) ?? folder.installed(name)),
   );
-  if (missing.length === 0) return runner.findProblem?.(suite, folder);
+  if (missing.length === 0) return runner.findProblem?.(suite, folder, coverage);
   const packages = missing.map((name) => runner.installAs?.(name, folder) ?? name);
   const home = runner.installIn?.(folder) ?? folder.workspace;
   const install = installCommand(home, packages);

@@ -29,7 +29,7 @@ export interface TestRunner {
   /** The folder whose `package.json` should get it. By default, the top of the workspace. */
   installIn?(folder: Folder): Folder;
   /** What it lacks that is no npm package. */
-  findProblem?(suite: Suite, folder: Folder): InstallProblem | undefined;
+  findProblem?(suite: Suite, folder: Folder, coverage: boolean): InstallProblem | undefined;
   /** Prints the toolchain's versions, the main one first. All of the output enters the cache key. */
   versionCommand?(suite: Suite, folder: Folder): string;
   /** Workspace-relative files or globs that it reads, beside its config and the project. */

@@ -13,9 +13,13 @@ import { declaredIn, packageOf, pipRequirements } from './project-files';
 
 const PIP_INSTALL = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check'];
 
-export function findPytestProblem(suite: Suite, folder: Folder): InstallProblem | undefined {
+export function findPytestProblem(
+  suite: Suite,
+  folder: Folder,
+  coverage: boolean,
+): InstallProblem | undefined {
   const environment = environmentOf(suite, folder);
-  const missing = unique(['pytest', 'coverage', ...optionOf(suite, 'with')]).filter(
+  const missing = unique(['pytest', ...(coverage ? ['coverage'] : []), ...optionOf(suite, 'with')]).filter(
     (requirement) => !isThere(packageOf(requirement), environment),
   );
   return missing.length > 0 ? problemOf(missing, suite, environment) : undefined;
