@@ -23,22 +23,6 @@ export function filesToMutate({ check, change, sourceFiles, engine }: CollectCon
   );
 }
 
-/** Turns a mutant's lines and columns into offsets, and back. */
-export function placesIn(text: string) {
-  const starts = [
-    0,
-    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
-  ];
-  return {
-    offsetOf: (line: number, column = 1) =>
-      Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length),
-    placeOf(offset: number) {
-      const at = starts.findLastIndex((start) => start <= offset);
-      return { line: at + 1, column: offset - (starts[at] ?? 0) + 1 };
-    },
-  };
-}
-
 export function toSpan(range: LineRange | Span): Required<Span> {
   const given: Span = Array.isArray(range) ? { line: range[0], endLine: range[1] } : range;
   const { line, column = 1, endLine = line, endColumn = Number.MAX_SAFE_INTEGER } = given;

@@ -14,6 +14,22 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+/** Turns lines and columns, counted from 1, into offsets, and back. */
+export function placesIn(text: string) {
+  const starts = [
+    0,
+    ...[...text.matchAll(/\r\n|[\r\n\u2028\u2029]/g)].map(({ index, 0: end }) => index + end.length),
+  ];
+  return {
+    offsetOf: (line: number, column = 1) =>
+      Math.min((starts[line - 1] ?? text.length) + column - 1, starts[line] ?? text.length),
+    placeOf(offset: number) {
+      const at = starts.findLastIndex((start) => start <= offset);
+      return { line: at + 1, column: offset - (starts[at] ?? 0) + 1 };
+    },
+  };
+}
+
 export function firstLine(text: string): string {
   return text.trimStart().split('\n', 1)[0]?.trim() ?? '';
 }

@@ -1,4 +1,5 @@
-import { stemOf } from '@codedecay/core';
+import { readFileSync } from 'node:fs';
+import { isScript, stemOf } from '@codedecay/core';
 import { canStayWarm } from '@codedecay/suites';
 import type { TrialContext } from './in-copy';
 import { warmKey } from './lanes/warm-key';
@@ -22,7 +23,15 @@ export function giveHeadStart(context: TrialContext, changed: string[]): void {
     const files = runner?.hello.files ?? [];
     const file =
       files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];
-    if (file) await runner?.run([file], LIMIT_MS, { skipsTests: true });
+    const own = file && lane.fileAt(file);
+    if (own) {
+      // With a file that its cache knows, a compiler would put off most of its start.
+      lane.lay({
+        [own]: Buffer.concat([readFileSync(file), Buffer.from(isScript(own) ? `\n// ${Date.now()}\n` : '')]),
+      });
+      await runner?.prime(file, LIMIT_MS);
+      lane.lay({});
+    }
     lane.log.enter('clean');
     lane.copy.reset();
     lane.events(context);

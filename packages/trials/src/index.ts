@@ -10,6 +10,6 @@ export { Lanes } from './lanes/lanes';
 export { Memory } from './memory/memory';
 export { MEMORY_FOLDER } from './memory/store';
 export { InputReader } from './trace/inputs';
-export { idOfSuite, isolatesFiles, testsThatUse } from './trace/trace';
+export { idOfSuite, isolatesFiles, mayRunTwice, testsThatUse } from './trace/trace';
 export { watchSuite, type Traced } from './trace/watch';
 export { Trials } from './trials';

@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import {
+  linesOf,
+  placesIn,
   CheckFailure,
   didRun,
   firstLine,
@@ -17,6 +20,7 @@ import {
   type TestResult,
 } from '@codedecay/core';
 import { canStayWarm, handCommand, hasFailed, hasRun } from '@codedecay/suites';
+import pLimit from 'p-limit';
 import { findIdleIn, type IdleSearch } from './steps/idle';
 import { withMaskedName, type Tester } from './context';
 import { Budget } from './faults/budget';
@@ -81,34 +85,11 @@ export class Trials {
   async decide(faults: Fault[], { onlyKills = false } = {}): Promise<Map<Fault, Decision>> {
     const isOpen = (fault: Fault) => !isSettled(this.decisionOn(fault));
     if (!this.suites.some(({ experiment }) => experiment)) this.showProgress(faults);
-    for (const entry of this.suites) {
-      const open = inTurns(faults).filter(isOpen);
-      if (open.length === 0 || this.failing.length > 0) break;
-      const isOwn = entry.context === this.context;
-      try {
-        const { experiment, recall } = await this.open(entry);
-        const failing = experiment.tester.tests.filter(hasFailed);
-        if (isOwn && failing.length > 0) this.failing = failing;
-        if (failing.length > 0) throw new CheckFailure('nonzero-exit', 'Its tests fail.');
-        const isRun = (fault: Fault) => this.isRunBy(entry.context, fault);
-        this.remembered += await tryInSuite(experiment, {
-          faults: open,
-          owner: this.context,
-          recall,
-          isRun,
-          hasSurvived: (fault) =>
-            this.suites.some(
-              (other) => other !== entry && other.experiment?.outcomes.get(fault)?.status === 'survived',
-            ),
-          onlyKills,
-        });
-      } catch (error) {
-        // Another project's own check says what is wrong with its suite.
-        if (this.failing.length > 0) break;
-        if (isOwn || !(error instanceof CheckFailure) || this.context.signal?.aborted) throw error;
-        entry.hasBroken = true;
-      }
-    }
+    const tryIn = (entry: Entry) => this.tryIn(entry, inTurns(faults).filter(isOpen), onlyKills);
+    const own = this.suites.filter(({ context }) => context === this.context);
+    for (const entry of own) await tryIn(entry);
+    // Few faults are left by now, and each other suite costs a start.
+    await pLimit(availableParallelism()).map(this.suites.slice(own.length), tryIn);
     this.context.signal?.throwIfAborted();
     return new Map(faults.map((fault) => [fault, this.decisionOn(fault)]));
   }
@@ -153,6 +134,35 @@ export class Trials {
       ),
       summary: this.describe(all),
     };
+  }
+
+  private async tryIn(entry: Entry, faults: Fault[], onlyKills: boolean): Promise<void> {
+    if (faults.length === 0 || this.failing.length > 0) return;
+    const isOwn = entry.context === this.context;
+    try {
+      const { experiment, recall } = await this.open(entry);
+      const failing = experiment.tester.tests.filter(hasFailed);
+      if (isOwn && failing.length > 0) this.failing = failing;
+      if (failing.length > 0) throw new CheckFailure('nonzero-exit', 'Its tests fail.');
+      const remembered = await tryInSuite(experiment, {
+        faults,
+        owner: this.context,
+        recall,
+        isRun: (fault) => this.isRunBy(entry.context, fault),
+        isFarFrom: (fault) => !isOwn && this.isFarFrom(entry.context, fault),
+        hasSurvived: (fault) =>
+          this.suites.some(
+            (other) => other !== entry && other.experiment?.outcomes.get(fault)?.status === 'survived',
+          ),
+        onlyKills,
+      });
+      this.remembered += remembered;
+    } catch (error) {
+      // Another project's own check says what is wrong with its suite.
+      if (this.failing.length > 0) return;
+      if (isOwn || !(error instanceof CheckFailure) || this.context.signal?.aborted) throw error;
+      entry.hasBroken = true;
+    }
   }
 
   /** A fault counts from its first result on, so that the number never falls. */
@@ -206,6 +216,18 @@ export class Trials {
       : tester === this.context
         ? undefined
         : false;
+  }
+
+  /** Its coverage has measured the fault's file, and no line has run of the part that the fault is in. */
+  private isFarFrom(tester: TrialContext, { file, edits, place = edits[0] }: Fault): boolean {
+    const { coverage, failure } = tester.baseline() ?? {};
+    const own = coverage?.credited?.[file];
+    if (!own || failure || !place) return false;
+    const [outline, { placeOf }] = [outlineOf(file, this.textOf(file)), placesIn(this.textOf(file))];
+    const runs = linesOf([placeOf(place.start).line, placeOf(place.end).line]).map((line) =>
+      didRun(own, outline, line),
+    );
+    return runs.includes(false) && !runs.includes(true);
   }
 
   private describe(experiments: Experiment[]): string | undefined {

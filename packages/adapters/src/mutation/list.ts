@@ -13,12 +13,13 @@ import {
   type Mutant,
   type MutationTargets,
   type Suite,
+  placesIn,
 } from '@codedecay/core';
 import { runnerOf, unguardedFiles } from '@codedecay/suites';
 import { cacheFolder, type Fault } from '@codedecay/trials';
 import type { CollectContext, MadeFault } from '../adapter';
 import { diffOf } from '../formats/mutation-json';
-import { placesIn, toSpan } from '../mutants';
+import { toSpan } from '../mutants';
 
 /** By language: the program that lists its mutants with the language's own parser. */
 const LISTERS: Record<string, string[]> = {

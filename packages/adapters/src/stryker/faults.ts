@@ -5,9 +5,9 @@ import {
   type SyntaxNode,
   type SyntaxTree,
   type TextEdit,
+  placesIn,
 } from '@codedecay/core';
 import type { Fault } from '@codedecay/trials';
-import { placesIn } from '../mutants';
 
 const LOOSE = /^(Logical|Binary|Conditional|Assignment|Sequence|Await|Yield|TSAs|TSSatisfies)Expression$/;
 const TIGHT = /^(Logical|Binary|Unary|Await|(Optional)?Member|TS\w+)Expression$/;

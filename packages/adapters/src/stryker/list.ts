@@ -10,6 +10,7 @@ import {
   type Mutant,
   type MutationTargets,
   type Span,
+  placesIn,
 } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import { answerFor } from './instrumenter';
@@ -17,7 +18,7 @@ import type { DrivenPlan } from './plan';
 import { ARID_RULES } from './arid';
 import { siteFinder } from './site';
 import type { StrykerOptions } from './lister';
-import { placesIn, toSpan } from '../mutants';
+import { toSpan } from '../mutants';
 
 export interface Listing {
   /** Each is `ignored`, or else `undecided`. */

@@ -1,5 +1,12 @@
-import { groupBy, memoize, parseScript, pathTo, type Mutant, type SyntaxNode } from '@codedecay/core';
-import { placesIn } from '../mutants';
+import {
+  groupBy,
+  memoize,
+  parseScript,
+  pathTo,
+  type Mutant,
+  type SyntaxNode,
+  placesIn,
+} from '@codedecay/core';
 
 /** A mutant in its surroundings. */
 export interface Site {

@@ -15,10 +15,9 @@ import {
   type Evidence,
   type Folder,
 } from '@codedecay/core';
-import { giveHeadStart, Lanes, type Baseline } from '@codedecay/trials';
+import { giveHeadStart, Lanes, mayRunTwice, type Baseline } from '@codedecay/trials';
 import pLimit from 'p-limit';
 import { LOCK_TOKEN, type PlannedCheck, type RunPlan } from '../plan/run-plan';
-import { REPLAY } from '../plan/replay';
 import { createContext, createWorkshop, type CollectOptions } from './context';
 import { Ledger } from './ledger';
 import { dependencyFinder } from '../workspace/graph';
@@ -42,7 +41,7 @@ export interface CollectAllOptions extends Progress {
   baseline?: Baseline;
 }
 
-/** Collects checks from their key files: projects side by side, and each project's checks in order. */
+/** Collects checks from their key files: projects side by side, and also a project's trials. */
 export async function collectAll(
   workspace: Folder,
   plan: RunPlan,
@@ -101,15 +100,18 @@ export async function collectAll(
   }
 
   async function collectStage(stage: PlannedCheck[], lanes: Lanes): Promise<void> {
-    // A replay starts with a run of its own, which need not wait for the project's mutants.
-    const isReplay = ({ kind, hasTrials }: PlannedCheck) => kind === REPLAY && hasTrials;
-    const chains = [...groupBy(stage, (check) => (isReplay(check) ? check : check.project)).values()];
+    const chains = [...groupBy(stage, ({ project }) => project).values()];
     // Test runners start workers of their own, and on a crowded machine tests time out.
     const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
     const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length, most));
     const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
     await pLimit(parallel).map(chains, async (chain) => {
-      for (const check of chain) await collectOne(check, lanes, cores);
+      const trying = chain.filter(({ hasTrials, suites }) => hasTrials && suites.length > 0);
+      // The lanes give each of them its share.
+      const beside =
+        trying.length > 1 && mayRunTwice(ledger.evidenceOf(`${trying[0]?.project}:coverage`)) ? trying : [];
+      for (const check of chain.filter((one) => !beside.includes(one))) await collectOne(check, lanes, cores);
+      await Promise.all(beside.map((check) => collectOne(check, lanes, cores)));
     });
   }
 

@@ -178,6 +178,10 @@ export class Lane {
     return (this.warmth = { key, runner, preloaded, startMs: performance.now() - started });
   }
 
+  isWarmFor(key: string | undefined): boolean {
+    return this.warmth !== undefined && this.warmth.key === key && this.warmth.runner.isAlive;
+  }
+
   /** Changes the files under a warm runner. */
   lay(overlay: Overlay, allowed: Iterable<string> = []): void {
     for (const path of this.copy.lay(overlay)) this.warmth?.runner.changed.add(path);

@@ -7,27 +7,16 @@ import { differencesOf, withEntry, type FolderEntry } from '../copy/tree';
 import { startOf } from '../copy/copy';
 import { privateFolder, takePlace } from '../copy/places';
 import { Lane } from './lane';
+import { Room } from './room';
 import { withResolvers } from './warm-runner';
 
-export type Job = (lane: Lane) => Promise<void>;
-
-export interface Work {
-  /** A lane whose runner is warm under this key is taken first. */
-  key?: string;
-  /** How many lanes it has use for. */
-  most: number;
-  /** Makes a lane ready. Where the other lanes finish first, nobody waits for it. */
-  prepare?(lane: Lane, isExtra: boolean): Promise<unknown>;
-  /** The work ends when there is no next job and none is running. */
-  next(): Job | undefined;
-}
-
-const POLL_MS = 10;
+export const POLL_MS = 10;
 /** So many more runners than there are cores may stay warm, and idle. */
 const SPARE_LANES = 2;
 
-/** The copies of one workspace, of which one for each core is busy at a time. All checks of a process share them. */
+/** The copies of one workspace, of which as many are busy as there is room for. All checks of a process share them. */
 export class Lanes {
+  private readonly all: Lane[] = [];
   private readonly free: Lane[] = [];
   private readonly busy = new Set<Promise<unknown>>();
   private readonly early = new Map<string | undefined, Promise<void>>();
@@ -35,6 +24,9 @@ export class Lanes {
   /** It ends the runners that are still starting when all work is done. */
   readonly signal = this.closing.signal;
   private readonly original = lazy(() => realpathSync(this.root));
+  private readonly room = new Room();
+  /** How many wait for their first lane. */
+  private waiting = 0;
   private start?: FolderEntry;
 
   /** No copy is made before one is needed. `signal` ends the runners at once. */
@@ -79,17 +71,26 @@ export class Lanes {
   /** Makes a lane ready for work that has yet to come. Nobody waits for it but that work. */
   prepare(key: string, work: (lane: Lane) => Promise<void>): void {
     // Whatever is wrong shows again, and is reported, when the work comes.
-    const isWarm = this.free.some(({ warmth }) => warmth?.key === key && warmth.runner.isAlive);
-    if (this.hasRoom && !isWarm)
+    if (this.hasRoom && !this.hasFree(key))
       this.early.set(
         key,
-        this.take(work, key).catch(() => {}),
+        this.occupy(work, key).catch(() => {}),
       );
   }
 
   /** Waits for a lane, and has it to itself. */
   async take<Result>(work: (lane: Lane) => Promise<Result>, key?: string): Promise<Result> {
-    while (!this.hasRoom) await Promise.race(this.busy);
+    await this.early.get(key);
+    const since = performance.now();
+    while (this.isWorthWaiting(key, since)) await delay(POLL_MS);
+    this.waiting++;
+    while (!this.hasRoom) await delay(POLL_MS);
+    this.waiting--;
+    return this.occupy(work, key);
+  }
+
+  /** Takes a lane at once, also where there is no room. */
+  async occupy<Result>(work: (lane: Lane) => Promise<Result>, key?: string): Promise<Result> {
     const rank = ({ warmth }: Lane) => (!warmth?.runner.isAlive ? 1 : warmth.key === key ? 0 : 2);
     this.free.sort((a, b) => rank(a) - rank(b) || a.copy.place.localeCompare(b.copy.place));
     // Another suite's runner may be wanted again, and a copy costs less than its start.
@@ -99,9 +100,11 @@ export class Lanes {
     const found = isSpared ? undefined : this.free.shift();
     const { promise: held, resolve } = withResolvers<void>();
     this.busy.add(held);
+    this.room.forget();
     let lane = found;
     try {
       lane ??= new Lane(await takePlace(), this.original(), (this.start ??= startOf(this.original())));
+      if (!found) this.all.push(lane);
       return await work(lane);
     } finally {
       if (lane) this.free.push(lane);
@@ -110,30 +113,29 @@ export class Lanes {
     }
   }
 
-  /** Does some work on one lane, and on more whenever they are free. */
-  async share({ key, most, prepare, next }: Work): Promise<void> {
-    await this.early.get(key);
-    const errors: unknown[] = [];
-    let [joined, running, isDone] = [0, 0, false];
-    let prepared = 0;
-    const join = async (lane: Lane) => {
-      if (!isDone) await prepare?.(lane, prepared++ > 0);
-      while (!isDone) {
-        const job = errors.length === 0 ? next() : undefined;
-        isDone = !job && running === 0;
-        running += Number(job !== undefined);
-        if (job) await job(lane).finally(() => running--);
-        else if (!isDone) await delay(POLL_MS);
-      }
-    };
-    while (!isDone && !(errors.length > 0 && running === 0)) {
-      if (joined < most && (joined === 0 || this.hasRoom)) {
-        joined++;
-        this.take(join, key).catch((error: unknown) => errors.push(error));
-      } else await delay(POLL_MS);
-    }
-    isDone = true;
-    if (errors.length > 0) throw errors[0];
+  /** A busy lane that is warm may be free again sooner than a cold one would be ready. */
+  private isWorthWaiting(key: string | undefined, since: number): boolean {
+    const mayCome = ({ warmth }: Lane) => performance.now() - since < (warmth?.runner.readyMs ?? 0) / 2;
+    return !this.hasFree(key) && this.warmFor(key).some(mayCome);
+  }
+
+  hasFree(key: string | undefined): boolean {
+    return this.free.some((lane) => lane.isWarmFor(key));
+  }
+
+  /** Whether work that has gone on since this time should get a lane more. */
+  isSpare(key: string | undefined, since: number): boolean {
+    return this.waiting === 0 && this.hasRoom && !this.isWorthWaiting(key, since);
+  }
+
+  /** Someone waits for a lane, or more are busy than there is room for. */
+  get isCrowded(): boolean {
+    return this.waiting > 0 || this.room.isOverfull(this.busy.size);
+  }
+
+  /** Those whose runners are warm under a key, busy or not. */
+  warmFor(key: string | undefined): Lane[] {
+    return this.all.filter((lane) => lane.isWarmFor(key));
   }
 
   /** For tests that take a fixed port or share a server: no other such work runs on this machine meanwhile. */
@@ -149,6 +151,6 @@ export class Lanes {
   }
 
   private get hasRoom(): boolean {
-    return this.busy.size < availableParallelism();
+    return this.room.admits(this.busy.size);
   }
 }

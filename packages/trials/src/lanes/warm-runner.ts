@@ -20,6 +20,8 @@ export class WarmRunner {
   hello: RunnerHello = { files: [], typeTests: [] };
   /** The files that have been edited since its last request. */
   readonly changed = new Set<string>();
+  /** How long it has taken to start, and to build its compiler if it was given time for that. */
+  readyMs = 0;
   private channel?: Channel;
   private readonly stopping = new AbortController();
   private readonly ended: Promise<void>;
@@ -47,20 +49,25 @@ export class WarmRunner {
 
   /** Tells whether it has come up. */
   async start(limitMs: number): Promise<boolean> {
+    const started = performance.now();
     const hello = await this.within(
       limitMs,
       this.listener.accept().then((channel) => (this.channel = channel).hello as Promise<RunnerHello>),
     );
     if (typeof hello === 'object') this.hello = hello;
+    this.readyMs = performance.now() - started;
     return this.isAlive;
   }
 
-  run(
-    files: string[],
-    limitMs: number,
-    how: Pick<RunRequest, 'skipsTests' | 'isFaulty'> = {},
-  ): Promise<TestResult[] | Silence> {
-    return this.within(limitMs, this.ask({ files, ...how }));
+  /** Loads a test file and runs none of its tests, so that the compiler is built. */
+  async prime(file: string, limitMs: number): Promise<void> {
+    const started = performance.now();
+    await this.within(limitMs, this.ask({ files: [file], skipsTests: true }));
+    this.readyMs += performance.now() - started;
+  }
+
+  run(files: string[], limitMs: number, { isFaulty = false } = {}): Promise<TestResult[] | Silence> {
+    return this.within(limitMs, this.ask({ files, isFaulty }));
   }
 
   /** Runs a test file. The results come back instead of a worker where that cannot stay. */

@@ -17,7 +17,8 @@ import type { Fault, Outcome } from '../faults/fault';
 import type { Source } from '../faults/source';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
-import type { Job, Lanes } from '../lanes/lanes';
+import type { Lanes } from '../lanes/lanes';
+import { share, type Job } from '../lanes/share';
 import { dependenciesIn, namerFor, testsThatUse } from '../trace/trace';
 import { TestHistory } from './test-history';
 
@@ -122,18 +123,23 @@ export class Experiment {
   }
 
   /** Spreads jobs over the lanes. With `warmOn`, each first gets a warm runner, which starts on those files. */
-  share(next: () => Job | undefined, most: number, warmOn?: Overlay): Promise<void> {
-    const prepare = warmOn && ((lane: Lane, isExtra: boolean) => this.prepare(lane, warmOn, isExtra));
-    return this.setting.lanes.share({ key: this.key, most: this.isAlone ? 1 : most, prepare, next });
+  share(next: () => Job | undefined, demand: () => number, warmOn?: Overlay): Promise<void> {
+    const prepare = warmOn && ((lane: Lane, hasRivals: boolean) => this.prepare(lane, warmOn, hasRivals));
+    return share(this.setting.lanes, {
+      key: this.key,
+      demand: this.isAlone ? () => 1 : demand,
+      prepare,
+      next,
+    });
   }
 
-  /** An extra lane must not take a job that the others would finish before it has built its compiler. */
-  private async prepare(lane: Lane, files: Overlay, isExtra: boolean): Promise<void> {
+  /** A cold lane must not take a job that a warm one would finish before it has built its compiler. */
+  private async prepare(lane: Lane, files: Overlay, hasRivals: boolean): Promise<void> {
     const former = lane.warmth;
     const warmth = await this.warm(lane, files);
     const [file] = [...this.builds.keys()].flatMap((source) => this.usersOf(source) ?? []);
-    if (!file || !isExtra || warmth === former || !warmth?.runner.hello.isLazy) return;
-    await warmth.runner.run([lane.pathOf(file)], this.controlLimitMs, { skipsTests: true });
+    if (!file || !hasRivals || warmth === former || !warmth?.runner.hello.isLazy) return;
+    await warmth.runner.prime(lane.pathOf(file), this.controlLimitMs);
     this.undoPass(lane);
   }
 
@@ -144,19 +150,20 @@ export class Experiment {
     job: (item: Item, lane: Lane) => Promise<void>,
     most = items.length,
   ): Promise<void> {
-    const pending = [...items];
-    const next = () => {
-      const [item] = pending;
-      return pending.splice(0, 1).length > 0 ? (lane: Lane) => job(item as Item, lane) : undefined;
+    let [started, ended] = [0, 0];
+    const next = (): Job | undefined => {
+      const at = started++;
+      return at < items.length ? (lane) => job(items[at] as Item, lane).finally(() => ended++) : undefined;
     };
-    if (items.length > 0) await this.share(next, most, step === 'restart' ? undefined : {});
+    const demand = () => Math.min(most, items.length - ended);
+    if (items.length > 0) await this.share(next, demand, step === 'restart' ? undefined : {});
   }
 
   /** The lane's warm runner for this suite, with these files in place. Nothing comes back where there is none. */
   async warm(lane: Lane, files: Overlay): Promise<Warmth | undefined> {
     const { context, suite } = this.tester;
     const overlay = { ...this.setting.overlay, ...files };
-    if (lane.warmth?.key !== this.key || !lane.warmth.runner.isAlive) {
+    if (!lane.isWarmFor(this.key)) {
       const options = { key: this.key, limitMs: this.controlLimitMs, signal: this.setting.lanes.signal };
       if (this.canWarm && !(await lane.warmUp(context, suite, overlay, options))) {
         this.canWarm = false;

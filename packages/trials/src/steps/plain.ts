@@ -4,7 +4,7 @@ import { applyEdits, keyOfTest, type Fault, type Outcome } from '../faults/fault
 import { withProbe } from '../faults/switches';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import { isolatesFiles } from '../trace/trace';
+import { isolatesFiles, isRead } from '../trace/trace';
 import type { Attempt, Experiment, Selection } from './experiment';
 import type { Reach } from './reach';
 import { passInWorkers, type PlainTrial } from './plain-in-worker';
@@ -103,7 +103,8 @@ export class PlainTrials {
   private planted(file: string, edits: Fault['edits'], probe: number): Buffer | undefined {
     const source = this.experiment.setting.sourceOf(file);
     const text = applyEdits(source.text, edits);
-    const hasProbe = (this.experiment.tester.trace || this.step === 'confirm') && !this.reach.isRead(file);
+    const { trace } = this.experiment.tester;
+    const hasProbe = (trace || this.step === 'confirm') && !isRead(trace, file);
     return source.encode(hasProbe ? withProbe(file, text, probe) : text);
   }
 

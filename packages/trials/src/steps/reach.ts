@@ -4,7 +4,7 @@ import type { Overlay } from '../copy/copy';
 import type { Fault, Outcome, TestName } from '../faults/fault';
 import { withProbe, withSwitches } from '../faults/switches';
 import type { HookEvent } from '../hook/events';
-import { isolatesFiles } from '../trace/trace';
+import { isolatesFiles, isRead } from '../trace/trace';
 import type { Experiment, Selection } from './experiment';
 
 /** Stands for a test file, or for a test within one, that the hook could not name. */
@@ -94,8 +94,10 @@ export class Reach {
     const users = this.experiment.usersOf(fault.file);
     if (!this.numbers.has(fault) || this.testsIn(UNNAMED, fault)) return users;
     if (!isolatesFiles(trace))
-      return this.isWhole && !this.isRead(fault.file) ? this.withSharers(this.seenFor(fault)) : only;
-    const unknown = (users ?? []).filter((file) => !this.surveyed.has(file) || this.isRead(fault.file, file));
+      return this.isWhole && !isRead(trace, fault.file) ? this.withSharers(this.seenFor(fault)) : only;
+    const unknown = (users ?? []).filter(
+      (file) => !this.surveyed.has(file) || isRead(trace, fault.file, file),
+    );
     return unique([...this.seenFor(fault), ...unknown]);
   }
 
@@ -114,15 +116,6 @@ export class Reach {
       ...testFiles,
       ...this.likeliestFirst(others, []).filter((file) => (leftMs -= LOAD_MS + this.costOf(file)) > 0),
     ];
-  }
-
-  /** Whether tests read a file as text, which passes no switch. */
-  isRead(file: string, testFile?: string): boolean {
-    const { trace } = this.experiment.tester;
-    const readers = trace
-      ? [trace.common, ...(testFile ? [trace.tests[testFile]] : Object.values(trace.tests))]
-      : [];
-    return readers.some((one) => one?.reads.some((at) => trace?.files[at] === file));
   }
 
   survivalOf(fault: Fault): Outcome {

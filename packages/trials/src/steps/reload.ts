@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { memoize } from '@codedecay/core';
+import { memoize, sum } from '@codedecay/core';
 import type { Pass, ReloadRequest } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import type { Job } from '../lanes/lanes';
+import type { Job } from '../lanes/share';
 import type { Silence, Worker } from '../lanes/warm-runner';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, type Reach } from './reach';
@@ -30,7 +30,8 @@ interface TestFile {
   /** How long the slowest reload has taken that passed with no fault in it. */
   controlMs?: number;
   openMs: number;
-  faultMs: number;
+  /** What the faults so far have taken together. The first pass stands for one. */
+  triedMs: number;
 }
 
 /** One worker with its test file. */
@@ -52,6 +53,7 @@ export class Reloads {
   readonly passedFresh = memoize<string, Set<Fault>>(() => new Set());
   private unvisited: string[] | undefined;
   private readonly opened: TestFile[] = [];
+  private readonly visited = new Set<TestFile>();
   private readonly inFlight = new Set<Fault>();
   private readonly faultsOf = memoize((file: string) =>
     this.toTry.filter((fault) => this.reach.testsIn(file, fault)),
@@ -70,9 +72,12 @@ export class Reloads {
     const sources = faults.map(({ file }) => file);
     const users = usersOfAll(experiment, faults) ?? experiment.tester.tests.flatMap(({ file }) => file ?? []);
     this.unvisited = reach.likeliestFirst([...new Set(users)], sources);
-    const most = Math.max(this.unvisited.length, Math.ceil(this.toTry.length / FAULTS_FOR_A_LANE));
     const { length } = this.unvisited;
-    await experiment.share(() => this.next(), most, reach.switched);
+    await experiment.share(
+      () => this.next(),
+      () => this.demand(),
+      reach.switched,
+    );
     reach.isWhole = reach.surveyed.size === length;
 
     for (const [fault, outcome] of experiment.outcomes)
@@ -100,15 +105,28 @@ export class Reloads {
       [...living].some((file) => experiment.usersOf(file)?.includes(testFile) ?? true);
     this.unvisited = this.unvisited?.filter(isWanted);
     const file = this.unvisited?.shift();
-    const isWorthOpening = (state: TestFile) =>
-      this.pendingIn(state).length * (state.workers === 0 ? Infinity : state.faultMs / state.workers) >
-      2 * state.openMs;
     const state = file
-      ? { file, tried: new Set<Fault>(), workers: 0, openMs: 0, faultMs: 0 }
-      : this.opened.find(isWorthOpening);
+      ? { file, tried: new Set<Fault>(), workers: 0, openMs: 0, triedMs: 0 }
+      : this.opened.find((one) => this.workersFor(one) > one.workers);
     if (!state) return undefined;
     state.workers++;
-    return (lane) => this.visit(lane, state).finally(() => state.workers--);
+    this.visited.add(state);
+    return (lane, mustLeave) => this.visit(lane, state, mustLeave).finally(() => state.workers--);
+  }
+
+  private demand(): number {
+    // What a file reaches is not known before its first run has ended.
+    const guess = Math.ceil(this.toTry.length / FAULTS_FOR_A_LANE);
+    const demandOf = (state: TestFile) =>
+      state.openMs > 0 ? Math.max(state.workers, this.workersFor(state)) : state.workers * Math.max(1, guess);
+    return (this.unvisited?.length ?? 0) + sum([...this.visited], demandOf);
+  }
+
+  /** Each worker must have more to do than it costs to open. */
+  private workersFor(state: TestFile): number {
+    const { length } = this.pendingIn(state);
+    const leftMs = (length * state.triedMs) / (state.tried.size + 1);
+    return Math.min(length, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
   }
 
   private pendingIn({ file, tried }: TestFile): Fault[] {
@@ -119,7 +137,7 @@ export class Reloads {
     );
   }
 
-  private async visit(lane: Lane, state: TestFile): Promise<void> {
+  private async visit(lane: Lane, state: TestFile, mustLeave: () => boolean): Promise<void> {
     const { experiment, reach } = this;
     const { file } = state;
     const warmth = await experiment.warm(lane, reach.switched);
@@ -144,9 +162,9 @@ export class Reloads {
           file,
           named.map(({ name }) => name),
         );
-        this.opened.push(Object.assign(state, { openMs: performance.now() - started, faultMs: durationMs }));
+        this.opened.push(Object.assign(state, { openMs: performance.now() - started, triedMs: durationMs }));
       }
-      const tryAll = () => this.tryAll({ ...worker, lane, state });
+      const tryAll = () => this.tryAll({ ...worker, lane, state }, mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
@@ -157,12 +175,12 @@ export class Reloads {
     }
   }
 
-  private async tryAll(session: Session): Promise<void> {
-    const { state } = session;
+  private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {
+    const [{ state }, opened] = [session, performance.now()];
     for (let isFit = true; isFit && !this.experiment.setting.budget.isOver;) {
       const pending = this.pendingIn(state);
       const fault = pending.find((one) => !this.inFlight.has(one));
-      if (pending.length === 0) return;
+      if (pending.length === 0 || (performance.now() - opened > state.openMs && mustLeave())) return;
       // Another file may yet kill what is left.
       if (!fault) await delay(5);
       else {
@@ -170,7 +188,7 @@ export class Reloads {
         state.tried.add(fault);
         this.inFlight.add(fault);
         isFit = await this.tryOne(session, fault).finally(() => this.inFlight.delete(fault));
-        state.faultMs = 0.8 * state.faultMs + 0.2 * Math.min(performance.now() - started, 10 * state.faultMs);
+        state.triedMs += performance.now() - started;
       }
     }
   }

@@ -2,7 +2,7 @@ import { runtimeOf, unique } from '@codedecay/core';
 import { runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
-import { dependenciesIn } from '../trace/trace';
+import { isRead, isShared } from '../trace/trace';
 import { buildFinder, withBuild } from './builds';
 import type { Experiment } from './experiment';
 import { PlainTrials } from './plain';
@@ -18,6 +18,8 @@ export interface SuiteRequest {
   recall: Recall;
   /** What this suite's coverage says about a fault's line. */
   isRun(fault: Fault): boolean | undefined;
+  /** Whether it is another project's suite, whose coverage shows that it runs nothing near a fault. */
+  isFarFrom(fault: Fault): boolean;
   /** Whether it has survived another suite as plain text. */
   hasSurvived(fault: Fault): boolean;
   /** Only kills are wanted. What reloads do not kill is not confirmed. */
@@ -50,7 +52,10 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
   for (const fault of fresh) {
     // With a trace, the switches say more exactly what runs.
     const isUnrun = tester.trace
-      ? experiment.usersOf(fault.file)?.length === 0
+      ? experiment.usersOf(fault.file)?.length === 0 ||
+        (request.isFarFrom(fault) &&
+          !experiment.builds.get(fault.file)?.length &&
+          !isRead(tester.trace, fault.file))
       : !runs(fault) || (!fault.place && request.isRun(fault) === false);
     if (isUnrun)
       outcomes.set(fault, { status: tester.trace && request.isRun(fault) ? 'unloaded' : 'no-coverage' });
@@ -58,8 +63,7 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
 
   const open = fresh.filter((fault) => !outcomes.has(fault));
   if (open.length > 0 && !setting.budget.isOver) {
-    const dependencies = tester.trace ? dependenciesIn(tester.trace, usersOfAll(experiment, open)) : [];
-    experiment.isAlone = dependencies.some(({ isShared }) => isShared);
+    experiment.isAlone = tester.trace !== undefined && isShared(tester.trace, usersOfAll(experiment, open));
     const work = () => tryOpen(experiment, open, isReloaded, request);
     const checkpoint = () => keepFinal(experiment, open, recall);
     const timer = setInterval(checkpoint, CHECKPOINT_MS);

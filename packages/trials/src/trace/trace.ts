@@ -9,6 +9,7 @@ import {
   toPosix,
   unique,
   type Dependencies,
+  type Evidence,
   type Suite,
   type Trace,
 } from '@codedecay/core';
@@ -86,14 +87,14 @@ export function traceOf(
     const own = byTest.get(testFile) ?? [];
     const loads = named(own, 'load');
     const isUnseen = testFile !== undefined && !loads.includes(testFile);
-    const isShared =
+    const usesServer =
       valuesOf(own, 'port').length > 0 ||
       valuesOf(own, 'connect').some((address) => !served.includes(address));
     return {
       loads: placesOf(loads),
       reads: placesOf([...named(own, 'read'), ...named(own, 'setting').filter(isSnapshot)]),
       isPartial: isUnseen || valuesOf(own, 'program').length > 0 || undefined,
-      isShared: isShared || undefined,
+      isShared: usesServer || undefined,
     };
   }
 
@@ -137,6 +138,23 @@ export function testsThatUse(trace: Trace | undefined, files: string[]): string[
   if (uses(trace.common) || trace.settings.some((at) => places.has(at)))
     return all.length > 0 ? all : undefined;
   return all.filter((file) => uses(trace.tests[file] as Dependencies));
+}
+
+/** Whether this test file, or any, reads a file as text, which passes no switch and no counter. */
+export function isRead(trace: Trace | undefined, file: string, testFile?: string): boolean {
+  const readers = trace ? dependenciesIn(trace, testFile ? [testFile] : undefined) : [];
+  return readers.some(({ reads }) => reads.some((at) => trace?.files[at] === file));
+}
+
+/** Whether these test files, or any, take a fixed port or talk to a server that they did not start. */
+export function isShared(trace: Trace, testFiles?: string[]): boolean {
+  return dependenciesIn(trace, testFiles).some((one) => one.isShared);
+}
+
+/** Whether two runs of a check's suites can go side by side. Only a trace shows that. */
+export function mayRunTwice({ traces = {} }: Pick<Evidence, 'traces'> = {}): boolean {
+  const all = Object.values(traces);
+  return all.length > 0 && all.every((trace) => trace && !isShared(trace));
 }
 
 /** Of these test files, or of all, with what they have in common. */
