@@ -19,7 +19,6 @@ export {
 } from './run/needs';
 export { withRetries } from './run/retry';
 export { hasFailed, hasRun, runSuite, type SuiteOptions, type SuiteResult } from './run/run';
-export { unguardedFiles } from './runners/go/guard';
 export { foldersAround, pathFrom } from './runners/jvm/build-tool';
 export { placedTests } from './runners/listed-tests';
 export { mavenInputs, mavenProgram, readPom } from './runners/maven/build';

@@ -31,7 +31,7 @@ import { runInCopy, type TrialContext } from './in-copy';
 import { Recall } from './memory/recall';
 import { Experiment, type Setting } from './steps/experiment';
 import { tryInSuite } from './steps/suite-trials';
-import { idOfSuite } from './trace/trace';
+import { idOfSuite, testsThatUse } from './trace/trace';
 import { watchSuite } from './trace/watch';
 
 export type TrialReport = Pick<
@@ -149,6 +149,10 @@ export class Trials {
         owner: this.context,
         recall,
         isRun: (fault) => this.isRunBy(entry.context, fault),
+        isLoadedByAny: (file) =>
+          Object.values(entry.context.baseline()?.traces ?? {}).some(
+            (trace) => testsThatUse(trace ?? undefined, [file])?.length !== 0,
+          ),
         isFarFrom: (fault) => !isOwn && this.isFarFrom(entry.context, fault),
         hasSurvived: (fault) =>
           this.suites.some(

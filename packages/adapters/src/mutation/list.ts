@@ -8,14 +8,14 @@ import {
   languageOf,
   linesOf,
   memoize,
+  placesIn,
   readText,
   shellCommand,
   type Mutant,
   type MutationTargets,
   type Suite,
-  placesIn,
 } from '@codedecay/core';
-import { runnerOf, unguardedFiles } from '@codedecay/suites';
+import { runnerOf } from '@codedecay/suites';
 import { cacheFolder, type Fault } from '@codedecay/trials';
 import type { CollectContext, MadeFault } from '../adapter';
 import { diffOf } from '../formats/mutation-json';
@@ -61,8 +61,8 @@ export async function listFaults(context: Context, targets: MutationTargets): Pr
     const own = suites.filter((suite) => !suite.problem && runnerOf(suite).languages.includes(language));
     if (!own[0]) continue;
     const unguarded: string[] = [];
-    for (const suite of language === 'go' ? own : [])
-      unguarded.push(...(await unguardedFiles(suite, context, cacheFolder())));
+    for (const suite of own)
+      unguarded.push(...((await runnerOf(suite).unguardedFiles?.(suite, context, cacheFolder())) ?? []));
 
     const listed = await ask(
       context,

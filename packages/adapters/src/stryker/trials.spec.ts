@@ -207,6 +207,29 @@ describe("other projects' tests", () => {
     });
   });
 
+  it('may have a second suite that never loads the file, which leaves no doubt', async () => {
+    const scripts = { 'unit-test': 'node --test a.test.js', 'int-test': 'node --test b.test.js' };
+    const workspace = monorepo('index.js').write({
+      'p/till/package.json': { name: 'till', type: 'module', dependencies: { tax: '*' }, scripts },
+      'p/till/b.test.js': `${ASSERT}test('sum', () => assert.equal(1 + 1, 2));\n`,
+    });
+    const report = await run(workspace);
+    expect(classesOf(report)).toEqual({ 'p/tax/index.js': { proven: [1, 2], weak: [4, 5] } });
+    expect(rulesOf(report)).not.toContain('undecided');
+  });
+
+  it('are not started for faults in a function that their coverage shows as never called', async () => {
+    const log = `${temporaryFolder()}/log`;
+    const workspace = monorepo('index.js').write({
+      'p/tax/package.json': { name: 'tax', type: 'module', scripts: { test: 'node --test' } },
+      'p/tax/a.test.js': `${ASSERT}import { vat, duty } from './index.js';\ntest('vat', () => { assert.equal(vat(10), 2); duty(1); });\n`,
+      'p/till/a.test.js': `${ASSERT}import fs from 'node:fs';\nimport { vat } from '../tax/index.js';\ntest('vat', () => fs.appendFileSync('${log}', String(vat(10))));\n`,
+    });
+    expect(classesOf(await run(workspace))).toEqual({ 'p/tax/index.js': { proven: [1, 2], weak: [4, 5] } });
+    // Only for coverage.
+    expect(readFileSync(log, 'utf8')).toBe('2');
+  });
+
   it('have the build that they load made anew for each fault, and give no pass where nothing builds it', async () => {
     const workspace = monorepo('dist/index.js');
     const { buildSync } = await import('esbuild');

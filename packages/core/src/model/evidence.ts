@@ -34,11 +34,8 @@ export interface Coverage {
   credited?: Record<string, FileCoverage>;
 }
 
-/**
- * Why a fault has no result: the budget ended; the tests that fail on it also fail without it; tests run its
- * line only in a build; or a test failed only after the fault was kept from reaching outside the copy.
- */
-export type Doubt = 'budget' | 'unsteady' | 'build' | 'refused';
+/** Why a fault has no result. The judge has the words for each. */
+export type Doubt = 'budget' | 'unsteady' | 'build' | 'unloaded' | 'untried' | 'refused';
 
 /** A fault is tried by loading a test file again, as plain text in a warm runner, or through the suite's command. */
 export type Step = 'reload' | 'confirm' | 'restart';

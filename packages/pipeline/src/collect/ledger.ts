@@ -25,7 +25,9 @@ export class Ledger {
   }
 
   /** A cache has given it back although it was not final, or its tests would now read something else. */
-  isStale({ runId, awaits, isProvisional, traces = {}, inputs = [] }: Evidence): boolean {
+  isStale({ check, key, runId, awaits, isProvisional, traces = {}, inputs = [] }: Evidence): boolean {
+    // Nx 22.3 hashes no output that git ignores, and so gives back the evidence of another key.
+    if (key !== this.selected.get(check)?.keyDigest) return true;
     if (runId === this.plan.runId) return awaits?.every((id) => this.stored(id)) ?? false;
     return (
       isProvisional || [...Object.values(traces), ...inputs].some((one) => one && !this.reader.holds(one))

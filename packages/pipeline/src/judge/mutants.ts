@@ -42,7 +42,7 @@ export function withDoubts<Planned extends Check>(
     return [
       untried === undefined
         ? mutant
-        : { ...mutant, status: 'undecided', doubt: mutant.doubtIn?.[untried] ?? 'build' },
+        : { ...mutant, status: 'undecided', doubt: mutant.doubtIn?.[untried] ?? 'untried' },
     ];
   }
 

@@ -30,7 +30,11 @@ export const DOUBTS: Record<Doubt, string> = {
   budget: 'the time was over. The next run goes on from here; to finish in one, raise budgetMs or timeoutMs.',
   unsteady: 'the tests that fail on it also fail with no fault in a copy of the workspace. Mend those tests.',
   build:
-    'tests run that code in a build or an installed copy, which a trial cannot make anew. Give its project a "build" script, or have the tests load the source.',
+    'tests run that code in a build, which a trial cannot make anew. Give its project a "build" script, or have the tests load the source.',
+  unloaded:
+    'coverage shows that tests run that code, but they do not load this file. They may load an installed or bundled copy of it. Have them load the source.',
+  untried:
+    'tests run that code which are no suite that CodeDecay can start. Give their project a test script, or set gate.credit: own.',
   refused:
     "it tried to change something outside the trial's copy, and a test failed when that was refused. Have the test replace that call.",
 };

@@ -160,11 +160,8 @@ export class Run {
     const stale = this.selected.filter((check) => {
       const result = own.has(check) || check.hasTrials ? this.resultOf(check) : undefined;
       if (typeof result !== 'object') return false;
-      // Nx 22.3 hashes no output that git ignores, and so gives back the evidence of another key.
-      if (own.has(check) && result.key !== check.keyDigest) return true;
-      return (
-        (own.has(check) || (result.awaits && result.runId === this.plan.runId)) && ledger.isStale(result)
-      );
+      const isWaiting = result.awaits && result.runId === this.plan.runId;
+      return (own.has(check) || isWaiting) && ledger.isStale(result);
     });
     await this.collect(stale, options);
   }

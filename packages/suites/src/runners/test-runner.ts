@@ -51,6 +51,8 @@ export interface TestRunner {
   processOf?(testFile: string): string;
   /** How a test fails when a guard other than the hook has refused it something. */
   refusal?: RegExp;
+  /** Where this system lacks that guard: the files in which a fault could do harm. */
+  unguardedFiles?(suite: Suite, context: SuiteContext, cache: string): Promise<string[]>;
   /** What runs a program of ours with the suite's own toolchain. Its files and arguments come as shell text. */
   programCommand?(suite: Suite, folder: Folder, program: string): string;
   /** How a test fails when coverage has put counters into a function whose text is sent elsewhere. */

@@ -1,4 +1,4 @@
-import { unique, type Mutant } from '@codedecay/core';
+import { unique, type Doubt, type Mutant } from '@codedecay/core';
 import type { Outcome } from './fault';
 
 /** What all suites together make of a fault. */
@@ -17,6 +17,11 @@ interface Result {
 
 export function isSettled({ status }: Decision): boolean {
   return status === 'killed' || status === 'timeout' || status === 'invalid';
+}
+
+function doubtOf(outcome: Outcome): Doubt | undefined {
+  if (outcome.status === 'unloaded') return outcome.isBuilt ? 'build' : 'unloaded';
+  return outcome.status === 'undecided' ? outcome.doubt : undefined;
 }
 
 export function decide(results: Result[]): Decision {
@@ -50,7 +55,7 @@ export function decide(results: Result[]): Decision {
     ({ outcome, commandFor }) => (outcome.status === 'survived' && commandFor?.(outcome.files)) || [],
   );
   const doubts = results.flatMap(({ outcome, project }) =>
-    outcome.status === 'undecided' ? [[project, outcome.doubt]] : [],
+    doubtOf(outcome) ? [[project, doubtOf(outcome)]] : [],
   );
   return {
     doubtIn: doubts.length > 0 ? Object.fromEntries(doubts) : undefined,

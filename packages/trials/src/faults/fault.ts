@@ -29,8 +29,9 @@ export type Outcome = { step?: Step } & (
   | { status: 'killed'; killers: TestName[]; isByCompiler?: boolean }
   /** Without `files`, the whole suite was tried. */
   | { status: 'survived'; files?: string[]; ranBy?: TestName[] }
-  /** `unloaded`: no test loads the file, though some may load a build of it. */
-  | { status: 'timeout' | 'no-coverage' | 'invalid' | 'unloaded' }
+  | { status: 'timeout' | 'no-coverage' | 'invalid' }
+  /** No test loads the file. With `isBuilt`, some load a build of it that nothing is known to make. */
+  | { status: 'unloaded'; isBuilt?: boolean }
   /** With `hasPassedReloads`, only its confirmation is left. */
   | { status: 'undecided'; doubt: Doubt; hasPassedReloads?: boolean }
 );

@@ -16,8 +16,10 @@ export interface SuiteRequest {
   /** The check of the project that the faults are in. */
   owner: SuiteContext;
   recall: Recall;
-  /** What this suite's coverage says about a fault's line. */
+  /** What the coverage of this suite's project, which all its suites make up, says about a fault's line. */
   isRun(fault: Fault): boolean | undefined;
+  /** Whether any of those suites may load a file. */
+  isLoadedByAny(file: string): boolean;
   /** Whether it is another project's suite, whose coverage shows that it runs nothing near a fault. */
   isFarFrom(fault: Fault): boolean;
   /** Whether it has survived another suite as plain text. */
@@ -57,8 +59,8 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
           !experiment.builds.get(fault.file)?.length &&
           !isRead(tester.trace, fault.file))
       : !runs(fault) || (!fault.place && request.isRun(fault) === false);
-    if (isUnrun)
-      outcomes.set(fault, { status: tester.trace && request.isRun(fault) ? 'unloaded' : 'no-coverage' });
+    const isUnexplained = () => tester.trace && request.isRun(fault) && !request.isLoadedByAny(fault.file);
+    if (isUnrun) outcomes.set(fault, { status: isUnexplained() ? 'unloaded' : 'no-coverage' });
   }
 
   const open = fresh.filter((fault) => !outcomes.has(fault));
@@ -161,7 +163,8 @@ async function tryOpen(
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');
   // The tests that load a build have not met the fault.
   if (!building)
-    for (const fault of faults.filter(isBuilt).filter(isAlive)) outcomes.set(fault, { status: 'unloaded' });
+    for (const fault of faults.filter(isBuilt).filter(isAlive))
+      outcomes.set(fault, { status: 'unloaded', isBuilt: true });
   if (!request.onlyKills)
     await tryOnTypeTests(
       experiment,

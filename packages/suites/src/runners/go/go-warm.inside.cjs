@@ -24,8 +24,8 @@ function keep([to = '', path = '', ...args]) {
 
 /** @param {string[]} flags */
 function serve(flags) {
-  /** @type {{ address: string, tmp: string, guard?: string, testFunction: string }} */
-  const { address, tmp, guard, testFunction } = JSON.parse(
+  /** @type {{ address: string, tmp: string, guard?: string, refusal: string, testFunction: string }} */
+  const { address, tmp, guard, refusal, testFunction } = JSON.parse(
     readFileSync(join(__dirname, 'request.json'), 'utf8'),
   );
   /** @type {Map<string, Binary | undefined>} */
@@ -55,7 +55,7 @@ function serve(flags) {
     for (const number of readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [])
       hook?.note('reach', Number(number));
     if (usesNetwork) hook?.note('port', 'any');
-    if (status !== 0 && /permission denied/.test(stdout)) hook?.note('refusal', 'write outside the copy');
+    if (status !== 0 && stdout.match(refusal)) hook?.note('refusal', 'write outside the copy');
     const tests = names.map((name) => ({ name, status: statusOf(name, stdout ?? '') }));
     return {
       tests,

@@ -15,6 +15,8 @@ import {
 import type { SuiteContext } from '../../context';
 import { stepsOf } from './modules';
 
+export const REFUSAL = /permission denied/;
+
 const SOURCE = join(import.meta.dirname, 'go-guard.inside.go');
 const digest = lazy(() => sha256(readText(SOURCE)).slice(0, 12));
 const WRITES =

@@ -19,7 +19,7 @@ import { readGoEvents, type GoResult } from './events';
 import { findGoConfig, goInputs, nearest, patternOf, stepsOf, type Step } from './modules';
 import { listPackages, type GoPackage } from './packages';
 import { TEST_FUNCTION, testsIn } from './test-files';
-import { buildGuard, guardIn, hasOwnExec } from './guard';
+import { buildGuard, guardIn, hasOwnExec, REFUSAL, unguardedFiles } from './guard';
 import { placeInside } from '../../inside';
 import { placeWarm } from '../request';
 
@@ -50,7 +50,8 @@ export const go: TestRunner = {
   staysWarm: (suite) => !suite.options?.['hasOwnFilter'] && !suite.start && !hasOwnExec(suite),
   onlyReloads: true,
   processOf: posix.dirname,
-  refusal: /permission denied/,
+  refusal: REFUSAL,
+  unguardedFiles,
   programCommand: (suite, _folder, program) =>
     ['go run', program, suite.options?.['build'] ?? []].flat().join(' '),
 
@@ -59,7 +60,12 @@ export const go: TestRunner = {
     if (!warm) return;
     placeInside(import.meta.dirname, 'go-warm.inside.cjs', out);
     placeWarm(out);
-    const request = { ...warm, guard: cache && guardIn(cache), testFunction: TEST_FUNCTION.source };
+    const request = {
+      ...warm,
+      guard: cache && guardIn(cache),
+      refusal: REFUSAL.source,
+      testFunction: TEST_FUNCTION.source,
+    };
     writeFileSync(join(out, 'request.json'), JSON.stringify(request));
   },
   command: (run) =>
