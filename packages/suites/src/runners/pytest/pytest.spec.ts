@@ -20,7 +20,7 @@ function runOf(files, root = '.') {
 const scripted = (test) => runOf({ 'package.json': { scripts: { test } } }).suite;
 const problemOf = (files) => {
   const { suite, folder } = runOf({ ...CONFIG, ...files });
-  return pytest.findProblem(suite, folder);
+  return pytest.findProblem(suite, folder, true);
 };
 
 const { VIRTUAL_ENV } = process.env;
