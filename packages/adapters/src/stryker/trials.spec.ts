@@ -180,6 +180,22 @@ it("reaches the mutants of files that a warm ts-jest has read for another check'
   expect(summary).toMatch(/^Results: 3 by reload\. Tests kill 3 of 3/);
 });
 
+it('kills by reloading under Mocha, and takes no failure for a kill that needs an earlier test left out', async () => {
+  const workspace = shop(
+    { 'package.json': { name: 'shop', scripts: { test: 'mocha' } } },
+    {
+      'cart.js':
+        'const items = [];\nexports.add = (n) => {\n  return items.push(n * 2);\n};\nexports.first = () => items[0];\nexports.isBig = (n) => {\n  return n > 9;\n};\n',
+      'test/cart.js': `const assert = require('node:assert');\nconst cart = require('../cart');
+it('adds', () => assert.equal(cart.add(3), 1));
+it('keeps', () => { cart.isBig(1); assert.equal(cart.first(), 6); });\n`,
+    },
+  );
+  const report = await run(workspace);
+  expect(classesOf(report)['cart.js']).toMatchObject({ proven: [1, 2, 3, 5], weak: [6, 7] });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d by reload, \d by restart\./);
+});
+
 describe("other projects' tests", () => {
   const monorepo = (exports) =>
     shop(

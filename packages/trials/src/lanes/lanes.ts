@@ -24,7 +24,6 @@ export class Lanes {
   /** It ends the runners that are still starting when all work is done. */
   readonly signal = this.closing.signal;
   private readonly original = lazy(() => realpathSync(this.root));
-  private readonly room = new Room();
   /** How many wait for their first lane. */
   private waiting = 0;
   private start?: FolderEntry;
@@ -33,6 +32,7 @@ export class Lanes {
   constructor(
     private readonly root: string,
     signal?: AbortSignal,
+    private readonly room = new Room(),
   ) {
     signal?.addEventListener('abort', () => this.closing.abort(), { signal: this.signal });
   }
