@@ -120,4 +120,26 @@ scenario('plain turbo run', ['turbo', 'jest'], (context) => {
     const { exitCode, output } = await run();
     expect([exitCode > 0, output]).toEqual([true, expect.stringContaining('codedecay init')]);
   });
+
+  it('runs, under --affected, the tests of a package that reaches the changed one only by a path', async () => {
+    const { jest, vitest } = context;
+    const sandbox = (await startOver(context.sandbox, { config: COVERAGE_ONLY }))
+      .write({
+        [`${jest.root}/src/limit.js`]: 'export const limit = 5;\n',
+        [`${vitest.root}/src/limit.test.js`]: `import { limit } from '../../../${jest.root}/src/limit.js';\nit('is five', () => expect(limit).toBe(5));\n`,
+      })
+      .commit()
+      .write({
+        [`${jest.root}/src/limit.js`]: 'export const limit = 6;\n',
+        [`${jest.root}/src/limit.test.js`]:
+          "import { limit } from './limit.js';\nit('is six', () => expect(limit).toBe(6));\n",
+      });
+    const { exitCode, output } = await sandbox.run(
+      'turbo run codedecay-execute --affected --continue=always',
+      {
+        TURBO_SCM_BASE: 'HEAD',
+      },
+    );
+    expect([exitCode, output]).toEqual([1, expect.stringContaining('is five')]);
+  });
 });

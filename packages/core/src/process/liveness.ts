@@ -26,6 +26,16 @@ export function processInfo(pid: number): ProcessInfo | undefined {
   return startTime ? { pid, parent: Number(parent), name: basename(command), startTime } : undefined;
 }
 
+/** The words that a process was started with. Outside Linux, a word with a space counts as several. */
+export function argumentsOf(pid: number): string[] {
+  if (process.platform === 'linux') return readTextIfPresent(`/proc/${pid}/cmdline`)?.split('\0') ?? [];
+  return (
+    spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)])
+      .stdout?.toString()
+      .split(/\s+/) ?? []
+  );
+}
+
 export function startTimeOf(pid: number): string | undefined {
   return processInfo(pid)?.startTime;
 }

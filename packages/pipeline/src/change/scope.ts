@@ -99,6 +99,6 @@ export function changedLines(change: ChangedFile): number[] {
 }
 
 /** Every path that the change touches, the old names of renamed files included. */
-export function touchedPaths(files: ChangedFile[]): string[] {
+export function touchedPaths(files: Pick<ChangedFile, 'file' | 'previous'>[]): string[] {
   return files.flatMap(({ file, previous }) => (previous ? [file, previous] : [file]));
 }

@@ -44,13 +44,17 @@ export function dueChecks<Planned extends Check>(
   );
 }
 
-/** The due checks that a task runner's graph does not lead to, and that need none of its tasks first. */
-export function dueBeyondGraph(checks: Check[], projects: Project[], files: string[]): Check[] {
+/** The due checks that a task runner's graph does not lead to. Those that need none of its tasks first are `ready`. */
+export function dueBeyondGraph<Planned extends Check>(
+  checks: Planned[],
+  projects: Project[],
+  files: string[],
+): Record<'all' | 'ready', Planned[]> {
   const known = new Set(dueChecks(checks, asInGraph(projects), files));
-  return dueChecks(checks, projects, files).filter(
-    (check) =>
-      !known.has(check) && check.dependsOn.every((one) => tasksOf(one, check.project, projects).length === 0),
-  );
+  const all = dueChecks(checks, projects, files).filter((check) => !known.has(check));
+  const isReady = ({ dependsOn, project }: Check) =>
+    dependsOn.every((one) => tasksOf(one, project, projects).length === 0);
+  return { all, ready: all.filter(isReady) };
 }
 
 /** Nothing says which files outside its project a test reads, so it may read any that no project owns. */

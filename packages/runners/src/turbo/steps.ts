@@ -1,14 +1,26 @@
 // What the package scripts do when Turborepo runs them: `codedecay task plan`, `collect` and `gate`.
 import { dirname } from 'node:path';
-import { findAncestor, isFailure, relativeInside, UsageError, WORKSPACE_PROJECT } from '@codedecay/core';
+import {
+  argumentsOf,
+  findAncestor,
+  isFailure,
+  ownerFinder,
+  relativeInside,
+  unique,
+  UsageError,
+  WORKSPACE_PROJECT,
+} from '@codedecay/core';
 import type { Check, Folder, Report } from '@codedecay/core';
 import {
+  affectedProjects,
+  dueBeyondGraph,
   isAgent,
   isBroken,
   LOCK_TOKEN,
   openFolder,
   openWorkspace,
   Run,
+  touchedPaths,
   type Host,
   type Progress,
 } from '@codedecay/pipeline';
@@ -78,11 +90,30 @@ export async function collectStep(cwd: string, script: string, progress: Progres
 export async function gateStep(cwd: string): Promise<StepResult> {
   const { run, root } = currentRun(cwd);
   await run.goOn(run.selected.filter((check) => check.root === root));
+  const own = run.plan.projects.filter((project) => project.root === root).map(({ name }) => name);
   const { report } = run.judgeProjects([
-    ...run.plan.projects.filter((project) => project.root === root).map(({ name }) => name),
+    ...own,
     ...(root === '.' ? [WORKSPACE_PROJECT] : []),
+    ...(await checkWhatAffectedMisses(run, own)),
   ]);
   return { success: !isFailure(report.summary.status), reports: [report] };
+}
+
+/**
+ * `--affected` leaves out a package that reaches a changed one only by a path or an alias. The gate of the
+ * changed one therefore runs its checks. Gives the names of those packages.
+ */
+async function checkWhatAffectedMisses(run: Run, gated: string[]): Promise<string[]> {
+  if (process.env[LOCK_TOKEN] || !argumentsOf(turboProcess().pid).includes('--affected')) return [];
+  const { projects, change } = run.plan;
+  const [files, ownerOf] = [touchedPaths(change.files), ownerFinder(projects)];
+  const reached = affectedProjects(
+    projects,
+    files.filter((file) => gated.includes(ownerOf(file)?.name ?? '')),
+  );
+  const { all, ready } = dueBeyondGraph(run.selected, projects, files);
+  await run.collect(ready.filter(({ project }) => reached.has(project)));
+  return unique(all.map(({ project }) => project)).filter((project) => reached.has(project));
 }
 
 function currentRun(cwd: string): { folder: Folder; run: Run; root: string } {
