@@ -24,6 +24,8 @@ function twoMachines(context) {
       })
       .commit();
     const second = openSandbox(context.workspace);
+    // The tests read this variable, so evidence holds only where it is the same.
+    second.traceFile = second.env.LAB_TRACE = first.traceFile;
     second.git('fetch', '--quiet', first.root, 'main');
     second.git('reset', '--quiet', '--hard', 'FETCH_HEAD');
     Object.assign(machines, { first, second, server: await startCacheServer() });
