@@ -2,6 +2,7 @@
 const processes = require('node:child_process');
 const { basename } = require('node:path');
 const {
+  callerOf,
   intercept,
   isByTool,
   isUnder,
@@ -10,6 +11,9 @@ const {
   requireAllowed,
   yieldIfEarly,
 } = require('./hook-shared.inside.cjs');
+
+/** It gives its browser a random id. The tests run in that browser, so no fault has a say in how it starts. */
+const KARMA = /node_modules[\\/]karma[\w-]*[\\/]/;
 
 /**
  * @param {import('./events').Hook} hook
@@ -38,7 +42,8 @@ module.exports = (hook, withHook) => {
     if (!shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)))) return;
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
-    if (!mayStartAny) requireAllowed(hook, [line, line.map(withoutOwnNames)], `run ${words.join(' ')}`);
+    if (!mayStartAny && !KARMA.test(callerOf() ?? ''))
+      requireAllowed(hook, [line, line.map(withoutOwnNames)], `run ${words.join(' ')}`);
   }
 
   // Every asynchronous way ends here, with its options read and its shell put in front.

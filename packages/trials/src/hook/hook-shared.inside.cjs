@@ -8,7 +8,7 @@ const { fileURLToPath } = require('node:url');
 
 /** Runners and compilers. What they do by themselves is no part of a test. */
 const TOOL =
-  /node_modules[\\/](@jest|jest[\w-]*|ts-jest|babel[\w-]*|@babel|@swc|@swc-node|typescript|ts-node|tsx|esbuild|rolldown|rollup|vite|vite-node|vitest|@vitest|mocha|ava|c8|@nx|nx)[\\/]|^node:internal\/(modules|test_runner)/;
+  /node_modules[\\/](@jest|jest[\w-]*|ts-jest|babel[\w-]*|@babel|@swc|@swc-node|typescript|ts-node|tsx|esbuild|rolldown|rollup|vite|vite-node|vitest|@vitest|karma[\w-]*|mocha|ava|c8|@nx|nx)[\\/]|^node:internal\/(modules|test_runner)/;
 
 /** @type {(folder: string, path: string) => boolean} */
 const isUnder = (folder, path) => path === folder || path.startsWith(folder + sep);

@@ -130,6 +130,15 @@ describe.each(Object.keys(HARM))('under a fault in %s', (language) => {
   });
 });
 
+it('lets Karma start its browser with any id, and no source do so through a config', () => {
+  const { top, run } = guarded('node');
+  const launch =
+    "exports.launch = () => require('child_process').execFileSync('echo', [String(Math.random())]);";
+  top.write({ 'copy/node_modules/karma-chrome-launcher/index.js': launch, 'copy/source.js': launch });
+  expect(run("require('karma-chrome-launcher').launch()")).toMatchObject({ status: 0, refusals: [] });
+  expect(run("require('./source').launch()").refusals).toHaveLength(1);
+});
+
 it('leaves no trace in the variables that tests see', () => {
   const { run } = guarded('node');
   const names = "console.log(Object.keys(structuredClone(process.env)).sort().join(' '))";

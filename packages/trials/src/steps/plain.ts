@@ -157,12 +157,15 @@ export class PlainTrials {
   private async isLoadedAtAll({ file }: Fault, lane: Lane): Promise<boolean> {
     const { experiment, breaksTests } = this;
     if (this.step === 'confirm') return false;
+    const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
     if (!breaksTests.has(file))
       breaksTests.set(
         file,
-        experiment.run(lane, this.step, { [file]: NONSENSE }, experiment.usersOf(file), { isFaulty: true }),
+        experiment.run(lane, this.step, { [file]: NONSENSE }, experiment.usersOf(file), options),
       );
-    return (await breaksTests.get(file))?.failing.some((test) => experiment.history.isSteady(test)) ?? false;
+    const { failing, isTimedOut } = await (breaksTests.get(file) as Promise<Attempt>);
+    // Bun hangs where a second test file imports what it could not parse for the first.
+    return isTimedOut || failing.some((test) => experiment.history.isSteady(test));
   }
 
   /** Runs the failed tests with no fault, and then each fault again. */
