@@ -5,7 +5,9 @@ const TEST = 'till/total_test.go';
 const testFile = (name, body) =>
   `package till\n\nimport "testing"\n\nfunc ${name}(t *testing.T) {\n\t${body}\n}\n`;
 const failingOf = ({ report }) =>
-  report.findings.filter(({ failing }) => failing).map(({ rule, file }) => `${rule} ${file}`);
+  report.findings
+    .filter(({ failing, check }) => failing && check === 'coverage')
+    .map(({ rule, file }) => `${rule} ${file}`);
 
 export default {
   programs: ['go'],

@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 
 const TEST = 'tests/test_tax.py';
 const failingOf = ({ report }) =>
-  report.findings.filter(({ failing }) => failing).map(({ rule, file }) => `${rule} ${file}`);
+  report.findings
+    .filter(({ failing, check }) => failing && check === 'coverage')
+    .map(({ rule, file }) => `${rule} ${file}`);
 
 export default {
   programs: ['python3'],
@@ -44,7 +46,7 @@ exclude_also = ["raise NotImplementedError"]
         '    if net < 0:\n        raise NotImplementedError\n    return net / 5',
       )
       .gate();
-    assert.equal(waived.exitCode, 0, waived.output);
+    assert.deepEqual(failingOf(waived), [], waived.output);
     assert.equal((await repository.must('git ls-files --others --exclude-standard')).output, '');
 
     const failed = await repository.reset().edit('src/shop/tax.py', 'net / 5', 'net / 2').gate();

@@ -41,10 +41,11 @@ const shared = new WeakMap<AbortSignal, Ask>();
 
 /**
  * Asks Stryker's instrumenter, in a process of its own. Loading that takes longer than most listings, so one process
- * serves all until `lifetime` ends. A user's config is code, and gets a process to itself.
+ * serves all until `lifetime` ends. A user's config is code, and gets a process to itself. So does a
+ * project's own Svelte compiler.
  */
 export async function askLister(request: ListRequest, cwd: string, lifetime: AbortSignal): Promise<Answer> {
-  if (!request.configFile) {
+  if (!request.configFile && !request.files.some(({ name }) => name.endsWith('.svelte'))) {
     if (!shared.has(lifetime))
       shared.set(
         lifetime,

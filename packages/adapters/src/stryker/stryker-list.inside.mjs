@@ -1,6 +1,6 @@
 // Has Stryker's instrumenter list mutants. It is a process of its own, since it executes the user's Stryker config.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { createRequire, register } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { whyIgnored } from './stryker-ignore.inside.mjs';
@@ -56,6 +56,8 @@ Object.assign(allMutantPlacers[0], { canPlace: () => true, place() {} });
 
 /** @type {(request: import('./lister').ListRequest) => Promise<import('./lister').Answer>} */
 async function list({ configFile, files }) {
+  if (files.some(({ name }) => name.endsWith('.svelte')))
+    register('./stryker-svelte.inside.mjs', import.meta.url);
   const options = !configFile
     ? {}
     : configFile.endsWith('.json')

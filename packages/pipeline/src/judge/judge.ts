@@ -124,14 +124,5 @@ function judgeChecks(facts: Facts, mask: Masker) {
       else tools.push(own.tool);
       return own.remarks.map((remark) => ({ ...remark, ...origin }));
     });
-  return { commands, tools, remarks: withEachTestOnce(remarks) };
-}
-
-/** Checks with trials stop at the tests that have failed under coverage, and name those too. */
-function withEachTestOnce(remarks: (Remark & Origin)[]): (Remark & Origin)[] {
-  const keyOf = ({ project, rule, file, identity }: Remark & Origin) =>
-    JSON.stringify([project, rule, file, identity]);
-  const isOfTest = ({ rule }: Remark) => rule === 'failed-test' || rule === 'broken-test';
-  const told = new Set(remarks.filter((one) => isOfTest(one) && one.check === 'coverage').map(keyOf));
-  return remarks.filter((one) => !isOfTest(one) || one.check === 'coverage' || !told.has(keyOf(one)));
+  return { commands, tools, remarks };
 }
