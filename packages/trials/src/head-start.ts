@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { isScript, stemOf } from '@codedecay/core';
+import { isScript, readText, stemOf } from '@codedecay/core';
 import { canStayWarm } from '@codedecay/suites';
 import type { TrialContext } from './in-copy';
 import { warmKey } from './lanes/warm-key';
@@ -25,10 +24,8 @@ export function giveHeadStart(context: TrialContext, changed: string[]): void {
       files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];
     const own = file && lane.fileAt(file);
     if (own) {
-      // With a file that its cache knows, a compiler would put off most of its start.
-      lane.lay({
-        [own]: Buffer.concat([readFileSync(file), Buffer.from(isScript(own) ? `\n// ${Date.now()}\n` : '')]),
-      });
+      // With a text that its cache knows, a compiler would put off most of its start.
+      if (isScript(own)) lane.lay({ [own]: `${readText(file)}\n// ${Date.now()}\n` });
       await runner?.prime(file, LIMIT_MS);
       lane.lay({});
     }

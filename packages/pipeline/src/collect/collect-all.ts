@@ -100,19 +100,21 @@ export async function collectAll(
   }
 
   async function collectStage(stage: PlannedCheck[], lanes: Lanes): Promise<void> {
-    const chains = [...groupBy(stage, ({ project }) => project).values()];
+    const projects = [...groupBy(stage, ({ project }) => project).values()];
     // Test runners start workers of their own, and on a crowded machine tests time out.
     const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
-    const parallel = Math.max(1, Math.min(options.parallel ?? 3, chains.length, most));
+    const parallel = Math.max(1, Math.min(options.parallel ?? 3, projects.length, most));
     const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
-    await pLimit(parallel).map(chains, async (chain) => {
-      const trying = chain.filter(({ hasTrials, suites }) => hasTrials && suites.length > 0);
-      // The lanes give each of them its share.
-      const beside =
-        trying.length > 1 && mayRunTwice(ledger.evidenceOf(`${trying[0]?.project}:coverage`)) ? trying : [];
-      for (const check of chain.filter((one) => !beside.includes(one))) await collectOne(check, lanes, cores);
-      await Promise.all(beside.map((check) => collectOne(check, lanes, cores)));
-    });
+    await pLimit(parallel).map(projects, (own) => collectProject(own, lanes, cores));
+  }
+
+  /** Checks with trials go side by side where their tests can, and the lanes give each its share. */
+  async function collectProject(own: PlannedCheck[], lanes: Lanes, cores: number): Promise<void> {
+    const trying = own.filter(({ hasTrials, suites }) => hasTrials && suites.length > 0);
+    const coverage = trying.length > 1 ? ledger.evidenceOf(`${own[0]?.project}:coverage`) : undefined;
+    const beside = mayRunTwice(coverage) ? trying : [];
+    for (const check of own.filter((one) => !beside.includes(one))) await collectOne(check, lanes, cores);
+    await Promise.all(beside.map((check) => collectOne(check, lanes, cores)));
   }
 
   /** A test runner leaves one core free. That is enough to prepare the first few checks that have trials. */

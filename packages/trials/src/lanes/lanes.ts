@@ -2,7 +2,8 @@ import { realpathSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { lazy, withLock } from '@codedecay/core';
+import { lazy, memoize, withLock } from '@codedecay/core';
+import pLimit from 'p-limit';
 import { differencesOf, withEntry, type FolderEntry } from '../copy/tree';
 import { startOf } from '../copy/copy';
 import { privateFolder, takePlace } from '../copy/places';
@@ -24,6 +25,8 @@ export class Lanes {
   /** It ends the runners that are still starting when all work is done. */
   readonly signal = this.closing.signal;
   private readonly original = lazy(() => realpathSync(this.root));
+  /** By a name: the work that takes turns under it. */
+  readonly inTurn = memoize<string, ReturnType<typeof pLimit>>(() => pLimit(1));
   /** How many wait for their first lane. */
   private waiting = 0;
   private start?: FolderEntry;

@@ -2,7 +2,7 @@ import { runtimeOf, unique } from '@codedecay/core';
 import { runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
-import { isRead, isShared } from '../trace/trace';
+import { idOfSuite, isRead, isShared } from '../trace/trace';
 import { buildFinder, withBuild } from './builds';
 import type { Experiment } from './experiment';
 import { PlainTrials } from './plain';
@@ -66,7 +66,9 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
   const open = fresh.filter((fault) => !outcomes.has(fault));
   if (open.length > 0 && !setting.budget.isOver) {
     experiment.isAlone = tester.trace !== undefined && isShared(tester.trace, usersOfAll(experiment, open));
-    const work = () => tryOpen(experiment, open, isReloaded, request);
+    const tryAll = () => tryOpen(experiment, open, isReloaded, request);
+    // With no trace, nothing shows that two checks can run these tests at once.
+    const work = tester.trace ? tryAll : () => setting.lanes.inTurn(idOfSuite(experiment.original))(tryAll);
     const checkpoint = () => keepFinal(experiment, open, recall);
     const timer = setInterval(checkpoint, CHECKPOINT_MS);
     try {
