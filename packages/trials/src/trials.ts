@@ -25,7 +25,7 @@ import { findIdleIn, type IdleSearch } from './steps/idle';
 import { withMaskedName, type Tester } from './context';
 import { Budget } from './faults/budget';
 import { decide, isSettled, type Decision } from './faults/decide';
-import { inTurns, type Fault, type Outcome } from './faults/fault';
+import { inTurns, UNSTEADY, type Fault, type Outcome } from './faults/fault';
 import { Source } from './faults/source';
 import { runInCopy, type TrialContext } from './in-copy';
 import { Recall } from './memory/recall';
@@ -46,8 +46,6 @@ interface Entry {
   recall?: Recall;
   hasBroken?: boolean;
 }
-
-const UNSTEADY: Outcome = { status: 'undecided', doubt: 'unsteady' };
 
 /** The engine's door. It tries a check's faults on its own suites, and what is left on those that get credit. */
 export class Trials {

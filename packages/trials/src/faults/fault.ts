@@ -36,6 +36,8 @@ export type Outcome = { step?: Step } & (
   | { status: 'undecided'; doubt: Doubt; hasPassedReloads?: boolean }
 );
 
+export const UNSTEADY: Outcome = { status: 'undecided', doubt: 'unsteady' };
+
 export function keyOfTest({ file = '', name }: TestName): string {
   return `${file}\n${name}`;
 }

@@ -1,5 +1,6 @@
-import { applyEdits, type Fault } from '../faults/fault';
+import { applyEdits, UNSTEADY, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
+import type { Lane } from '../lanes/lane';
 import type { Attempt, Experiment } from './experiment';
 
 /** A warm compiler checks so many faults in the time that another takes to start. */
@@ -8,11 +9,10 @@ const FAULTS_FOR_A_LANE = 10;
 /** No switch finds a test of types, and nothing has survived before it has passed those. */
 export async function tryOnTypeTests(experiment: Experiment, survivors: Fault[]): Promise<void> {
   const { typeTests = [] } = experiment.tester.trace ?? {};
-  const { lanes, sourceOf, budget } = experiment.setting;
+  const { lanes, budget } = experiment.setting;
   if (typeTests.length === 0 || survivors.length === 0) return;
 
   // A compiler gives the same answer each time, so one control serves all, and a failure needs no repeat.
-  const hasPassed = ({ failing, isTimedOut }: Attempt) => failing.length === 0 && !isTimedOut;
   const step = await lanes.take(async (lane) => {
     const isWarm = (await experiment.warm(lane, {}))?.runner.hello.typeTests.length;
     if (isWarm && hasPassed(await experiment.run(lane, 'confirm', {}, typeTests))) return 'confirm';
@@ -20,8 +20,7 @@ export async function tryOnTypeTests(experiment: Experiment, survivors: Fault[])
     experiment.history.noteControl(control.tests);
     return hasPassed(control) ? 'restart' : undefined;
   }, experiment.key);
-  if (!step)
-    return survivors.forEach((fault) => experiment.settle(fault, { status: 'undecided', doubt: 'unsteady' }));
+  if (!step) return survivors.forEach((fault) => experiment.settle(fault, UNSTEADY));
 
   const most = step === 'confirm' ? Math.ceil(survivors.length / FAULTS_FOR_A_LANE) : undefined;
   await experiment.forEach(
@@ -29,20 +28,33 @@ export async function tryOnTypeTests(experiment: Experiment, survivors: Fault[])
     step,
     async (fault, lane) => {
       if (budget.isOver) return void experiment.outcomes.delete(fault);
-      const source = sourceOf(fault.file);
-      const files = { [fault.file]: source.encode(applyEdits(source.text, fault.edits)) ?? null };
-      const run = await experiment.run(lane, step, files, typeTests, { isFaulty: true });
-      if (hasPassed(run)) return;
-      const killers = run.failing.flatMap(({ name, file }) => (file ? { name, file } : []));
-      // The warm compiler reports errors in the source under its own name.
-      const isRefused = run.isRefused ?? run.failing.some(({ name }) => name === 'tsc');
-      if (valuesOf(run.events, 'refusal').length > 0)
-        experiment.settle(fault, { status: 'undecided', doubt: 'refused' });
-      else if (isRefused) experiment.settle(fault, { status: 'invalid', step });
-      else if (killers.length > 0)
-        experiment.settle(fault, { status: 'killed', killers, isByCompiler: true, step });
-      else experiment.settle(fault, { status: 'undecided', doubt: 'unsteady' });
+      const warm = step === 'confirm' ? await tryOne(experiment, lane, fault, 'confirm') : UNSTEADY;
+      // What the warm compiler cannot decide goes to the suite's own command.
+      const outcome = warm === UNSTEADY ? await tryOne(experiment, lane, fault, 'restart') : warm;
+      if (outcome) experiment.settle(fault, outcome);
     },
     most,
   );
+}
+
+/** Nothing comes back where the type tests pass. */
+async function tryOne(
+  experiment: Experiment,
+  lane: Lane,
+  fault: Fault,
+  step: 'confirm' | 'restart',
+): Promise<Outcome | undefined> {
+  const source = experiment.setting.sourceOf(fault.file);
+  const files = { [fault.file]: source.encode(applyEdits(source.text, fault.edits)) ?? null };
+  const run = await experiment.run(lane, step, files, experiment.tester.trace?.typeTests, { isFaulty: true });
+  if (hasPassed(run)) return undefined;
+  if (valuesOf(run.events, 'refusal').length > 0) return { status: 'undecided', doubt: 'refused' };
+  // The warm compiler reports errors in the source under its own name.
+  if (run.isRefused ?? run.failing.some(({ name }) => name === 'tsc')) return { status: 'invalid', step };
+  const killers = run.failing.flatMap(({ name, file }) => (file ? { name, file } : []));
+  return killers.length > 0 ? { status: 'killed', killers, isByCompiler: true, step } : UNSTEADY;
+}
+
+function hasPassed({ failing, isTimedOut }: Attempt): boolean {
+  return failing.length === 0 && !isTimedOut;
 }

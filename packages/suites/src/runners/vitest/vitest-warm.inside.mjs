@@ -55,7 +55,7 @@ export function keepWarm(vitest, { address, tmp }) {
     };
     await warm.answer(address, hello, async (/** @type {import('../warm').RunRequest} */ request) => {
       const { files, changed, skipsTests, reloads } = request;
-      for (const path of changed) (vitest.invalidateFile ?? vitest.updateLastChanged).call(vitest, path);
+      for (const path of changed) invalidate(vitest, path);
       for (const checker of checkers) checker.forget(changed);
       if (files.length === 0) return [];
       if (files.every((path) => hello.typeTests.includes(path)))
@@ -83,6 +83,12 @@ export function keepWarm(vitest, { address, tmp }) {
     });
     process.exit(0);
   };
+}
+
+/** Older versions keep this to their watcher. @type {(vitest: any, path: string) => void} */
+function invalidate(vitest, path) {
+  if (vitest.invalidateFile) return vitest.invalidateFile(path);
+  for (const project of vitest.projects) (project.vite ?? project.server).moduleGraph.onFileChange(path);
 }
 
 /** @param {{ config: { root: string } }} vitest */

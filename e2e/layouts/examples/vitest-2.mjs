@@ -1,0 +1,3 @@
+import { withVitest } from '../runner-version.mjs';
+
+export default withVitest('2');
