@@ -98,6 +98,18 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
     expect(classesOf(report)['loops.js']).toMatchObject({ weak: [1, 2, 3], proven: [6, 8, 9] });
   });
 
+  it("takes a wait for endless by the test's own limit, and not by a shorter one", async () => {
+    const report = await gate(runner, {
+      'wait.js': 'exports.pause = (done) => {\n  const ms = 600 - 599;\n  setTimeout(done, ms);\n};\n',
+      'wait.test.js': uses('pause', 'wait', "test('ends', () => new Promise((done) => pause(done)));"),
+    });
+    // With a plus, it waits for over a second, and passes.
+    expect(classesOf(report)).toEqual({ 'wait.js': { proven: [1, 3], weak: [2] } });
+    expect(entryOf(report, 'stryker').summary).toMatch(
+      /^Results: 2 by reload, 1 by confirm\. Tests kill 2 of 3/,
+    );
+  });
+
   it('gives a survivor its diff, its tests and the command that runs them', async () => {
     const report = await gate(runner, {
       'a.js': double,

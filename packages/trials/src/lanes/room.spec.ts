@@ -30,7 +30,7 @@ it('admits one more while a core stays idle, and then looks anew', () => {
   room.forget();
   expect(room.admits(3)).toBe(false);
   expect(pass(3, 1).admits).toBe(true);
-  expect(pass(4, 2).admits).toBe(false);
+  expect(pass(6, 2).admits).toBe(false);
 });
 
 it.each([

@@ -6,6 +6,7 @@ const LOOK_MS = 400;
 const [MUCH_IDLE, LITTLE_IDLE] = [0.8, 0.05];
 /** A runner's start fills a core for a while, which is no reason to give up a lane. */
 const FULL_LOOKS = 8;
+const LANES_FOR_A_CORE = 3;
 const BYTES_FOR_A_LANE = 2_000_000_000;
 
 export interface Machine {
@@ -44,7 +45,7 @@ export class Room {
     const { cores, freeBytes } = this.machine;
     if (busyLanes < cores) return true;
     this.look();
-    return this.hasIdleCore && busyLanes < 2 * cores && freeBytes() > BYTES_FOR_A_LANE;
+    return this.hasIdleCore && busyLanes < LANES_FOR_A_CORE * cores && freeBytes() > BYTES_FOR_A_LANE;
   }
 
   /** What was seen with another number of busy lanes says nothing about now. */

@@ -17,6 +17,8 @@ const MOST_GROWTH_BYTES = 200_000_000;
 const FAULTS_FOR_A_LANE = 6;
 /** A loop may run this much longer than the whole test file did. */
 const LOOP_MS = 2000;
+/** At first, a test may wait this much longer. */
+const WAIT_MS = 500;
 /** The watchdog waits this much longer than a loop may take, so that a test's own time limit comes first. */
 const GRACE_MS = 2000;
 
@@ -214,9 +216,11 @@ export class Reloads {
   ): Promise<boolean> {
     const { experiment } = this;
     const { state, first } = session;
-    // A loop that outlasts this short limit is only a suspect. The repeat gives it the full one.
+    // A loop or a wait that outlasts these short limits is only a suspect. The repeat gives it the full ones.
+    const testLimitMs = Math.ceil(2 * first.durationMs + WAIT_MS);
     const failure = await this.reload(session, fault, {
       only,
+      testLimitMs,
       limitMs: 2 * (state.controlMs ?? first.durationMs) + 100,
     });
     if (failure === 'timed-out') this.hung.set(fault, state.file);
@@ -258,7 +262,8 @@ export class Reloads {
     if (repeat === 'timed-out') this.hung.set(fault, state.file);
     if (typeof repeat === 'string') return false;
     const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
-    if (!hasFailed(repeat) && !failure.isEndless && !only) experiment.suspects.add(keyOfTest(killer));
+    const wasCut = failure.isEndless || failure.durationMs >= testLimitMs;
+    if (!hasFailed(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
     if (
       repeat.reachedBy.length > 0 &&
       !repeat.isRefused &&

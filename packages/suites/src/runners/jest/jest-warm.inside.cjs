@@ -144,7 +144,8 @@ const reloading = (address) => async (run, circus, globalConfig, given, environm
     const { name, test } = event;
     if (name === 'setup') {
       start ??= rememberSurroundings(global);
-      fresh ??= { root: { ...state.rootDescribeBlock } };
+      fresh ??= { root: { ...state.rootDescribeBlock }, testTimeout: state.testTimeout };
+      state.testTimeout = Math.min(fresh['testTimeout'], follower.request?.testLimitMs ?? Infinity);
       const root = { ...fresh['root'], children: [], hooks: [], tests: [] };
       Object.assign(state, {
         rootDescribeBlock: root,

@@ -76,6 +76,8 @@ export default class extends TestRunner {
       async (follower) => {
         quiet.follower = this.follower = follower;
         forgetModules(follower.request?.changed ?? []);
+        const { testLimitMs = Infinity } = follower.request ?? {};
+        if (testLimitMs < this.config.testTimeout) vitest.vi.setConfig({ testTimeout: testLimitMs });
         const [again] = await startTests([file.filepath], quiet);
         return again.result?.state !== 'fail';
       },
