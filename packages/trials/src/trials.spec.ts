@@ -158,6 +158,30 @@ it('falls to plain text for code that tests run elsewhere as text, and calls no 
   );
 });
 
+it('measures and tries code in a sandbox that has neither eval nor the hook, as an edge runtime', async () => {
+  const sandbox = `const { TestEnvironment } = require('jest-environment-node');
+module.exports = class extends TestEnvironment {
+  async setup() {
+    const refuse = function () { throw new EvalError('Code generation from strings disallowed for this context'); };
+    this.global.Function = new Proxy(this.global.Function, { construct: refuse, apply: refuse });
+    this.global.eval = refuse;
+    delete this.global.process.codedecay;
+  }
+};`;
+  const report = await gate(
+    'jest',
+    {
+      'double.js': double,
+      'double.test.js': uses('double', 'double', "test('is none', () => expect(double(0)).toBe(0));"),
+    },
+    {
+      'jest.config.js': "module.exports = { testEnvironment: './test/edge.cjs' };",
+      'test/edge.cjs': sandbox,
+    },
+  );
+  expect(classesOf(report)).toEqual({ 'double.js': { weak: [1] } });
+});
+
 it('counts no mutant that ts-jest refuses, and still finds the survivor beside it', async () => {
   const tsconfig = { strict: true, types: ['jest'], module: 'commonjs', skipLibCheck: true, lib: ['es5'] };
   const report = await gate(

@@ -55,7 +55,7 @@ export interface TestRunner {
   unguardedFiles?(suite: Suite, context: SuiteContext, cache: string): Promise<string[]>;
   /** What runs a program of ours with the suite's own toolchain. Its files and arguments come as shell text. */
   programCommand?(suite: Suite, folder: Folder, program: string): string;
-  /** How a test fails when coverage has put counters into a function whose text is sent elsewhere. */
+  /** How a test fails when coverage has put counters into a function whose text is sent elsewhere, or into a sandbox with no `eval`. */
   brokenByCounters?: RegExp;
   /** A file that the hook loads in each of its processes. */
   preload?: string;

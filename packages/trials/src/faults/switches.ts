@@ -65,7 +65,12 @@ export function withProbe(file: string, text: string, number: number): string {
   if (languageOf(file) === 'python')
     return `${text}\n__import__("builtins").__dict__.get("_codedecay", lambda _: 0)(${number})\n`;
   const tree = parseScript(file, text);
-  const probe = `globalThis.eval("globalThis.process?.codedecay?.on(${number})");`;
+  // To a compiler, `Object(…)` has any property. Edge runtimes have neither `process` nor `eval`.
+  const hook = ['process', 'codedecay', 'on'].reduce(
+    (owner, name) => `globalThis.Object(${owner}).${name}`,
+    'globalThis',
+  );
+  const probe = `void (${hook} || globalThis.Object)(${number});`;
   return applyEdits(
     text,
     (tree ? topsOf(file, text, tree) : []).map((at) => insert(at, probe)),

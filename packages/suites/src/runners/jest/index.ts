@@ -27,7 +27,7 @@ export const jest: TestRunner = {
   isolatesFiles: true,
   isTraced: true,
   staysWarm: (_suite, folder) => semver.satisfies(folder.installed('jest') ?? '', '29 - 30'),
-  brokenByCounters: /\bcov_\w+ is not defined/,
+  brokenByCounters: /\bcov_\w+ is not defined|Code generation from strings disallowed/,
   preload: join(import.meta.dirname, 'jest-circus.inside.cjs'),
 
   recognize: ([program, ...words], folder) =>
