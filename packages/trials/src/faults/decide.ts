@@ -48,17 +48,18 @@ export function decide(results: Result[]): Decision {
       return { status: 'undecided', doubt: outcome.doubt };
   const projectsWhere = (...statuses: Outcome['status'][]) =>
     results.filter(({ outcome }) => statuses.includes(outcome.status)).map(({ project }) => project);
-  const doubtful = projectsWhere('undecided', 'unloaded');
   const survivals = outcomes.filter((outcome) => outcome.status === 'survived');
   const ranBy = unique(survivals.flatMap(({ ranBy, files = [] }) => ranBy?.map(({ name }) => name) ?? files));
   const commands = results.flatMap(
     ({ outcome, commandFor }) => (outcome.status === 'survived' && commandFor?.(outcome.files)) || [],
   );
-  const doubts = results.flatMap(({ outcome, project }) =>
-    doubtOf(outcome) ? [[project, doubtOf(outcome)]] : [],
-  );
+  const doubts = new Map<string, Doubt>();
+  for (const { outcome, project } of results) {
+    const doubt = doubtOf(outcome);
+    if (doubt) doubts.set(project, doubt);
+  }
   return {
-    doubtIn: doubts.length > 0 ? Object.fromEntries(doubts) : undefined,
+    doubtIn: doubts.size > 0 ? Object.fromEntries(doubts) : undefined,
     ranBy: ranBy.length > 0 ? ranBy : undefined,
     command: commands.join(' && ') || undefined,
     step: survivals[0]?.step,
@@ -66,6 +67,6 @@ export function decide(results: Result[]): Decision {
     testFiles: unique(
       survivals.flatMap(({ ranBy, files = [] }) => ranBy?.flatMap(({ file }) => file ?? []) ?? files),
     ),
-    confirmedIn: unique(projectsWhere('survived', 'no-coverage')).filter((one) => !doubtful.includes(one)),
+    confirmedIn: unique(projectsWhere('survived', 'no-coverage')).filter((one) => !doubts.has(one)),
   };
 }

@@ -94,7 +94,7 @@ export class Lanes {
 
   /** Takes a lane at once, also where there is no room. */
   async occupy<Result>(work: (lane: Lane) => Promise<Result>, key?: string): Promise<Result> {
-    const rank = ({ warmth }: Lane) => (!warmth?.runner.isAlive ? 1 : warmth.key === key ? 0 : 2);
+    const rank = (lane: Lane) => (lane.isWarmFor(key) ? 0 : lane.warmth?.runner.isAlive ? 2 : 1);
     this.free.sort((a, b) => rank(a) - rank(b) || a.copy.place.localeCompare(b.copy.place));
     // Another suite's runner may be wanted again, and a copy costs less than its start.
     const isSpared =
