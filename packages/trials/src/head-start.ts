@@ -7,16 +7,16 @@ const LIMIT_MS = 60_000;
 
 /**
  * Starts a check's runner while its coverage still runs, and has it compile what the tests of some files load.
- * No test runs, and the hook ends a runner that reaches for anything outside its copy.
+ * Where that is done before the coverage is, a second runner follows. No test runs, and the hook ends a runner that reaches for anything outside its copy.
  */
-export function giveHeadStart(context: TrialContext, changed: string[]): void {
+export function giveHeadStart(context: TrialContext, changed: string[], isEarly: () => boolean): void {
   const { check, folder, lanes, memory } = context;
   const suite = check.suites.find(
     (one) => !one.problem && one.before.length === 0 && canStayWarm(one, folder),
   );
   if (!suite || memory.hasSeenTheChange()) return;
   const key = warmKey(context, suite);
-  lanes.prepare(key, async (lane) => {
+  lanes.prepare(key, isEarly, async (lane) => {
     const options = { key, limitMs: LIMIT_MS, signal: lanes.signal, phase: 'early' } as const;
     const { runner } = (await lane.warmUp(context, suite, {}, options)) ?? {};
     const files = runner?.hello.files ?? [];

@@ -118,7 +118,7 @@ export async function collectAll(
   }
 
   /** A test runner leaves one core free. That is enough to prepare the first few checks that have trials. */
-  function prepareTrials(lanes: Lanes, spareCores: number): void {
+  function prepareTrials(lanes: Lanes, spareCores: number, isEarly: () => boolean): void {
     const byProject = [...groupBy(withTrials, ({ project }) => project)];
     for (const [at, [project, own]] of byProject.slice(0, availableParallelism()).entries()) {
       const opened = own.map((check) => open(check, lanes)).filter(([key]) => key.safety.allowCommands);
@@ -129,7 +129,7 @@ export async function collectAll(
       const first = opened.find(([key]) => needsWarmRunner(key));
       const changed = changedIn.get(project)?.map(({ file }) => file) ?? [];
       if (first && at < spareCores)
-        giveHeadStart(createContext(...first, createWorkshop(...first, '')), changed);
+        giveHeadStart(createContext(...first, createWorkshop(...first, '')), changed, isEarly);
     }
   }
 
@@ -144,9 +144,10 @@ export async function collectAll(
   async function collectStages(lanes: Lanes): Promise<void> {
     await collectStage(commands, lanes);
     await lanes.refresh();
-    if (measuring.length > 0)
-      prepareTrials(lanes, isSettled ? Math.ceil((availableParallelism() - running.length) / 2) : 0);
-    await collectStage(measuring, lanes);
+    let isMeasuring = true;
+    const spareCores = isSettled ? Math.ceil((availableParallelism() - running.length) / 2) : 0;
+    if (measuring.length > 0) prepareTrials(lanes, spareCores, () => isMeasuring);
+    await collectStage(measuring, lanes).finally(() => (isMeasuring = false));
     if (!isSettled) await lanes.refresh();
     await collectStage(trying, lanes);
   }

@@ -40,7 +40,6 @@ export interface Warmth {
   runner: WarmRunner;
   /** The files that it has loaded before any test, and will not load again. */
   preloaded: Set<string>;
-  startMs: number;
 }
 
 /** One copy, in which one trial runs at a time, with the runner that is warm in it. */
@@ -161,7 +160,6 @@ export class Lane {
   ): Promise<Warmth | undefined> {
     const inside = await this.enter(context, overlay);
     this.log.enter(phase);
-    const started = performance.now();
     const ownTmp = join(this.out, 'tmp');
     mkdirSync(ownTmp);
     const runner = await WarmRunner.create(join(this.out, 'socket'), (address, stop) =>
@@ -175,7 +173,7 @@ export class Lane {
     const events = this.log.take(context.secrets);
     this.copy.keepAsIs();
     const preloaded = new Set(valuesOf(events, 'load', 'setting').flatMap((path) => this.fileAt(path) ?? []));
-    return (this.warmth = { key, runner, preloaded, startMs: performance.now() - started });
+    return (this.warmth = { key, runner, preloaded });
   }
 
   isWarmFor(key: string | undefined): boolean {

@@ -71,14 +71,21 @@ export class Lanes {
     await Promise.all(this.free.map((lane) => lane.follow(start, differences)));
   }
 
-  /** Makes a lane ready for work that has yet to come. Nobody waits for it but that work. */
-  prepare(key: string, work: (lane: Lane) => Promise<void>): void {
+  /**
+   * Makes a lane ready for work that has yet to come, and then a second if there is still time. Nobody waits for
+   * the first but that work, and nobody for the second.
+   */
+  prepare(key: string, hasTime: () => boolean, work: (lane: Lane) => Promise<void>): void {
+    if (!this.hasRoom || this.hasFree(key)) return;
     // Whatever is wrong shows again, and is reported, when the work comes.
-    if (this.hasRoom && !this.hasFree(key))
-      this.early.set(
-        key,
-        this.occupy(work, key).catch(() => {}),
-      );
+    const one = () => this.occupy(work).catch(() => {});
+    const [started, first] = [performance.now(), one()];
+    this.early.set(key, first);
+    void first.then(async () => {
+      // A run that is mostly its runner's start ends about now, and a second start would only be in the way.
+      await delay((performance.now() - started) / 2, undefined, { ref: false });
+      if (hasTime() && this.hasFree(key) && this.hasRoom && !this.signal.aborted) await one();
+    });
   }
 
   /** Waits for a lane, and has it to itself. */

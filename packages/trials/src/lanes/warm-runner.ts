@@ -82,7 +82,8 @@ export class WarmRunner {
       first,
       reload: async (request, ms) => {
         const changed = [...this.changed];
-        if (changed.length > 0) await this.within(ms, this.ask({ files: [], hasSwitches }));
+        if (changed.length > 0)
+          await this.within(ms, this.ask({ files: [], hasSwitches: hasSwitches && !request.isFaulty }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },
       close: async () => {

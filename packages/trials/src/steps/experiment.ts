@@ -55,6 +55,8 @@ export class Experiment {
   readonly history: TestHistory;
   /** Why test files, or all, have left the quick steps. */
   readonly fallen = new Map<string | undefined, string>();
+  /** The watchdog has ended a reload of these faults, in these test files. */
+  readonly hung = new Map<Fault, string>();
   /** Their trials have read what the trace does not hold. */
   readonly untraced = new Set<Fault>();
   /** Tests that have failed on a fault, and then passed with it. */
@@ -115,6 +117,10 @@ export class Experiment {
 
   limitBeside(controlMs: number): number {
     return Math.round(2 * controlMs + SLACK_MS);
+  }
+
+  fall(testFile: string, reason: string): void {
+    if (this.canWarm) this.fallen.set(testFile, reason);
   }
 
   settle(fault: Fault, outcome: Outcome): void {
@@ -211,7 +217,7 @@ export class Experiment {
         if (isFaulty) lane.log.enter('faulty');
         const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
         if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
-        const tests = await warmth.runner.run(paths, limitMs + warmth.startMs, { isFaulty });
+        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, { isFaulty });
         context.signal?.throwIfAborted();
         if (tests === 'timed-out') return ended([], { isTimedOut: true });
         return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));

@@ -7,7 +7,7 @@ import { withMaskedName } from '../context';
 import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
-import { isSmall } from './reload';
+import { isSmall } from './session';
 
 /** How many faults a test has run and passed. `undefined` where it has noticed one, and absent where nothing is shown. */
 type Passes = Map<TestName, number | undefined>;

@@ -1,5 +1,6 @@
 import { groupBy, memoize, unique, type TestResult } from '@codedecay/core';
 import { canSelect } from '@codedecay/suites';
+import type { Overlay } from '../copy/copy';
 import { applyEdits, keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { withProbe } from '../faults/switches';
 import { valuesOf } from '../hook/events';
@@ -7,8 +8,6 @@ import type { Lane } from '../lanes/lane';
 import { isolatesFiles, isRead } from '../trace/trace';
 import type { Attempt, Experiment, Selection } from './experiment';
 import type { Reach } from './reach';
-import { passInWorkers, type PlainTrial } from './plain-in-worker';
-import type { Reloads } from './reload';
 import { usersOfAll } from './survey';
 
 /** One control serves the failures of this many faults. */
@@ -18,7 +17,17 @@ const FIRST_PROBE = 1_000_000;
 /** No language compiles this. */
 const NONSENSE = ')( ][ }{\n';
 
-interface Trial extends PlainTrial {
+/** A fault's file as plain text, with a probe under this number. */
+export interface PlainText {
+  fault: Fault;
+  files: Overlay;
+  probe: number;
+}
+
+interface Trial extends PlainText {
+  /** What it has yet to pass, in this order. */
+  selections: Selection[];
+  isLoaded: boolean;
   /** The run that has failed, and waits for its control. */
   failure?: Attempt;
   isRetried?: boolean;
@@ -34,13 +43,20 @@ export class PlainTrials {
   private readonly probeOf = memoize<string, number>(() => this.probes++);
   private readonly breaksTests = new Map<string, Promise<Attempt>>();
 
+  readonly textOf = memoize((fault: Fault): PlainText | undefined => {
+    const probe = this.probes++;
+    const bytes = this.planted(fault.file, fault.edits, probe);
+    return bytes && { fault, files: { [fault.file]: bytes }, probe };
+  });
+
   constructor(
     private readonly experiment: Experiment,
     private readonly reach: Reach,
     private readonly step: 'confirm' | 'restart',
   ) {}
 
-  async run(faults: Fault[], reloads?: Pick<Reloads, 'hung' | 'passedFresh'>): Promise<void> {
+  /** `hasPassed` tells what the workers of the reloads have confirmed already. */
+  async run(faults: Fault[], hasPassed?: (fault: Fault, testFile: string) => boolean): Promise<void> {
     const { experiment, step } = this;
     const { budget } = experiment.setting;
     if (faults.length === 0 || budget.isOver) return;
@@ -53,10 +69,7 @@ export class PlainTrials {
       at < faults.length && !budget.isOver && (step === 'restart' || experiment.canWarm);
       at += WAVES[step]
     ) {
-      let open = faults
-        .slice(at, at + WAVES[step])
-        .flatMap((fault) => this.trialOf(fault, reloads?.hung.get(fault)) ?? []);
-      if (reloads && !this.hasBuild) await passInWorkers(experiment, open, reloads.passedFresh);
+      let open = faults.slice(at, at + WAVES[step]).flatMap((fault) => this.trialOf(fault, hasPassed) ?? []);
       while (open.length > 0) {
         await experiment.forEach(
           open.filter(({ failure }) => !failure),
@@ -83,17 +96,13 @@ export class PlainTrials {
     }, experiment.key);
   }
 
-  private trialOf(fault: Fault, hungIn?: string): Trial | undefined {
-    const probe = this.probes++;
-    const bytes = this.planted(fault.file, fault.edits, probe);
-    if (!bytes) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
-    const trial = {
-      fault,
-      files: { [fault.file]: bytes },
-      probe,
-      selections: this.selectionsOf(fault),
-      isLoaded: false,
-    };
+  private trialOf(fault: Fault, hasPassed?: (fault: Fault, testFile: string) => boolean): Trial | undefined {
+    const text = this.textOf(fault);
+    if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
+    const all = this.selectionsOf(fault);
+    const selections = all.filter(([file, other] = []) => !(file && !other && hasPassed?.(fault, file)));
+    const trial = { ...text, selections, isLoaded: selections.length < all.length };
+    const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
     return { ...trial, selections: [[hungIn], ...trial.selections], failure };
@@ -253,6 +262,6 @@ export class PlainTrials {
   }
 }
 
-function hasHeard({ events }: Attempt, probe: number): boolean {
+export function hasHeard({ events }: Pick<Attempt, 'events'>, probe: number): boolean {
   return valuesOf(events, 'reach').includes(String(probe));
 }

@@ -1,86 +1,62 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { memoize, sum } from '@codedecay/core';
-import type { Pass, ReloadRequest } from '@codedecay/suites';
+import { memoize, sum, unique } from '@codedecay/core';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
-import { valuesOf, type HookEvent } from '../hook/events';
+import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
-import type { Silence, Worker } from '../lanes/warm-runner';
 import type { Experiment } from './experiment';
-import { OUTSIDE_TESTS, type Reach } from './reach';
+import type { PlainText } from './plain';
+import type { Reach } from './reach';
+import { Session, TestFile } from './session';
 import { usersOfAll } from './survey';
 
-/** Reloads leak, so a worker is replaced once it has grown by this much. */
-const MOST_GROWTH_BYTES = 200_000_000;
 /** With fewer faults than this in one test file, a second runner would only be in the way. */
 const FAULTS_FOR_A_LANE = 6;
-/** A loop may run this much longer than the whole test file did. */
-const LOOP_MS = 2000;
-/** At first, a test may wait this much longer. */
-const WAIT_MS = 500;
-/** The watchdog waits this much longer than a loop may take, so that a test's own time limit comes first. */
-const GRACE_MS = 2000;
+/** With fewer survivors than this, a run for each costs less than a worker for all. */
+const SURVIVORS_FOR_A_WORKER = 3;
 
-interface TestFile {
-  file: string;
-  tried: Set<Fault>;
-  /** How many workers have it open. */
-  workers: number;
-  /** A test needs an earlier one, so none can be left out. */
-  needsAll?: boolean;
-  /** How long the slowest reload has taken that passed with no fault in it. */
-  controlMs?: number;
-  openMs: number;
-  /** What the faults so far have taken together. The first pass stands for one. */
-  triedMs: number;
+export interface ReloadWork {
+  /** Those whose reach is wanted, and those of them that a reload may kill. */
+  faults: Fault[];
+  toTry: Fault[];
+  /** Given where a worker may go on to confirm what no reload has killed. */
+  plainTextOf?: (fault: Fault) => PlainText | undefined;
 }
-
-/** One worker with its test file. */
-interface Session extends Worker {
-  lane: Lane;
-  state: TestFile;
-}
-
-type Reloaded = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean; events: HookEvent[] };
 
 /**
  * The quick step. A worker runs a test file with all switches off, which shows what it reaches, and then loads
  * it again for each living fault among those. It concludes only kills.
  */
 export class Reloads {
-  /** The watchdog has ended a runner on these faults, in these test files. */
-  readonly hung = new Map<Fault, string>();
-  /** By test file: the faults that have passed it in a worker with nothing left over that could hide them. */
-  readonly passedFresh = memoize<string, Set<Fault>>(() => new Set());
-  private unvisited: string[] | undefined;
-  private readonly opened: TestFile[] = [];
-  private readonly visited = new Set<TestFile>();
+  /** By name: the test files that a worker has been given. */
+  readonly files = new Map<string, TestFile>();
+  private readonly all: string[];
+  private unvisited: string[];
   private readonly inFlight = new Set<Fault>();
   private readonly faultsOf = memoize((file: string) =>
-    this.toTry.filter((fault) => this.reach.testsIn(file, fault)),
+    this.work.toTry.filter((fault) => this.reach.testsIn(file, fault)),
   );
 
   constructor(
     private readonly experiment: Experiment,
     private readonly reach: Reach,
-    /** Those whose reach is wanted, and those of them that a reload may kill. */
-    private readonly faults: Fault[],
-    private readonly toTry: Fault[],
-  ) {}
+    private readonly work: ReloadWork,
+  ) {
+    const sources = work.faults.map(({ file }) => file);
+    const users =
+      usersOfAll(experiment, work.faults) ?? experiment.tester.tests.flatMap(({ file }) => file ?? []);
+    this.unvisited = this.all = reach.likeliestFirst(unique(users), sources);
+  }
 
   async run(): Promise<void> {
-    const { experiment, reach, faults } = this;
-    const sources = faults.map(({ file }) => file);
-    const users = usersOfAll(experiment, faults) ?? experiment.tester.tests.flatMap(({ file }) => file ?? []);
-    this.unvisited = reach.likeliestFirst([...new Set(users)], sources);
-    const { length } = this.unvisited;
+    const { experiment, reach } = this;
     await experiment.share(
       () => this.next(),
       () => this.demand(),
       reach.switched,
     );
-    reach.isWhole = reach.surveyed.size === length;
+    reach.isWhole = reach.surveyed.size === this.all.length;
 
     for (const [fault, outcome] of experiment.outcomes)
       if (
@@ -92,50 +68,67 @@ export class Reloads {
 
   /** Whether every test file that reaches a fault has been reloaded with it. */
   isThrough(fault: Fault): boolean {
-    return (
-      this.unvisited?.length === 0 && this.opened.every((state) => !this.pendingIn(state).includes(fault))
-    );
+    const { experiment, reach } = this;
+    const isDone = (file: string) =>
+      experiment.fallen.has(file) ||
+      (reach.surveyed.has(file) && (!reach.testsIn(file, fault) || this.files.get(file)?.tried.has(fault)));
+    return !this.inFlight.has(fault) && (experiment.usersOf(fault.file) ?? this.all).every(isDone);
   }
 
   private next(): Job | undefined {
     const { experiment } = this;
     if (!experiment.canWarm || experiment.setting.budget.isOver) return undefined;
-    const living = new Set(
-      this.faults.filter((fault) => !experiment.outcomes.has(fault)).map(({ file }) => file),
+    const living = unique(
+      this.work.faults.filter((fault) => !experiment.outcomes.has(fault)).map(({ file }) => file),
     );
     const isWanted = (testFile: string) =>
-      [...living].some((file) => experiment.usersOf(file)?.includes(testFile) ?? true);
-    this.unvisited = this.unvisited?.filter(isWanted);
-    const file = this.unvisited?.shift();
-    const state = file
-      ? { file, tried: new Set<Fault>(), workers: 0, openMs: 0, triedMs: 0 }
-      : this.opened.find((one) => this.workersFor(one) > one.workers);
+      living.some((file) => experiment.usersOf(file)?.includes(testFile) ?? true);
+    this.unvisited = this.unvisited.filter(isWanted);
+    const file = this.unvisited.shift();
+    const state = file ? new TestFile(file) : this.neediest();
     if (!state) return undefined;
     state.workers++;
-    this.visited.add(state);
+    this.files.set(state.file, state);
     return (lane, mustLeave) => this.visit(lane, state, mustLeave).finally(() => state.workers--);
+  }
+
+  /** Switches go first. Their survivors may then share a worker with those that wait already. */
+  private neediest(): TestFile | undefined {
+    const short = [...this.files.values()].filter((state) => this.workersFor(state) > state.workers);
+    return short.find((state) => this.pendingIn(state).length > 0) ?? short[0];
   }
 
   private demand(): number {
     // What a file reaches is not known before its first run has ended.
-    const guess = Math.ceil(this.toTry.length / FAULTS_FOR_A_LANE);
+    const guess = Math.max(1, Math.ceil(this.work.toTry.length / FAULTS_FOR_A_LANE));
     const demandOf = (state: TestFile) =>
-      state.openMs > 0 ? Math.max(state.workers, this.workersFor(state)) : state.workers * Math.max(1, guess);
-    return (this.unvisited?.length ?? 0) + sum([...this.visited], demandOf);
+      state.openMs > 0 ? Math.max(state.workers, this.workersFor(state)) : state.workers * guess;
+    return this.unvisited.length + sum([...this.files.values()], demandOf);
   }
 
   /** Each worker must have more to do than it costs to open. */
   private workersFor(state: TestFile): number {
-    const { length } = this.pendingIn(state);
-    const leftMs = (length * state.triedMs) / (state.tried.size + 1);
-    return Math.min(length, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
+    const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
+    if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
+    const faultMs = (state.firstMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
+    const leftMs = (pending + survivors) * faultMs;
+    return Math.min(pending + survivors, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
   }
 
-  private pendingIn({ file, tried }: TestFile): Fault[] {
-    const { outcomes, fallen } = this.experiment;
-    if (fallen.has(file)) return [];
+  private pendingIn({ file, tried, openMs }: TestFile): Fault[] {
+    const { outcomes, fallen, hung } = this.experiment;
+    if (openMs === 0 || fallen.has(file)) return [];
     return this.faultsOf(file).filter(
-      (fault) => !tried.has(fault) && !outcomes.has(fault) && !this.hung.has(fault),
+      (fault) => !tried.has(fault) && !outcomes.has(fault) && !hung.has(fault),
+    );
+  }
+
+  /** Those that its worker may take as plain text. */
+  private survivorsIn({ file, passedFresh, triedPlain }: TestFile): Fault[] {
+    const { outcomes, fallen, hung } = this.experiment;
+    if (!this.work.plainTextOf || fallen.has(file)) return [];
+    return [...passedFresh].filter(
+      (fault) => !triedPlain.has(fault) && !outcomes.has(fault) && !hung.has(fault) && this.isThrough(fault),
     );
   }
 
@@ -147,15 +140,16 @@ export class Reloads {
     const worker = await warmth?.runner.open(lane.pathOf(file), true, experiment.controlLimitMs);
     const events = experiment.undoPass(lane);
     if (typeof worker !== 'object' || Array.isArray(worker))
-      return this.fall(file, 'the file cannot be reloaded');
+      return experiment.fall(file, 'the file cannot be reloaded');
 
     try {
       // A worker that nobody closes would block a runner that outlives this check.
       experiment.tester.context.signal?.throwIfAborted();
       const { tests, isBroken, durationMs } = worker.first;
       if (isBroken || tests.some(({ status }) => status === 'failed'))
-        return this.fall(file, 'the tests fail with switches in the source');
-      if (!reach.hasLoaded(file, events)) return this.fall(file, 'the warm runner did not load the switches');
+        return experiment.fall(file, 'the tests fail with switches in the source');
+      if (!reach.hasLoaded(file, events))
+        return experiment.fall(file, 'the warm runner did not load the switches');
       if (!reach.surveyed.has(file)) {
         const named = tests.map((test) => withMaskedName(experiment.tester.context, { ...test, file }));
         experiment.history.notePassed(named);
@@ -164,9 +158,9 @@ export class Reloads {
           file,
           named.map(({ name }) => name),
         );
-        this.opened.push(Object.assign(state, { openMs: performance.now() - started, triedMs: durationMs }));
+        [state.openMs, state.firstMs] = [performance.now() - started, durationMs];
       }
-      const tryAll = () => this.tryAll({ ...worker, lane, state }, mustLeave);
+      const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
@@ -179,143 +173,32 @@ export class Reloads {
 
   private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {
     const [{ state }, opened] = [session, performance.now()];
-    for (let isFit = true; isFit && !this.experiment.setting.budget.isOver;) {
-      const pending = this.pendingIn(state);
-      const fault = pending.find((one) => !this.inFlight.has(one));
-      if (pending.length === 0 || (performance.now() - opened > state.openMs && mustLeave())) return;
+    let isFit = true;
+    const mayGoOn = () =>
+      isFit &&
+      !this.experiment.setting.budget.isOver &&
+      !(performance.now() - opened > state.openMs && mustLeave());
+    async function timed(work: Promise<boolean>): Promise<void> {
+      const started = performance.now();
+      isFit = await work;
+      state.triedMs += performance.now() - started;
+    }
+
+    while (this.pendingIn(state).length > 0 && mayGoOn()) {
+      const fault = this.pendingIn(state).find((one) => !this.inFlight.has(one));
       // Another file may yet kill what is left.
       if (!fault) await delay(5);
       else {
-        const started = performance.now();
         state.tried.add(fault);
         this.inFlight.add(fault);
-        isFit = await this.tryOne(session, fault).finally(() => this.inFlight.delete(fault));
-        state.triedMs += performance.now() - started;
+        await timed(session.trySwitch(fault)).finally(() => this.inFlight.delete(fault));
       }
     }
-  }
-
-  /** Tells whether the worker can go on. */
-  private async tryOne(session: Session, fault: Fault): Promise<boolean> {
-    const { state, first } = session;
-    const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
-    if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(session, fault, undefined);
-    const expected = reaching.filter((at) =>
-      fault.isExpectedOf?.({ name: first.tests[at]?.name ?? '', file: state.file }),
-    );
-    const isFit = expected.length === 0 || (await this.tryOn(session, fault, expected, { isPart: true }));
-    return isFit && (this.experiment.outcomes.has(fault) || this.tryOn(session, fault, reaching));
-  }
-
-  /** A kill is a failure, a control that passes, and the same failure again. */
-  private async tryOn(
-    session: Session,
-    fault: Fault,
-    only: number[] | undefined,
-    { isPart = false } = {},
-  ): Promise<boolean> {
-    const { experiment } = this;
-    const { state, first } = session;
-    // A loop or a wait that outlasts these short limits is only a suspect. The repeat gives it the full ones.
-    const testLimitMs = Math.ceil(2 * first.durationMs + WAIT_MS);
-    const failure = await this.reload(session, fault, {
-      only,
-      testLimitMs,
-      limitMs: 2 * (state.controlMs ?? first.durationMs) + 100,
-    });
-    if (failure === 'timed-out') this.hung.set(fault, state.file);
-    if (typeof failure === 'string') return false;
-    if (!hasFailed(failure)) {
-      // What a package has kept from an earlier pass could hide the fault. Its code would then be reached less.
-      const isAsFirst =
-        only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
-      if (!isPart && (failure.renews === 'all' || isAsFirst)) this.passedFresh(state.file).add(fault);
-      return isSmall(failure, first);
+    // Plain text takes the switches out, so it comes last.
+    for (let fault; (fault = this.survivorsIn(state)[0]) && mayGoOn();) {
+      state.triedPlain.add(fault);
+      const text = this.work.plainTextOf?.(fault);
+      if (text) await timed(session.tryPlain(text));
     }
-
-    const last = failure.failedAt;
-    const control = await this.reload(session, undefined, { only, last });
-    if (typeof control === 'string' || hasFailed(control)) {
-      if (only) state.tried.delete(fault);
-      else if (state.controlMs === undefined)
-        this.fall(state.file, 'the tests fail when their file is loaded again');
-      state.needsAll = true;
-      return false;
-    }
-    state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
-    const name = last === undefined ? state.file : control.tests[last]?.name;
-    const isKnown = last === undefined || control.tests[last]?.status === 'passed';
-    // A module that was not loaded again holds what it has made without the fault.
-    const isStale =
-      control.renews === 'modules' &&
-      experiment.tester.trace &&
-      !this.reach.isLoadedIn(control.events, fault.file);
-    if (!isKnown || isStale || failure.reachedBy.length === 0 || failure.isRefused)
-      return isSmall(control, first);
-
-    // The earlier tests run too this time, as they do in the suite's own command.
-    const repeat = await this.reload(session, fault, {
-      only: isPart ? only : undefined,
-      last,
-      limitMs: first.durationMs + LOOP_MS,
-    });
-    if (repeat === 'timed-out') this.hung.set(fault, state.file);
-    if (typeof repeat === 'string') return false;
-    const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
-    const wasCut = failure.isEndless || failure.durationMs >= testLimitMs;
-    if (!hasFailed(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
-    if (
-      repeat.reachedBy.length > 0 &&
-      !repeat.isRefused &&
-      hasFailed(repeat) &&
-      repeat.failedAt === last &&
-      experiment.history.isSteady(killer)
-    )
-      experiment.settle(
-        fault,
-        repeat.isEndless
-          ? { status: 'timeout', step: 'reload' }
-          : { status: 'killed', killers: [killer], step: 'reload' },
-      );
-    return isSmall(repeat, first);
   }
-
-  private async reload(
-    session: Session,
-    fault: Fault | undefined,
-    request: ReloadRequest,
-  ): Promise<Reloaded | Silence> {
-    const { experiment } = this;
-    const { lane, state, first } = session;
-    const number = fault && this.reach.numbers.get(fault);
-    const pass = await session.reload(
-      { ...request, fault: number },
-      experiment.limitBeside(1.5 * first.durationMs) + GRACE_MS,
-    );
-    const events = experiment.undoPass(lane);
-    if (typeof pass === 'string') return pass;
-    if (fault) experiment.compareWithTrace(fault, lane, [state.file], events);
-    const failedAt = pass.tests.findIndex(({ status }) => status === 'failed');
-    return {
-      ...pass,
-      events,
-      failedAt: failedAt < 0 ? undefined : failedAt,
-      reachedBy: events
-        .filter(({ kind, value }) => kind === 'reach' && value === number)
-        .map(({ test = OUTSIDE_TESTS }) => test),
-      isRefused: valuesOf(events, 'refusal').length > 0,
-    };
-  }
-
-  private fall(file: string, reason: string): void {
-    if (this.experiment.canWarm) this.experiment.fallen.set(file, reason);
-  }
-}
-
-function hasFailed({ failedAt, isBroken, isEndless }: Reloaded): boolean {
-  return failedAt !== undefined || isBroken || isEndless;
-}
-
-export function isSmall({ heapBytes }: Pass, first: Pass): boolean {
-  return heapBytes < first.heapBytes + MOST_GROWTH_BYTES;
 }

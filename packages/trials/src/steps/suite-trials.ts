@@ -134,7 +134,16 @@ async function tryOpen(
     !isReloaded.has(fault) &&
     !fault.isNoticedBy &&
     request.isRun(fault) !== false;
-  const reloads = new Reloads(experiment, reach, faults, faults.filter(mayReload));
+  const confirm = runnerOf(experiment.original).onlyReloads
+    ? undefined
+    : new PlainTrials(experiment, reach, 'confirm');
+  // A worker builds nothing.
+  const mayConfirm = !request.onlyKills && experiment.tester.suite.before.length === 0;
+  const reloads = new Reloads(experiment, reach, {
+    faults,
+    toTry: faults.filter(mayReload),
+    plainTextOf: mayConfirm ? confirm?.textOf : undefined,
+  });
   if (reach.numbers.size > 0 && experiment.canWarm) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.canWarm && open().length > 0)
     await survey(experiment, reach, open());
@@ -151,15 +160,16 @@ async function tryOpen(
   const isSpared = (fault: Fault) =>
     isBuilt(fault) &&
     request.hasSurvived(fault) &&
-    reach.judgesOf(fault)?.every((file) => reloads.passedFresh(file).has(fault));
+    reach.judgesOf(fault)?.every((file) => reloads.files.get(file)?.passedFresh.has(fault));
   const spared = new Set(open().filter(isSpared));
   for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>
     open().filter(
-      (fault) => !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || reloads.hung.has(fault),
+      (fault) =>
+        !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || experiment.hung.has(fault),
     );
-  if (experiment.canWarm && !runnerOf(experiment.original).onlyReloads)
-    await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
+  if (experiment.canWarm)
+    await confirm?.run(wanted(), (fault, file) => Boolean(reloads.files.get(file)?.passedPlain.has(fault)));
   await new PlainTrials(experiment, reach, 'restart').run(wanted());
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');

@@ -3,6 +3,7 @@ import {
   looksLikeUnitTest,
   groupBy,
   ownerOfSnapshot,
+  sha256,
   unique,
   type BaseFile,
   type Suite,
@@ -21,6 +22,7 @@ import {
   idOfSuite,
   inCopy,
   isolatesFiles,
+  mayRunTwice,
   runInCopy,
   testsThatUse,
   type Baseline,
@@ -37,6 +39,7 @@ export class OldTests {
   private suites?: Suite[];
   /** The test files that the change can have touched, or nothing for all. */
   private files?: string[];
+  private readonly runs = new Map<string, Promise<OldRun>>();
 
   constructor(
     private readonly context: CheckContext,
@@ -63,8 +66,18 @@ export class OldTests {
    * and where a chosen file has no test by itself, as one that holds a base class or shared examples has not.
    */
   async start(): Promise<OldRun> {
-    const run = await this.run();
-    const { suites } = this.context.check;
+    const { suites, mutation } = this.context.check;
+    const today = this.context.baseline();
+    // Old tests seldom fail, so the run that comes after this one can most often be told beforehand.
+    const ahead =
+      mutation &&
+      today?.tests &&
+      !this.restoresConfig &&
+      mayRunTwice(today) &&
+      this.chooseSuspects(today.tests);
+    const both = [this.run(), ahead && this.run(ahead.files, ahead.overlay)] as const;
+    await Promise.allSettled(both);
+    const run = await both[0];
     if (!this.files) return run;
     const hasPassed = run.coverage && !run.failure && !run.tests.some(hasFailed);
     const isEmpty = (chosen: string) => !run.tests.some(({ file = chosen }) => file === chosen);
@@ -77,6 +90,14 @@ export class OldTests {
 
   /** Those whose assertions or inputs have changed. `whole` is the run of all that `start` chose. */
   async runSuspects(whole: OldRun): Promise<OldRun | undefined> {
+    const chosen = this.chooseSuspects(whole.tests);
+    if (!chosen) return undefined;
+    const run = await this.run(chosen.files, chosen.overlay);
+    // A test may need one that was skipped.
+    return run.coverage && !run.tests.some(hasFailed) ? run : whole;
+  }
+
+  private chooseSuspects(tests: TestResult[]): { files?: string[]; overlay: Overlay } | undefined {
     // One that no longer loads has been taken out, and proves nothing.
     const suspects = this.baseFiles.filter(
       ({ file, blob, keepsExpectations }) => !keepsExpectations && !(blob && this.overlay[file] === null),
@@ -84,15 +105,12 @@ export class OldTests {
     if (suspects.length === 0) return undefined;
     const files = this.testsThatLoad(suspects);
     // A test that is itself as it was may still call a helper that is not.
-    const areAllTests = suspects.every(({ file }) => whole.tests.some((test) => test.file === file));
+    const areAllTests = suspects.every(({ file }) => tests.some((test) => test.file === file));
     const skipping = suspects.flatMap(({ file, keptLines = [] }) => {
       const text = areAllTests && files && this.overlay[file] && this.withSkipped(file, keptLines);
       return text ? [[file, text]] : [];
     });
-    if (skipping.length === 0 && String(files) === String(this.files)) return whole;
-    const run = await this.run(files, { ...this.overlay, ...Object.fromEntries(skipping) });
-    // A test may need one that was skipped.
-    return run.coverage && !run.tests.some(hasFailed) ? run : whole;
+    return { files, overlay: { ...this.overlay, ...Object.fromEntries(skipping) } };
   }
 
   private testsThatLoad(baseFiles: BaseFile[]): string[] | undefined {
@@ -113,7 +131,18 @@ export class OldTests {
     return files?.length ? files : undefined;
   }
 
-  private async run(files = this.files, overlay = this.overlay): Promise<OldRun> {
+  /** The same tests with the same texts run only once. */
+  private run(files = this.files, overlay = this.overlay): Promise<OldRun> {
+    const key = JSON.stringify([
+      files,
+      Object.entries(overlay).map(([file, text]) => [file, text && sha256(text)]),
+    ]);
+    const run = this.runs.get(key) ?? this.runAnew(files, overlay);
+    this.runs.set(key, run);
+    return run;
+  }
+
+  private async runAnew(files: string[] | undefined, overlay: Overlay): Promise<OldRun> {
     const { args, retries = 0 } = this.context.check;
     const [results, traces, started]: [SuiteResult[], Baseline['traces'], number] = [
       [],

@@ -1,0 +1,188 @@
+import type { Pass, ReloadRequest } from '@codedecay/suites';
+import { withMaskedName } from '../context';
+import { keyOfTest, type Fault } from '../faults/fault';
+import { valuesOf, type HookEvent } from '../hook/events';
+import type { Lane } from '../lanes/lane';
+import type { Silence, Worker } from '../lanes/warm-runner';
+import type { Experiment } from './experiment';
+import { hasHeard, type PlainText } from './plain';
+import { OUTSIDE_TESTS, type Reach } from './reach';
+
+/** Reloads leak, so a worker is replaced once it has grown by this much. */
+const MOST_GROWTH_BYTES = 200_000_000;
+/** A loop may run this much longer than the whole test file did. */
+const LOOP_MS = 2000;
+/** At first, a test may wait this much longer. */
+const WAIT_MS = 500;
+/** The watchdog waits this much longer than a loop may take, so that a test's own time limit comes first. */
+const GRACE_MS = 2000;
+
+/** What the workers of one test file have found out. */
+export class TestFile {
+  readonly tried = new Set<Fault>();
+  /** These have passed behind their switches, in a worker with nothing left over that could hide them. */
+  readonly passedFresh = new Set<Fault>();
+  /** Those of them that a worker has taken as plain text, and those that have passed so too. */
+  readonly triedPlain = new Set<Fault>();
+  readonly passedPlain = new Set<Fault>();
+  /** How many workers have it open. */
+  workers = 0;
+  /** A test needs an earlier one, so none can be left out. */
+  needsAll = false;
+  /** How long the slowest reload has taken that passed with no fault in it. */
+  controlMs?: number;
+  /** How long its first worker has taken to open it, and the tests within that. Until then, both are 0. */
+  openMs = 0;
+  firstMs = 0;
+  /** What the faults so far have taken together. */
+  triedMs = 0;
+
+  constructor(readonly file: string) {}
+}
+
+type Reloaded = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean; events: HookEvent[] };
+
+/** One worker with its test file. Each try tells whether the worker can go on. */
+export class Session {
+  private readonly first: Pass;
+
+  constructor(
+    private readonly experiment: Experiment,
+    private readonly reach: Reach,
+    private readonly lane: Lane,
+    private readonly worker: Worker,
+    readonly state: TestFile,
+  ) {
+    this.first = worker.first;
+  }
+
+  async trySwitch(fault: Fault): Promise<boolean> {
+    const { state, first } = this;
+    const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
+    if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(fault, undefined);
+    const expected = reaching.filter((at) =>
+      fault.isExpectedOf?.({ name: first.tests[at]?.name ?? '', file: state.file }),
+    );
+    const isFit = expected.length === 0 || (await this.tryOn(fault, expected, { isPart: true }));
+    return isFit && (this.experiment.outcomes.has(fault) || this.tryOn(fault, reaching));
+  }
+
+  /** Most of a confirmation's cost is its fresh worker. What does not pass here still gets one. */
+  async tryPlain({ fault, files, probe }: PlainText): Promise<boolean> {
+    const { experiment, lane, state, first } = this;
+    lane.lay({ ...experiment.setting.overlay, ...files });
+    const pass = await this.worker.reload(
+      { isFaulty: true },
+      experiment.limitBeside(first.durationMs) + (lane.warmth?.runner.readyMs ?? 0),
+    );
+    const events = experiment.undoPass(lane);
+    if (typeof pass === 'string') return false;
+    // A file that does not compile has run nothing. Any other failure may have left something behind.
+    if (!hasHeard({ events }, probe)) return true;
+    if (statusesOf(pass) !== statusesOf(first) || pass.renews === 'modules') return false;
+    experiment.compareWithTrace(fault, lane, [state.file], events);
+    state.passedPlain.add(fault);
+    return isSmall(pass, first);
+  }
+
+  /** A kill is a failure, a control that passes, and the same failure again. */
+  private async tryOn(fault: Fault, only: number[] | undefined, { isPart = false } = {}): Promise<boolean> {
+    const { experiment, state, first } = this;
+    // A loop or a wait that outlasts these short limits is only a suspect. The repeat gives it the full ones.
+    const testLimitMs = Math.ceil(2 * first.durationMs + WAIT_MS);
+    const failure = await this.reload(fault, {
+      only,
+      testLimitMs,
+      limitMs: 2 * (state.controlMs ?? first.durationMs) + 100,
+    });
+    if (failure === 'timed-out') experiment.hung.set(fault, state.file);
+    if (typeof failure === 'string') return false;
+    if (!hasFailed(failure)) {
+      // What a package has kept from an earlier pass could hide the fault. Its code would then be reached less.
+      const isAsFirst =
+        only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
+      if (!isPart && (failure.renews === 'all' || isAsFirst)) state.passedFresh.add(fault);
+      return isSmall(failure, first);
+    }
+
+    const last = failure.failedAt;
+    const control = await this.reload(undefined, { only, last });
+    if (typeof control === 'string' || hasFailed(control)) {
+      if (only) state.tried.delete(fault);
+      else if (state.controlMs === undefined)
+        experiment.fall(state.file, 'the tests fail when their file is loaded again');
+      state.needsAll = true;
+      return false;
+    }
+    state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
+    const name = last === undefined ? state.file : control.tests[last]?.name;
+    const isKnown = last === undefined || control.tests[last]?.status === 'passed';
+    // A module that was not loaded again holds what it has made without the fault.
+    const isStale =
+      control.renews === 'modules' &&
+      experiment.tester.trace &&
+      !this.reach.isLoadedIn(control.events, fault.file);
+    if (!isKnown || isStale || failure.reachedBy.length === 0 || failure.isRefused)
+      return isSmall(control, first);
+
+    // The earlier tests run too this time, as they do in the suite's own command.
+    const repeat = await this.reload(fault, {
+      only: isPart ? only : undefined,
+      last,
+      limitMs: first.durationMs + LOOP_MS,
+    });
+    if (repeat === 'timed-out') experiment.hung.set(fault, state.file);
+    if (typeof repeat === 'string') return false;
+    const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
+    const wasCut = failure.isEndless || failure.durationMs >= testLimitMs;
+    if (!hasFailed(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
+    if (
+      repeat.reachedBy.length > 0 &&
+      !repeat.isRefused &&
+      hasFailed(repeat) &&
+      repeat.failedAt === last &&
+      experiment.history.isSteady(killer)
+    )
+      experiment.settle(
+        fault,
+        repeat.isEndless
+          ? { status: 'timeout', step: 'reload' }
+          : { status: 'killed', killers: [killer], step: 'reload' },
+      );
+    return isSmall(repeat, first);
+  }
+
+  private async reload(fault: Fault | undefined, request: ReloadRequest): Promise<Reloaded | Silence> {
+    const { experiment, lane, state, first } = this;
+    const number = fault && this.reach.numbers.get(fault);
+    const pass = await this.worker.reload(
+      { ...request, fault: number },
+      experiment.limitBeside(1.5 * first.durationMs) + GRACE_MS,
+    );
+    const events = experiment.undoPass(lane);
+    if (typeof pass === 'string') return pass;
+    if (fault) experiment.compareWithTrace(fault, lane, [state.file], events);
+    const failedAt = pass.tests.findIndex(({ status }) => status === 'failed');
+    return {
+      ...pass,
+      events,
+      failedAt: failedAt < 0 ? undefined : failedAt,
+      reachedBy: events
+        .filter(({ kind, value }) => kind === 'reach' && value === number)
+        .map(({ test = OUTSIDE_TESTS }) => test),
+      isRefused: valuesOf(events, 'refusal').length > 0,
+    };
+  }
+}
+
+function statusesOf({ tests, isBroken }: Pass): string {
+  return String([isBroken, ...tests.map(({ status }) => status)]);
+}
+
+function hasFailed({ failedAt, isBroken, isEndless }: Reloaded): boolean {
+  return failedAt !== undefined || isBroken || isEndless;
+}
+
+export function isSmall({ heapBytes }: Pass, first: Pass): boolean {
+  return heapBytes < first.heapBytes + MOST_GROWTH_BYTES;
+}
