@@ -147,6 +147,21 @@ it('runs tests that take a fixed port alone', async () => {
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d+ by confirm\. Tests kill 0 of/);
 });
 
+it('stays quick where the tests hang once with no fault in them', async () => {
+  const counter = JSON.stringify(createWorkspace({}).path('runs.txt'));
+  const hangs = `fs.appendFileSync(${counter}, 'x');\nwhile (fs.readFileSync(${counter}, 'utf8') === 'xx');`;
+  const report = await gate('jest', {
+    'double.js': double,
+    'double.test.js': uses(
+      'double',
+      'double',
+      `const fs = require('node:fs');\ntest('doubles', () => {\n${hangs}\nexpect(double(3)).toBe(6);\n});`,
+    ),
+  });
+
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2/);
+});
+
 it('falls to plain text for code that tests run elsewhere as text, and calls no test flaky for that', async () => {
   const report = await gate('vitest', {
     'area.js': 'exports.area = (n) => n * n;\n',

@@ -53,6 +53,7 @@ export class Trials {
   private readonly suites: Entry[];
   private failing: TestResult[] = [];
   private remembered = 0;
+  private readonly placesOf = memoize((file: string) => placesIn(this.textOf(file)));
 
   constructor(
     private readonly context: TrialContext,
@@ -147,10 +148,11 @@ export class Trials {
         owner: this.context,
         recall,
         isRun: (fault) => this.isRunBy(entry.context, fault),
-        isLoadedByAny: (file) =>
+        isLoadedByAny: memoize((file: string) =>
           Object.values(entry.context.baseline()?.traces ?? {}).some(
             (trace) => testsThatUse(trace ?? undefined, [file])?.length !== 0,
           ),
+        ),
         isFarFrom: (fault) => !isOwn && this.isFarFrom(entry.context, fault),
         hasSurvived: (fault) =>
           this.suites.some(
@@ -225,7 +227,7 @@ export class Trials {
     const { coverage, failure } = tester.baseline() ?? {};
     const own = coverage?.credited?.[file];
     if (!own || failure || !place) return false;
-    const [outline, { placeOf }] = [outlineOf(file, this.textOf(file)), placesIn(this.textOf(file))];
+    const [outline, { placeOf }] = [outlineOf(file, this.textOf(file)), this.placesOf(file)];
     const runs = linesOf([placeOf(place.start).line, placeOf(place.end).line]).map((line) =>
       didRun(own, outline, line),
     );

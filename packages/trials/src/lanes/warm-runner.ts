@@ -70,10 +70,10 @@ export class WarmRunner {
     return this.within(limitMs, this.ask({ files, isFaulty }));
   }
 
-  /** Runs a test file. The results come back instead of a worker where that cannot stay. */
-  async open(file: string, hasSwitches: boolean, limitMs: number): Promise<Worker | TestResult[] | Silence> {
+  /** Runs a test file with switches in the source. The results come back instead of a worker where that cannot stay. */
+  async open(file: string, limitMs: number): Promise<Worker | TestResult[] | Silence> {
     const connected = this.listener.accept();
-    const finished = this.ask({ files: [file], reloads: true, hasSwitches });
+    const finished = this.ask({ files: [file], reloads: true, hasSwitches: true });
     const channel = await this.within(limitMs, Promise.race([connected, finished]));
     if (typeof channel === 'string' || Array.isArray(channel)) return channel;
     const first = await this.within(limitMs, channel.hello as Promise<Pass>);
@@ -83,7 +83,7 @@ export class WarmRunner {
       reload: async (request, ms) => {
         const changed = [...this.changed];
         if (changed.length > 0)
-          await this.within(ms, this.ask({ files: [], hasSwitches: hasSwitches && !request.isFaulty }));
+          await this.within(ms, this.ask({ files: [], hasSwitches: !request.isFaulty }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },
       close: async () => {

@@ -17,6 +17,7 @@ import type { Fault, Outcome } from '../faults/fault';
 import type { Source } from '../faults/source';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
+import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
 import { share, type Job } from '../lanes/share';
 import { dependenciesIn, namerFor, testsThatUse } from '../trace/trace';
@@ -179,6 +180,23 @@ export class Experiment {
     }
     lane.lay(overlay, this.allowed);
     return lane.warmth;
+  }
+
+  /**
+   * A worker that has run a test file with these switches off, and what it did. Some tests hang now and then with
+   * no fault in them, so only a second try gets the long limit.
+   */
+  async open(lane: Lane, file: string, switched: Overlay): Promise<{ worker?: Worker; events: HookEvent[] }> {
+    for (let limitMs = this.limitBeside(this.tester.durationMs); ; limitMs = Infinity) {
+      const { runner } = (await this.warm(lane, switched)) ?? {};
+      const answer = await runner?.open(
+        lane.pathOf(file),
+        Math.min(limitMs + runner.readyMs, this.controlLimitMs),
+      );
+      const events = this.undoPass(lane);
+      if (answer !== 'timed-out' || limitMs === Infinity)
+        return { worker: typeof answer === 'object' && !Array.isArray(answer) ? answer : undefined, events };
+    }
   }
 
   /** Runs tests on a copy with these files. A crash or a hang is a result, since a fault may cause either. */

@@ -88,10 +88,8 @@ async function countPasses(
 
   /** Takes tests off the list for as long as one worker lasts. */
   async function visit(lane: Lane, file: string, pending: TestName[]): Promise<void> {
-    const warmth = await experiment.warm(lane, reach.switched);
-    const worker = await warmth?.runner.open(lane.pathOf(file), true, experiment.controlLimitMs);
-    const events = experiment.undoPass(lane);
-    if (typeof worker !== 'object' || Array.isArray(worker)) return void pending.splice(0);
+    const { worker, events } = await experiment.open(lane, file, reach.switched);
+    if (!worker) return void pending.splice(0);
     const { first } = worker;
     const hasFailed = ({ tests, isBroken, isEndless }: Pass) =>
       isBroken || isEndless || tests.some(({ status }) => status === 'failed');

@@ -135,12 +135,10 @@ export class Reloads {
   private async visit(lane: Lane, state: TestFile, mustLeave: () => boolean): Promise<void> {
     const { experiment, reach } = this;
     const { file } = state;
-    const warmth = await experiment.warm(lane, reach.switched);
+    await experiment.warm(lane, reach.switched);
     const started = performance.now();
-    const worker = await warmth?.runner.open(lane.pathOf(file), true, experiment.controlLimitMs);
-    const events = experiment.undoPass(lane);
-    if (typeof worker !== 'object' || Array.isArray(worker))
-      return experiment.fall(file, 'the file cannot be reloaded');
+    const { worker, events } = await experiment.open(lane, file, reach.switched);
+    if (!worker) return experiment.fall(file, 'the file cannot be reloaded');
 
     try {
       // A worker that nobody closes would block a runner that outlives this check.
