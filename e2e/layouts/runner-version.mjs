@@ -27,6 +27,12 @@ export function withRunner({ command, devDependencies, files }) {
         .gate();
       const { summary } = report.toolAdapters.find(({ kind }) => kind === 'stryker');
       assert.match(summary, /^Results: 4 by reload, 1 by confirm\. Tests kill 4 of 5/, output);
+
+      const idle = await repository.append('src/fee.test.js', "it('runs', () => {\n  fee(2);\n});\n").gate();
+      assert.ok(
+        idle.report.findings.some(({ rule }) => rule === 'idle-test'),
+        idle.output,
+      );
     },
   };
 }

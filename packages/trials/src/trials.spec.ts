@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { classesOf, createWorkspace, entryOf } from '@codedecay/testing';
+import { join } from 'node:path';
+import { classesOf, createWorkspace, entryOf, REPOSITORY } from '@codedecay/testing';
 
 const COMMANDS = { jest: 'jest', vitest: 'vitest run --globals' };
 
@@ -145,6 +147,34 @@ it('runs tests that take a fixed port alone', async () => {
     'price.test.js': uses('price', 'price', listens),
   });
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d+ by confirm\. Tests kill 0 of/);
+});
+
+it('lets Vite serve an installed set-up file to a browser-like environment in the copy', async () => {
+  const workspace = createWorkspace({
+    '.gitignore': 'node_modules\n',
+    'package.json': { type: 'module', scripts: { test: 'vitest run --globals' } },
+    'node_modules/kit/setup.js': 'globalThis.six = 6;\n',
+    'page.js':
+      "export default { name: 'page', viteEnvironment: 'client', setup: () => ({ teardown() {} }) };\n",
+    'node_modules/kit/package.json': { type: 'module', main: 'plugin.js' },
+    'node_modules/kit/plugin.js':
+      "export default { name: 'kit', config: () => ({ test: { setupFiles: [import.meta.dirname + '/setup.js'] } }) };\n",
+    'vitest.config.js':
+      "import kit from 'kit';\nexport default { plugins: [kit], test: { environment: './page.js' } };\n",
+  });
+  for (const name of ['.bin', 'vitest', '@vitest'])
+    symlinkSync(join(REPOSITORY, 'node_modules', name), workspace.path(`node_modules/${name}`));
+  const report = await workspace
+    .configure({ toolAdapters: { coverage: { runners: 'all' }, stryker: true } })
+    .commit()
+    .write({
+      'double.js': 'export const double = (n) => n * 2;\n',
+      'double.test.js':
+        "import { double } from './double';\ntest('doubles', () => expect(double(3)).toBe(six));\n",
+    })
+    .execute({ base: 'main' });
+
+  expect([classesOf(report), report.findings]).toEqual([{ 'double.js': { proven: [1] } }, []]);
 });
 
 it('stays quick where the tests hang once with no fault in them', async () => {

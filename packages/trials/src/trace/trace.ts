@@ -34,7 +34,10 @@ export function idOfSuite(suite: Suite): string {
 /** A path that the hook has seen, as a trace names it. Nothing comes back for what is no input. */
 export function namerFor({ root, ours }: Site, events: HookEvent[]): (path: string) => string | undefined {
   const written = valuesOf(events, 'write');
+  // Vite 5 writes its bundled config beside the real one, under a new name each time, and deletes it again.
+  const fleeting = new Set(valuesOf(events, 'build').filter((path) => !existsSync(path)));
   return memoize((path: string) => {
+    if (fleeting.has(path)) return undefined;
     const inside = relativeInside(root, path);
     // A temporary folder is noted by the start of its name.
     const isTheirs = written.some(

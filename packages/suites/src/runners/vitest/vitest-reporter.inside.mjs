@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { resultsOf } from './vitest-results.inside.mjs';
 
 /**
@@ -8,7 +9,7 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {{ options: Options, isIncluded?: Matcher, testExclude?: { shouldInstrument: Matcher } }} Provider
  * @typedef {(path: string, root?: string) => boolean} Matcher
  * @typedef {import('./vitest-results.inside.mjs').Task} Task
- * @typedef {{ config: { configFileDependencies?: string[] } }} Server
+ * @typedef {{ config: { configFileDependencies?: string[], server: { fs: { allow: string[] } } } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ globTestFiles(...args: unknown[]): Promise<TestFiles>, vite?: Server, server?: Server }} Project
  * @typedef {{ config: { coverage: Options }, coverageProvider?: Provider, projects: Project[] }} Vitest
@@ -19,6 +20,8 @@ const { workspaceRoot, only, except, sources, isWide, warm } = JSON.parse(
   readFileSync(new URL('request.json', import.meta.url), 'utf8'),
 );
 
+const OUR_FOLDER = dirname(fileURLToPath(import.meta.url));
+
 /** @type {(places: string[], path: string) => boolean} */
 const isAmong = (places, path) => places.some((place) => path === place || path.startsWith(place + sep));
 
@@ -27,10 +30,14 @@ export default class {
   async onInit(vitest) {
     const { config, coverageProvider: provider, projects } = vitest;
     if (warm) (await import('./vitest-warm.inside.mjs')).keepWarm(vitest, warm);
-    // Vite bundles its config with native code, which no hook sees.
-    for (const project of projects)
-      for (const path of (project.vite ?? project.server)?.config.configFileDependencies ?? [])
-        /** @type {any} */ (process).codedecay?.().note('load', resolve(path));
+    /** @type {import('../warm').InsideHook | undefined} */
+    const hook = /** @type {any} */ (process).codedecay?.();
+    for (const { config } of projects.flatMap((project) => project.vite ?? project.server ?? [])) {
+      // Vite bundles its config with native code, which no hook sees.
+      for (const path of config.configFileDependencies ?? []) hook?.note('load', resolve(path));
+      // For a browser-like environment, Vite serves no file outside the workspace. Packages and our runner are outside a copy.
+      if (hook?.settings.isCopy) config.server.fs.allow.push(hook.settings.original, OUR_FOLDER);
+    }
     // No flag lifts thresholds by glob, and with `autoUpdate` they would rewrite the user's config.
     delete config.coverage.thresholds;
     if (only) projects.forEach(keepOnlyChosenTests);

@@ -28,9 +28,6 @@ export function keepWarm(vitest, { address, tmp }) {
     if (configs.some(({ browser }) => browser?.enabled)) process.exit(1);
     const reloadable = configs.filter(({ runner }) => !runner);
     for (const config of [vitest.config, ...configs]) config.bail = 0;
-    // For a browser-like environment, Vite serves no file outside the workspace, and our runner is one.
-    for (const project of vitest.projects)
-      (project.vite ?? project.server).config.server.fs.allow.push(dirname(WARM));
     // Vitest has chosen its own temporary folder by now. The tests get one that is emptied between trials.
     Object.assign(process.env, { TMPDIR: tmp, TMP: tmp, TEMP: tmp });
     process.env['CODEDECAY_RELOAD'] = JSON.stringify({
