@@ -14,11 +14,14 @@ export function countMustClose(formed: Formed[], tools: ToolVerdict[]): number |
   const needed = new Set(
     failing.filter(({ findings }) => findings.some((one) => one.failing && !rules.includes(one.rule))),
   );
-  for (const { kind, shortfalls = {} } of tools.flatMap(({ assessments }) => assessments)) {
+  const all = tools.flatMap(({ assessments }) => assessments);
+  // Code that no test runs has mutants too, so what coverage needs may be enough for mutation.
+  for (const { kind, shortfalls = {} } of all.toSorted(
+    (a, b) => Number(b.kind === 'coverage') - Number(a.kind === 'coverage'),
+  )) {
     for (const [project, shortfall] of Object.entries(shortfalls)) {
       const own = failing.filter(({ gap }) => gap.project === project);
-      const sizeOf = ({ items }: Formed) =>
-        items.filter(({ item }) => COUNTED[kind]?.includes(item.rule)).length;
+      const sizeOf = (one: Formed) => countIn(one, COUNTED[kind] ?? []);
       let left =
         shortfall -
         sum(
@@ -32,4 +35,13 @@ export function countMustClose(formed: Formed[], tools: ToolVerdict[]): number |
     }
   }
   return failing.length > 0 ? needed.size || failing.length : undefined;
+}
+
+/** A line that has run in part counts against a threshold only where that fails it. */
+function countIn({ items, findings }: Formed, rules: string[]): number {
+  const fails = (line?: number) =>
+    findings.some((one) => one.rule === 'partial' && one.line === line && one.failing);
+  return items.filter(
+    ({ item }) => rules.includes(item.rule) && (item.rule !== 'partial' || fails(item.line)),
+  ).length;
 }
