@@ -71,7 +71,13 @@ function edited(sandbox, runner, files, count, target) {
   return ratio(work, ...compare([{ ...gate, answer }, plain], { warmUp: files < 100 }), target);
 }
 
-export const verdict = (open) => [edited(open(), 'ts-jest', 12, 3, 3.5), edited(open(), 'Vitest', 12, 3, 3)];
+/** With `nx.json`, the command would ask Nx for the projects. */
+const withNoRunner = (sandbox) => sandbox.write({ 'nx.json': null });
+
+export const verdict = (open) => [
+  edited(withNoRunner(open()), 'ts-jest', 12, 3, 3.5),
+  edited(withNoRunner(open()), 'Vitest', 12, 3, 3),
+];
 
 export const largeSuite = (open) => [edited(open(), 'Vitest', 150, 2, 1.6)];
 

@@ -317,6 +317,19 @@ describe('an edit to a line that no locked test runs', () => {
   });
 });
 
+it('keeps the gaps of projects that were not asked for out of the answer', async () => {
+  const unrun = 'exports.unused = function () {\n  return 1;\n};\n';
+  const workspace = shop({ toolAdapters: { coverage: { minPercent: 80 } } })
+    .write({
+      'package.json': { workspaces: ['lib', 'other'] },
+      'other/package.json': { name: 'other', scripts: { test: 'node --test' } },
+    })
+    .commit()
+    .write({ 'lib/src/more.js': unrun, 'other/more.js': unrun });
+  const { result } = await finish(workspace, (jobs) => jobs.check(undefined, ['lib']));
+  expect(result.gaps.map(({ place }) => place)).toEqual(['lib/src/more.js:1']);
+});
+
 it('gives the gaps of the working tree in a few kB, and a verdict on one of them', async () => {
   const functions = Array.from(
     { length: 60 },

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import {
-  linesOf,
-  placesIn,
   CheckFailure,
   didRun,
   firstLine,
   groupBy,
+  linesOf,
   listSome,
   memoize,
   outlineOf,
+  placesIn,
   plural,
   unique,
   type Failure,

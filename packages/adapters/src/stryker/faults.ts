@@ -1,11 +1,11 @@
 import {
   parseScript,
+  placesIn,
   walk,
   type Mutant,
   type SyntaxNode,
   type SyntaxTree,
   type TextEdit,
-  placesIn,
 } from '@codedecay/core';
 import type { Fault } from '@codedecay/trials';
 

@@ -4,13 +4,13 @@ import {
   globMatcher,
   groupBy,
   parseScript,
+  placesIn,
   readText,
   scriptRangesOf,
   walk,
   type Mutant,
   type MutationTargets,
   type Span,
-  placesIn,
 } from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import { answerFor } from './instrumenter';

@@ -3,9 +3,9 @@ import {
   memoize,
   parseScript,
   pathTo,
+  placesIn,
   type Mutant,
   type SyntaxNode,
-  placesIn,
 } from '@codedecay/core';
 
 /** A mutant in its surroundings. */

@@ -41,10 +41,10 @@ export interface Brief {
 export function briefOf(report: Report, paths: string[] = []): Brief {
   const all = gapsOf(report)
     .filter(({ trusted }) => trusted)
-    // What no new test closes, such as a test that fails, concerns every path.
+    // A failure that no new test mends, such as a test that fails, concerns every path.
     .filter(
-      ({ file = '', sourceDigest }) =>
-        !sourceDigest || paths.length === 0 || paths.some((path) => isUnder(path, file)),
+      ({ file = '', sourceDigest, failing }) =>
+        (failing && !sourceDigest) || paths.length === 0 || paths.some((path) => isUnder(path, file)),
     )
     .map((gap): BriefGap => {
       const also = faultsOf(gap)
