@@ -20,11 +20,15 @@ export function sum<Item>(items: Iterable<Item>, valueOf: (item: Item) => number
 }
 
 /** Remembers a function's result for each argument. */
-export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
+export function memoize<Key, Value>(
+  compute: (key: Key) => Value,
+  idOf: (key: Key) => unknown = (key) => key,
+): (key: Key) => Value {
+  const known = new Map<unknown, Value>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    const id = idOf(key);
+    if (!known.has(id)) known.set(id, compute(key));
+    return known.get(id) as Value;
   };
 }
 

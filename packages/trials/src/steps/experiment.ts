@@ -38,6 +38,14 @@ export interface Attempt {
   isRefused?: boolean;
 }
 
+/** A worker's first pass. There is no worker where the file cannot stay open. */
+interface Opening {
+  worker?: Worker;
+  events: HookEvent[];
+  /** How long that has taken, apart from the runner's own start. */
+  openMs: number;
+}
+
 /** What all suites of one check have in common. */
 export interface Setting {
   lanes: Lanes;
@@ -186,16 +194,18 @@ export class Experiment {
    * A worker that has run a test file with these switches off, and what it did. Some tests hang now and then with
    * no fault in them, so only a second try gets the long limit.
    */
-  async open(lane: Lane, file: string, switched: Overlay): Promise<{ worker?: Worker; events: HookEvent[] }> {
+  async open(lane: Lane, file: string, switched: Overlay): Promise<Opening> {
     for (let limitMs = this.limitBeside(this.tester.durationMs); ; limitMs = Infinity) {
       const { runner } = (await this.warm(lane, switched)) ?? {};
+      const started = performance.now();
       const answer = await runner?.open(
         lane.pathOf(file),
         Math.min(limitMs + runner.readyMs, this.controlLimitMs),
       );
       const events = this.undoPass(lane);
-      if (answer !== 'timed-out' || limitMs === Infinity)
-        return { worker: typeof answer === 'object' && !Array.isArray(answer) ? answer : undefined, events };
+      if (answer === 'timed-out' && limitMs !== Infinity) continue;
+      const worker = typeof answer === 'object' && !Array.isArray(answer) ? answer : undefined;
+      return { worker, events, openMs: performance.now() - started };
     }
   }
 
@@ -288,22 +298,20 @@ export class Experiment {
   compareWithTrace(fault: Fault, lane: Lane, selection: Selection, events: HookEvent[]): void {
     const { trace } = this.tester;
     if (!trace || this.untraced.has(fault)) return;
-    const known = this.knownTo(JSON.stringify(selection ?? null));
+    const known = this.knownTo(selection);
     const nameOf = namerFor(lane.site, events);
     const isNew = (path: string) => !known.has(nameOf(path) ?? fault.file) && nameOf(path) !== undefined;
     if (unique(valuesOf(events, 'load', 'read')).some(isNew) || valuesOf(events, 'program').length > 0)
       this.untraced.add(fault);
   }
 
-  private readonly knownTo = memoize((selection: string) => {
+  private readonly knownTo = memoize((selection: Selection) => {
     const { trace } = this.tester;
-    const dependencies = trace
-      ? dependenciesIn(trace, (JSON.parse(selection) as Selection) ?? undefined)
-      : [];
+    const dependencies = trace ? dependenciesIn(trace, selection) : [];
     const places = [
       ...dependencies.flatMap(({ loads, reads }) => [...loads, ...reads]),
       ...(trace?.settings ?? []),
     ];
     return new Set(places.map((at) => trace?.files[at]));
-  });
+  }, JSON.stringify);
 }

@@ -1,5 +1,4 @@
 import { groupBy, unique, type IdleTest, type TestResult } from '@codedecay/core';
-import type { Pass } from '@codedecay/suites';
 import { inTurns, keyOfTest, type Fault, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { dependenciesIn } from '../trace/trace';
@@ -7,7 +6,7 @@ import { withMaskedName } from '../context';
 import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
-import { isSmall } from './session';
+import { hasFailed, isSmall } from './session';
 
 /** How many faults a test has run and passed. `undefined` where it has noticed one, and absent where nothing is shown. */
 type Passes = Map<TestName, number | undefined>;
@@ -91,8 +90,6 @@ async function countPasses(
     const { worker, events } = await experiment.open(lane, file, reach.switched);
     if (!worker) return void pending.splice(0);
     const { first } = worker;
-    const hasFailed = ({ tests, isBroken, isEndless }: Pass) =>
-      isBroken || isEndless || tests.some(({ status }) => status === 'failed');
     if (hasFailed(first) || !reach.hasLoaded(file, events)) pending.splice(0);
     reach.note(events, () => file);
     const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);

@@ -8,7 +8,7 @@ import type { Job } from '../lanes/share';
 import type { Experiment } from './experiment';
 import type { PlainText } from './plain';
 import type { Reach } from './reach';
-import { Session, TestFile } from './session';
+import { hasFailed, Session, TestFile } from './session';
 import { usersOfAll } from './survey';
 
 /** With fewer faults than this in one test file, a second runner would only be in the way. */
@@ -26,7 +26,8 @@ export interface ReloadWork {
 
 /**
  * The quick step. A worker runs a test file with all switches off, which shows what it reaches, and then loads
- * it again for each living fault among those. It concludes only kills.
+ * it again for each living fault among those. A switch can show only a kill. The same worker then takes
+ * the survivors as plain text, which spares each of them a fresh one.
  */
 export class Reloads {
   /** By name: the test files that a worker has been given. */
@@ -66,8 +67,13 @@ export class Reloads {
         experiment.outcomes.delete(fault);
   }
 
+  /** Whether a fault has had its reloads, so that a later run need not repeat them. */
+  hasTried(fault: Fault): boolean {
+    return this.work.toTry.includes(fault) && this.reach.seenFor(fault).length > 0 && this.isThrough(fault);
+  }
+
   /** Whether every test file that reaches a fault has been reloaded with it. */
-  isThrough(fault: Fault): boolean {
+  private isThrough(fault: Fault): boolean {
     const { experiment, reach } = this;
     const isDone = (file: string) =>
       experiment.fallen.has(file) ||
@@ -135,17 +141,14 @@ export class Reloads {
   private async visit(lane: Lane, state: TestFile, mustLeave: () => boolean): Promise<void> {
     const { experiment, reach } = this;
     const { file } = state;
-    await experiment.warm(lane, reach.switched);
-    const started = performance.now();
-    const { worker, events } = await experiment.open(lane, file, reach.switched);
+    const { worker, events, openMs } = await experiment.open(lane, file, reach.switched);
     if (!worker) return experiment.fall(file, 'the file cannot be reloaded');
 
     try {
       // A worker that nobody closes would block a runner that outlives this check.
       experiment.tester.context.signal?.throwIfAborted();
-      const { tests, isBroken, durationMs } = worker.first;
-      if (isBroken || tests.some(({ status }) => status === 'failed'))
-        return experiment.fall(file, 'the tests fail with switches in the source');
+      const { tests, durationMs } = worker.first;
+      if (hasFailed(worker.first)) return experiment.fall(file, 'the tests fail with switches in the source');
       if (!reach.hasLoaded(file, events))
         return experiment.fall(file, 'the warm runner did not load the switches');
       if (!reach.surveyed.has(file)) {
@@ -156,7 +159,7 @@ export class Reloads {
           file,
           named.map(({ name }) => name),
         );
-        [state.openMs, state.firstMs] = [performance.now() - started, durationMs];
+        [state.openMs, state.firstMs] = [openMs, durationMs];
       }
       const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
       // With no trace, only now is it known that the file must run alone.
@@ -182,8 +185,8 @@ export class Reloads {
       state.triedMs += performance.now() - started;
     }
 
-    while (this.pendingIn(state).length > 0 && mayGoOn()) {
-      const fault = this.pendingIn(state).find((one) => !this.inFlight.has(one));
+    for (let pending; (pending = this.pendingIn(state)).length > 0 && mayGoOn();) {
+      const fault = pending.find((one) => !this.inFlight.has(one));
       // Another file may yet kill what is left.
       if (!fault) await delay(5);
       else {

@@ -179,8 +179,8 @@ function statusesOf({ tests, isBroken }: Pass): string {
   return String([isBroken, ...tests.map(({ status }) => status)]);
 }
 
-function hasFailed({ failedAt, isBroken, isEndless }: Reloaded): boolean {
-  return failedAt !== undefined || isBroken || isEndless;
+export function hasFailed({ tests, isBroken, isEndless }: Pass): boolean {
+  return isBroken || isEndless || tests.some(({ status }) => status === 'failed');
 }
 
 export function isSmall({ heapBytes }: Pass, first: Pass): boolean {

@@ -147,9 +147,7 @@ async function tryOpen(
   if (reach.numbers.size > 0 && experiment.canWarm) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.canWarm && open().length > 0)
     await survey(experiment, reach, open());
-  const isThrough = (fault: Fault) =>
-    mayReload(fault) && reach.seenFor(fault).length > 0 && reloads.isThrough(fault);
-  for (const fault of open().filter(isThrough)) isReloaded.add(fault);
+  for (const fault of open()) if (reloads.hasTried(fault)) isReloaded.add(fault);
   if (setting.budget.isOver) return;
 
   for (const fault of open())

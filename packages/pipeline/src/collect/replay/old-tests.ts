@@ -2,6 +2,7 @@ import {
   gitBytes,
   looksLikeUnitTest,
   groupBy,
+  memoize,
   ownerOfSnapshot,
   sha256,
   unique,
@@ -31,7 +32,17 @@ import {
 import { withOldTests, withoutTests } from '../../change/in-source-tests';
 import type { CheckContext } from '../context';
 
-export type OldRun = SuiteResult & Baseline & { tests: TestResult[]; overlay: Overlay; files?: string[] };
+/** Some test files, or all, with the texts that they run with. */
+interface Choice {
+  files?: string[];
+  overlay: Overlay;
+}
+
+export type OldRun = SuiteResult & Baseline & Choice & { tests: TestResult[] };
+
+function idOfChoice({ files, overlay }: Choice): string {
+  return JSON.stringify([files, Object.entries(overlay).map(([file, text]) => [file, text && sha256(text)])]);
+}
 
 /** The merge base's tests, to be tried on today's source. */
 export class OldTests {
@@ -39,7 +50,8 @@ export class OldTests {
   private suites?: Suite[];
   /** The test files that the change can have touched, or nothing for all. */
   private files?: string[];
-  private readonly runs = new Map<string, Promise<OldRun>>();
+  /** The same tests with the same texts run only once. */
+  private readonly runOnce = memoize((choice: Choice) => this.runAnew(choice), idOfChoice);
 
   constructor(
     private readonly context: CheckContext,
@@ -75,7 +87,7 @@ export class OldTests {
       !this.restoresConfig &&
       mayRunTwice(today) &&
       this.chooseSuspects(today.tests);
-    const both = [this.run(), ahead && this.run(ahead.files, ahead.overlay)] as const;
+    const both = [this.run(), ahead && this.runOnce(ahead)] as const;
     await Promise.allSettled(both);
     const run = await both[0];
     if (!this.files) return run;
@@ -92,12 +104,12 @@ export class OldTests {
   async runSuspects(whole: OldRun): Promise<OldRun | undefined> {
     const chosen = this.chooseSuspects(whole.tests);
     if (!chosen) return undefined;
-    const run = await this.run(chosen.files, chosen.overlay);
+    const run = await this.runOnce(chosen);
     // A test may need one that was skipped.
     return run.coverage && !run.tests.some(hasFailed) ? run : whole;
   }
 
-  private chooseSuspects(tests: TestResult[]): { files?: string[]; overlay: Overlay } | undefined {
+  private chooseSuspects(tests: TestResult[]): Choice | undefined {
     // One that no longer loads has been taken out, and proves nothing.
     const suspects = this.baseFiles.filter(
       ({ file, blob, keepsExpectations }) => !keepsExpectations && !(blob && this.overlay[file] === null),
@@ -131,18 +143,11 @@ export class OldTests {
     return files?.length ? files : undefined;
   }
 
-  /** The same tests with the same texts run only once. */
-  private run(files = this.files, overlay = this.overlay): Promise<OldRun> {
-    const key = JSON.stringify([
-      files,
-      Object.entries(overlay).map(([file, text]) => [file, text && sha256(text)]),
-    ]);
-    const run = this.runs.get(key) ?? this.runAnew(files, overlay);
-    this.runs.set(key, run);
-    return run;
+  private run(): Promise<OldRun> {
+    return this.runOnce({ files: this.files, overlay: this.overlay });
   }
 
-  private async runAnew(files: string[] | undefined, overlay: Overlay): Promise<OldRun> {
+  private async runAnew({ files, overlay }: Choice): Promise<OldRun> {
     const { args, retries = 0 } = this.context.check;
     const [results, traces, started]: [SuiteResult[], Baseline['traces'], number] = [
       [],
