@@ -144,26 +144,16 @@ describe('no silent pass', () => {
 });
 
 describe("Vitest's own coverage settings", () => {
-  const withInclude = (include) => {
+  it('hide no new file that they include', async () => {
     const workspace = createWorkspace({
       'package.json': { workspaces: ['p/*'] },
       'p/a/package.json': { name: 'a', type: 'module', scripts: { test: 'vitest' } },
-      'p/a/vitest.config.js': `export default { test: { globals: true, coverage: { include: ['${include}'] } } };`,
+      'p/a/vitest.config.js': `export default { test: { globals: true, coverage: { include: ['p/a/src/**'] } } };`,
       'p/a/src/a.js': 'export const a = 1;\n',
       'p/a/src/a.test.js': "import { a } from './a.js';\nit('is', () => expect(a).toBe(1));\n",
     });
     workspace.withTools().configure({ toolAdapters: { coverage: { failOn: 'uncovered' } } });
-    return run(workspace.commit().write({ 'p/a/src/fresh.js': 'fresh();\n' }));
-  };
-
-  it('hide no new file that they include', async () => {
-    expect(failuresOf(await withInclude('p/a/src/**'))).toEqual(['uncovered p/a/src/fresh.js:1']);
-  });
-
-  it('are an error when they include nothing', async () => {
-    expect(entryOf(await withInclude('lib/**'), 'coverage')).toMatchObject({
-      status: 'error',
-      summary: expect.stringContaining('include none of'),
-    });
+    const report = await run(workspace.commit().write({ 'p/a/src/fresh.js': 'fresh();\n' }));
+    expect(failuresOf(report)).toEqual(['uncovered p/a/src/fresh.js:1']);
   });
 });

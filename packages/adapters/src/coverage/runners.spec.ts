@@ -98,6 +98,22 @@ describe.each(Object.keys(runners))('coverage with %s', (runner) => {
     ]);
   });
 
+  it('measures all source, with a warning, where the settings include none', async () => {
+    const settings = {
+      jest: { 'jest.config.json': { ...SWC, collectCoverageFrom: ['lib/**'] } },
+      vitest: { 'vitest.config.mjs': "export default { test: { coverage: { include: ['lib/**'] } } };" },
+      'node --test': { '.c8rc.json': { include: ['lib/**'] } },
+    };
+    const report = await shop(runner, settings[runner])
+      .edit('src/price.js', '* 2', '+ amount')
+      .write({ 'src/new.js': 'fresh();\n' })
+      .execute({ base: 'main' });
+    expect(failuresOf(report)).toEqual(['uncovered src/new.js:1']);
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ rule: 'warning', message: expect.stringContaining('include none of') }),
+    );
+  });
+
   it("honours the user's own exclusions, and lifts their thresholds", async () => {
     const settings = {
       jest: {

@@ -93,6 +93,18 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     expect(outside.has('keep/file')).toBe(true);
   });
 
+  it('go ahead where the coverage settings name another package', async () => {
+    const report = await createWorkspace({ 'pytest.ini': '', '.coveragerc': '[run]\nsource = other\n' })
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'a.py': 'def fee(n):\n    return n - 1\n',
+        'test_a.py': 'from a import fee\ndef test_fee(): assert fee(3) == 2\n',
+      })
+      .execute({ base: 'main' });
+    expect(report.change.files[0]).toMatchObject({ file: 'a.py', proven: [2] });
+  });
+
   it('show an assertion that a change has lost', async () => {
     const tests = (check) => ({ 'test_a.py': `from a import fee\ndef test_fee(): ${check}\n` });
     const report = await createWorkspace({ 'pytest.ini': '', 'a.py': 'def fee(n):\n    return n - 1\n' })

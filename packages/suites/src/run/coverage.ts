@@ -39,9 +39,9 @@ async function readChildren(context: SuiteContext, run: SuiteRun): Promise<[stri
 export async function readSuiteCoverage(
   context: SuiteContext,
   run: SuiteRun,
-  { reports: found, tests = [], isExcluded = () => false, hasIncludeList }: RunnerResults,
+  { reports: found, tests = [], isExcluded = () => false }: RunnerResults,
 ): Promise<{ coverage: Coverage; reports: ReportFile[] }> {
-  const { languages, title } = runnerOf(run.suite);
+  const { languages } = runnerOf(run.suite);
   const isWide = run.coverage === 'wide' || run.suite.cut !== undefined;
   const keeps = (file: string) => context.owns(file) || context.credits(file);
   const reading = await readCoverageReports(found, { ...context, owns: keeps }, { followsBuilds: isWide });
@@ -68,15 +68,6 @@ export async function readSuiteCoverage(
   }
 
   const credited = Object.entries(measured).filter(([file]) => !context.owns(file));
-  const leavesNothing =
-    excluded.some((file) => fileKindOf(file, context.check.root) === 'source') &&
-    Object.keys(files).length + credited.length === 0;
-  if (hasIncludeList && leavesNothing && found.length > 0 && !run.suite.cut) {
-    throw new CheckFailure(
-      'missing-config',
-      `The coverage settings of ${title} include none of this project's source files, such as ${excluded[0]}. Mend their list in ${run.suite.configFile ?? run.suite.source}.`,
-    );
-  }
   return {
     coverage: {
       files,
@@ -86,6 +77,15 @@ export async function readSuiteCoverage(
     },
     reports: reading.reports,
   };
+}
+
+/** Names a source file that the user's settings leave out, if they leave out all. */
+export function findAllExcluded(
+  { files, credited, excluded = [] }: Coverage,
+  root: string,
+): string | undefined {
+  if (credited || Object.keys(files).length > 0) return undefined;
+  return excluded.find((file) => fileKindOf(file, root) === 'source');
 }
 
 function checkedAgainst(text: string, file: string, coverage: FileCoverage): FileCoverage {

@@ -15,7 +15,7 @@ import {
 import { exitFailure, type SuiteContext, type CommandOptions } from '../context';
 import { runnerOf } from '../runners/registry';
 import type { SuiteRun, TypeCheck } from '../runners/test-runner';
-import { CHILD_COVERAGE, childFolderOf, readSuiteCoverage } from './coverage';
+import { CHILD_COVERAGE, childFolderOf, findAllExcluded, readSuiteCoverage } from './coverage';
 import { canSelect, commandOf, findInstallProblem } from './needs';
 
 export interface SuiteOptions
@@ -102,7 +102,15 @@ async function runAndRead(
   // Loading a file of skipped tests runs the top of each module, which proves nothing.
   const reports = tests && !tests.some(hasRun) ? [] : results.reports;
   const measured = await readSuiteCoverage(context, run, { ...results, reports });
-  return { tests, failure, typeCheck, warnings, ...measured };
+  const isListed = results.hasIncludeList && reports.length > 0 && !suite.cut;
+  const unlisted = isListed && findAllExcluded(measured.coverage, context.check.root);
+  if (!unlisted) return { tests, failure, typeCheck, warnings, ...measured };
+
+  // A list that matches nothing is a slip, and would let every change pass. A wide run does without it.
+  if (run.coverage !== 'wide') return runAndRead(context, suite, options, { ...run, coverage: 'wide' });
+  const all = await readSuiteCoverage(context, run, { ...results, isExcluded: undefined });
+  const warning = `The coverage settings of ${runner.title} include none of this project's source files, such as ${unlisted}, so all are measured. Mend their list in ${suite.configFile ?? suite.source}.`;
+  return { tests, failure, typeCheck, warnings: [...(warnings ?? []), warning], ...all };
 }
 
 function requireSuite(context: SuiteContext, suite: Suite, coverage: boolean): void {

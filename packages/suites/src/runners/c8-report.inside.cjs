@@ -6,7 +6,7 @@ const { join, resolve, sep } = require('node:path');
 const { fileURLToPath, pathToFileURL } = require('node:url');
 
 /** @type {import('./request').Request} */
-const { workspaceRoot, sources } = JSON.parse(readFileSync(join(__dirname, 'request.json'), 'utf8'));
+const { workspaceRoot, sources, isWide } = JSON.parse(readFileSync(join(__dirname, 'request.json'), 'utf8'));
 const fromProject = createRequire(resolve('package.json'));
 /** @type {string[]} The user's own `c8` or `nyc`, and its flags. */
 const [measurer = '', ...flags] = JSON.parse(readFileSync(join(__dirname, 'measurer.json'), 'utf8'));
@@ -54,7 +54,9 @@ async function main() {
     sources.filter((path) => isBelow(resolve(), path) && !built.has(path) && !exclude.shouldInstrument(path)),
   );
 
-  const plain = scripts.filter((script) => !compiledOf(script)?.data && !excluded.has(script.url));
+  const plain = scripts.filter(
+    (script) => !compiledOf(script)?.data && (isWide || !excluded.has(script.url)),
+  );
   report.sourceMapCache = {};
   report._getMergedProcessCov = () => ({ result: plain });
   write('answer.json', { excluded: [...excluded], hasIncludeList: [settings.include].flat().length > 0 });

@@ -54,11 +54,12 @@ function nycPreloads(run: SuiteRun): NodeJS.ProcessEnv {
   return { NODE_OPTIONS: [own, ...modules.map((name) => `--require ${JSON.stringify(name)}`)].join(' ') };
 }
 
-export function readC8({ out }: SuiteRun, context: SuiteContext): Omit<RunnerResults, 'tests'> {
+export function readC8({ out, coverage }: SuiteRun, context: SuiteContext): Omit<RunnerResults, 'tests'> {
   const [plain, mapped] = [join(out, 'coverage-final.json'), join(out, 'mapped-coverage.json')];
   const scripts = readJsonIfValid<MappedScript[]>(join(out, 'mapped-scripts.json')) ?? [];
   const answer = readAnswer(out);
-  const isMeasured = (path: string) => context.resolve(path) !== undefined && !answer.isExcluded?.(path);
+  const isMeasured = (path: string) =>
+    context.resolve(path) !== undefined && (coverage === 'wide' || !answer.isExcluded?.(path));
   writeFileSync(mapped, JSON.stringify(traceToSources(scripts, isMeasured)));
   const reports = scripts.length > 0 ? [plain, mapped] : [plain];
   return { reports: reports.map((absolutePath) => ({ absolutePath, named: true })), ...answer };

@@ -62,7 +62,7 @@ def finish():
     settings = coverage.Coverage(config_file=config_file, data_file=None)
     is_omitted, is_listed, has_list = read_settings(settings.config)
     excluded = {path for path in own if is_omitted(path) or not is_listed(path)}
-    others = {path for path in ran if request["isWide"] and path not in own and not is_omitted(path)}
+    others = {path for path in ran if request["isWide"] and not is_omitted(path)}
 
     # Only coverage.py knows which statement a line belongs to, and which lines the settings exclude.
     settings.set_option("run:relative_files", False)
