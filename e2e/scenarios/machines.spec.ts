@@ -144,4 +144,21 @@ scenario('plain turbo run', ['turbo', 'jest'], (context) => {
     );
     expect([exitCode, output]).toEqual([1, expect.stringContaining('is five')]);
   });
+
+  it('runs, under --affected, the tests that read a changed root file', async () => {
+    const sandbox = (await startOver(context.sandbox, { config: COVERAGE_ONLY }))
+      .write({
+        'limits.json': { most: 5 },
+        [`${context.vitest.root}/src/limit.test.js`]:
+          "import limits from '../../../limits.json';\nit('is small', () => expect(limits.most).toBeLessThan(7));\n",
+      })
+      .commit();
+    const runWith = (most) =>
+      sandbox
+        .write({ 'limits.json': { most } })
+        .run('turbo run codedecay-execute --affected --continue=always', { TURBO_SCM_BASE: 'HEAD' });
+    expect((await runWith(6)).exitCode).toBe(0);
+    const { exitCode, output } = await runWith(7);
+    expect([exitCode, output]).toEqual([1, expect.stringContaining('is small')]);
+  });
 });

@@ -12,7 +12,7 @@ export * from './collect/command-tests';
 export * from './judge/ranges';
 export * from './plan/checks';
 export { isAgent, measuresLines } from './plan/create-check';
-export { affectedProjects, dueBeyondGraph, readsSharedFiles } from './plan/due';
+export { dueBeyondGraph, dueChecks, readsSharedFiles } from './plan/due';
 export * from './plan/pinned';
 export type { Placement, RunRequest } from './plan/plan-run';
 export * from './plan/prerequisites';

@@ -4,28 +4,24 @@ import {
   argumentsOf,
   findAncestor,
   isFailure,
-  ownerFinder,
   relativeInside,
-  unique,
   UsageError,
   WORKSPACE_PROJECT,
 } from '@codedecay/core';
 import type { Check, Folder, Report } from '@codedecay/core';
 import {
-  affectedProjects,
-  dueBeyondGraph,
   isAgent,
   isBroken,
   LOCK_TOKEN,
   openFolder,
   openWorkspace,
   Run,
-  touchedPaths,
   type Host,
   type Progress,
 } from '@codedecay/pipeline';
 import { servicesOf } from '../direct';
 import { rerunCommand } from '../execute';
+import { checkWhatAffectedMisses } from './affected';
 import { findTurboFile, turboProjects, whyTooOld } from './config';
 import { turboRunner } from './runner';
 import { scriptOf, turboFiles } from './scripts';
@@ -88,32 +84,16 @@ export async function collectStep(cwd: string, script: string, progress: Progres
 }
 
 export async function gateStep(cwd: string): Promise<StepResult> {
-  const { run, root } = currentRun(cwd);
+  const { folder, run, root } = currentRun(cwd);
+  const isAffected = !process.env[LOCK_TOKEN] && argumentsOf(turboProcess().pid).includes('--affected');
   await run.goOn(run.selected.filter((check) => check.root === root));
   const own = run.plan.projects.filter((project) => project.root === root).map(({ name }) => name);
   const { report } = run.judgeProjects([
     ...own,
     ...(root === '.' ? [WORKSPACE_PROJECT] : []),
-    ...(await checkWhatAffectedMisses(run, own)),
+    ...(isAffected ? await checkWhatAffectedMisses(run, folder, root) : []),
   ]);
   return { success: !isFailure(report.summary.status), reports: [report] };
-}
-
-/**
- * `--affected` leaves out a package that reaches a changed one only by a path or an alias. The gate of the
- * changed one therefore runs its checks. Gives the names of those packages.
- */
-async function checkWhatAffectedMisses(run: Run, gated: string[]): Promise<string[]> {
-  if (process.env[LOCK_TOKEN] || !argumentsOf(turboProcess().pid).includes('--affected')) return [];
-  const { projects, change } = run.plan;
-  const [files, ownerOf] = [touchedPaths(change.files), ownerFinder(projects)];
-  const reached = affectedProjects(
-    projects,
-    files.filter((file) => gated.includes(ownerOf(file)?.name ?? '')),
-  );
-  const { all, ready } = dueBeyondGraph(run.selected, projects, files);
-  await run.collect(ready.filter(({ project }) => reached.has(project)));
-  return unique(all.map(({ project }) => project)).filter((project) => reached.has(project));
 }
 
 function currentRun(cwd: string): { folder: Folder; run: Run; root: string } {
