@@ -14,6 +14,7 @@ import { cached, cold, graph } from './rows/many-projects.mjs';
 import { mutation } from './rows/mutation.mjs';
 import { pushes, size } from './rows/pushes.mjs';
 import { largeSuite, verdict, weakened } from './rows/verdict.mjs';
+import { watch } from './rows/watch.mjs';
 
 // Each row gets `open`, which makes a fresh copy of the Nx example, and returns lines of the result.
 const rows = {
@@ -22,6 +23,7 @@ const rows = {
   weakened,
   pushes,
   size,
+  watch,
   audit,
   cached,
   cold,

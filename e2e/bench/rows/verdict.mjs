@@ -4,7 +4,7 @@ import { REPOSITORY } from '../../lab/manifest.mjs';
 import { compare, ratio, succeeds } from '../measure.mjs';
 import { range } from '../workspaces.mjs';
 
-const ROOT = 'packages/rates';
+export const ROOT = 'packages/rates';
 const RUNNERS = {
   'ts-jest': {
     command: 'jest',
@@ -26,12 +26,12 @@ const source = (limit) =>
   ['fee', 'duty']
     .map((name) => `export function ${name}(n: number) {\n${limit}  return n + 1;\n}\n`)
     .join('');
-const LIMIT = '  const over = n > 10;\n  if (over && n !== 50) return n * 2;\n';
+export const LIMIT = '  const over = n > 10;\n  if (over && n !== 50) return n * 2;\n';
 const caseOf = (name, n, want) => `it('${name} of ${n}', () => expect(${name}(${n})).toBe(${want}));\n`;
-const casesOf = (n, want) => caseOf('fee', n, want) + caseOf('duty', n, want);
+export const casesOf = (n, want) => caseOf('fee', n, want) + caseOf('duty', n, want);
 
 /** A project of `files` source files with a test file each, of which `edited` get a new limit. */
-function project(sandbox, runner, files, edited) {
+export function project(sandbox, runner, files, edited) {
   const { command, files: own, head, links = [] } = RUNNERS[runner];
   const write = (at, limit, more = '') =>
     sandbox.write({
@@ -72,7 +72,7 @@ function edited(sandbox, runner, files, count, target) {
 }
 
 /** With `nx.json`, the command would ask Nx for the projects. */
-const withNoRunner = (sandbox) => sandbox.write({ 'nx.json': null });
+export const withNoRunner = (sandbox) => sandbox.write({ 'nx.json': null });
 
 export const verdict = (open) => [
   edited(withNoRunner(open()), 'ts-jest', 12, 3, 3.5),

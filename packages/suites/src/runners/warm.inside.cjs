@@ -1,7 +1,8 @@
 // The parts of a warm runner that are the same in Jest and Vitest. warm.ts has the messages.
 const { connect } = require('node:net');
 const { createInterface } = require('node:readline');
-const { getHeapStatistics } = require('node:v8');
+const { getHeapStatistics, setFlagsFromString } = require('node:v8');
+const { runInNewContext } = require('node:vm');
 
 /** @typedef {import('./warm').ReloadRequest} ReloadRequest */
 /** @typedef {import('./warm').Pass} Pass */
@@ -30,6 +31,20 @@ async function answer(address, hello, handle) {
   }
   socket.destroy();
 }
+
+/**
+ * Gives a function that collects the garbage once the heap has this size, and then whenever it has grown by half.
+ * V8 would let it grow fourfold before it looked.
+ * @type {(atBytes: number) => () => void}
+ */
+const sweeper = (atBytes) => () => {
+  if (getHeapStatistics().used_heap_size < atBytes) return;
+  if (!globalThis.gc) setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  // Later sandboxes would get it as a global.
+  if (!globalThis.gc) setFlagsFromString('--no-expose-gc');
+  atBytes = Math.max(atBytes, 1.5 * getHeapStatistics().used_heap_size);
+};
 
 /** Follows one pass over a test file, and says which of its tests run. */
 class Follower {
@@ -146,4 +161,4 @@ async function serveReloads(address, { first, global, keepsPackages, start }, un
   });
 }
 
-module.exports = { answer, Follower, hook, rememberSurroundings, serveReloads };
+module.exports = { answer, Follower, hook, rememberSurroundings, serveReloads, sweeper };

@@ -2,13 +2,14 @@
 const { existsSync, readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
-const { getHeapStatistics, setFlagsFromString } = require('node:v8');
-const { runInNewContext } = require('node:vm');
 
 /** @type {import('../warm.inside.cjs')} */
-const { answer, Follower, hook, rememberSurroundings, serveReloads } = require(
+const { answer, Follower, hook, rememberSurroundings, serveReloads, sweeper } = require(
   join(__dirname, 'warm.inside.cjs'),
 );
+
+/** Each test file leaves its whole sandbox as garbage. */
+const sweep = sweeper(400_000_000);
 
 /** @typedef {import('@codedecay/core').TestResult} Result */
 /** @typedef {import('./jest-circus.inside.cjs').Framework} Framework */
@@ -54,18 +55,6 @@ module.exports = (globalConfig, address) => {
       return results;
     });
 };
-
-let sweepAtBytes = 400_000_000;
-
-/** Each test file leaves its whole sandbox as garbage, and V8 would let the heap grow fourfold before it looked. */
-function sweep() {
-  if (getHeapStatistics().used_heap_size < sweepAtBytes) return;
-  if (!globalThis.gc) setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
-  // Later sandboxes would get it as a global.
-  if (!globalThis.gc) setFlagsFromString('--no-expose-gc');
-  sweepAtBytes = Math.max(sweepAtBytes, 1.5 * getHeapStatistics().used_heap_size);
-}
 
 /** @type {(file: string, error: any) => Result} */
 const broken = (file, error) => ({

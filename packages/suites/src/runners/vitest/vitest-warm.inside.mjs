@@ -9,6 +9,8 @@ import { TypeChecker } from './vitest-types.inside.mjs';
 const WARM = fileURLToPath(new URL('warm.inside.cjs', import.meta.url));
 /** @type {import('../warm.inside.cjs')} */
 const warm = createRequire(WARM)(WARM);
+/** Each type check leaves a compiler's worth of garbage. */
+const sweep = warm.sweeper(150_000_000);
 
 /** @type {(vitest: any, request: { address: string, tmp: string }) => void} */
 export function keepWarm(vitest, { address, tmp }) {
@@ -55,8 +57,10 @@ export function keepWarm(vitest, { address, tmp }) {
       for (const path of changed) invalidate(vitest, path);
       for (const checker of checkers) checker.forget(changed);
       if (files.length === 0) return [];
-      if (files.every((path) => hello.typeTests.includes(path)))
+      if (files.every((path) => hello.typeTests.includes(path))) {
+        setImmediate(sweep);
         return checkers.flatMap((one) => one.check());
+      }
       warm.hook?.begin({});
       if (skipsTests) vitest.configOverride.testNamePattern = /(?!)/;
       else delete vitest.configOverride.testNamePattern;
@@ -96,7 +100,10 @@ function distOf({ config }) {
   );
 }
 
-/** Where this Vitest keeps what a reload needs. Its workers must get the very modules that they already use. @param {string} dist */
+/**
+ * Where this Vitest keeps what a reload needs. Its workers must get the very modules that they already use.
+ * @param {string} dist
+ */
 function modulesOf(dist) {
   const index = join(dist, 'index.js');
   const { dependencies } = JSON.parse(readFileSync(join(dist, '../package.json'), 'utf8'));
