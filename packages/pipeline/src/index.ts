@@ -3,7 +3,7 @@ export * from './agent/brief';
 export * from './agent/recheck';
 export * from './agent/run-agent';
 export * from './audit/rehearse';
-export { Lanes } from '@codedecay/trials';
+export { clearAbandonedPlaces, Lanes } from '@codedecay/trials';
 export type { ScopeRequest } from './change/read';
 export { touchedPaths } from './change/scope';
 export { isBroken } from './collect/collect';

@@ -11,6 +11,7 @@ import {
   type Report,
 } from '@codedecay/core';
 import {
+  clearAbandonedPlaces,
   findAgentOfRun,
   findWorkspaceRoot,
   openFolder,
@@ -133,6 +134,7 @@ async function openHost(
       const { signal, lanes } = options;
       if (tasks) {
         await followingEvidence(run, { onStart, onEnd }, tasks.run(run));
+        if (signal?.aborted) await clearAbandonedPlaces();
         return run.goOn(run.selected, { onStart, onEnd, signal, lanes });
       }
       const ready = await prepare(run.selected, workspace.projects, runner, run.leaveOut.bind(run));

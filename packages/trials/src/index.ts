@@ -1,6 +1,6 @@
 export type { Baseline, HookedContext } from './context';
 export type { Overlay } from './copy/copy';
-export { cacheFolder } from './copy/places';
+export { cacheFolder, clearAbandonedPlaces } from './copy/places';
 export { withWholeCopy } from './copy/whole-copy';
 export type { Decision } from './faults/decide';
 export { applyEdits, keyOfTest, type Fault } from './faults/fault';

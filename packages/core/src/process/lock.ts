@@ -13,7 +13,7 @@ export interface LockHolder {
 }
 
 /** The holder of a lock, if it is still running. */
-function lockHolder(path: string): LockHolder | undefined {
+export function lockHolder(path: string): LockHolder | undefined {
   const holder = readJsonIfValid<LockHolder>(path);
   return holder && isRunning(holder.pid, holder.startTime) ? holder : undefined;
 }

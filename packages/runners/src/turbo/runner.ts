@@ -1,4 +1,5 @@
-import { unique } from '@codedecay/core';
+import { availableParallelism } from 'node:os';
+import { unique, type Folder } from '@codedecay/core';
 import { LOCK_TOKEN } from '@codedecay/pipeline';
 import { invoke } from '../invoke';
 import { noRunner } from '../no-runner';
@@ -34,10 +35,20 @@ export function turboRunner(context: RunnerContext): TaskRunner {
         async run({ selected, plan }) {
           // Tasks are named one by one: `--affected` would miss a change to the config or to a root file.
           const ids = unique(selected.map((check) => taskIdOf(folder, check)));
-          const flags = ['--continue=dependencies-successful', '--ui=stream'];
+          const flags = ['--continue=dependencies-successful', '--ui=stream', ...concurrencyIn(folder)];
           await invoke(context, ['turbo', 'run', ...ids, ...flags], { env: { [LOCK_TOKEN]: plan.lockId } });
         },
       };
     },
   };
+}
+
+/**
+ * Turborepo runs ten tasks at once on any machine. Each of ours keeps a test runner up, and on a crowded machine
+ * tests time out. A number that the user has chosen holds.
+ */
+function concurrencyIn(folder: Folder): string[] {
+  const { concurrency, global } = folder.json(findTurboFile(folder) ?? '') ?? {};
+  const isChosen = process.env['TURBO_CONCURRENCY'] ?? concurrency ?? Object(global).concurrency;
+  return isChosen ? [] : [`--concurrency=${Math.min(10, Math.max(3, availableParallelism()))}`];
 }

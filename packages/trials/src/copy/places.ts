@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CheckFailure, hasCode, releaseLock, tryLock } from '@codedecay/core';
+import { CheckFailure, hasCode, lockHolder, releaseLock, tryLock } from '@codedecay/core';
 
 /** A folder that one copy has to itself. The same numbers come again, so that compilers' caches hit. */
 export interface Place {
@@ -46,6 +46,17 @@ export async function takePlace(): Promise<Place> {
   remove(path);
   mkdirSync(path);
   return { path, release };
+}
+
+/** A process that was killed has left its copies, as a task does when its task runner is interrupted. */
+export async function clearAbandonedPlaces(): Promise<void> {
+  const [folder, id] = [privateFolder(), randomUUID()];
+  for (const name of readdirSync(folder).filter((one) => /^\d+$/.test(one))) {
+    const lock = join(folder, `${name}.json`);
+    if (lockHolder(lock) || (await tryLock(lock, id))) continue;
+    remove(join(folder, name));
+    releaseLock(lock, id);
+  }
 }
 
 /** Removes a path without following a link, even where tests have left a folder that is closed to writing. */

@@ -6,8 +6,9 @@ import { lazy, memoize, withLock } from '@codedecay/core';
 import pLimit from 'p-limit';
 import { differencesOf, withEntry, type FolderEntry } from '../copy/tree';
 import { startOf } from '../copy/copy';
-import { privateFolder, takePlace } from '../copy/places';
+import { clearAbandonedPlaces, privateFolder, takePlace } from '../copy/places';
 import { Lane } from './lane';
+import { markBusy } from './peers';
 import { Room } from './room';
 import { withResolvers } from './warm-runner';
 
@@ -58,6 +59,7 @@ export class Lanes {
     this.closing.abort();
     await Promise.allSettled(this.busy);
     await Promise.all(this.free.splice(0).map((lane) => lane.close()));
+    if (this.all.length > 0) await clearAbandonedPlaces();
   }
 
   /** Brings the copies up to date with the workspace. No other work may begin meanwhile. */
@@ -109,6 +111,7 @@ export class Lanes {
       this.free.length + this.busy.size < availableParallelism() + SPARE_LANES;
     const found = isSpared ? undefined : this.free.shift();
     const { promise: held, resolve } = withResolvers<void>();
+    const unmark = markBusy();
     this.busy.add(held);
     this.room.forget();
     let lane = found;
@@ -119,6 +122,7 @@ export class Lanes {
     } finally {
       if (lane) this.free.push(lane);
       this.busy.delete(held);
+      unmark();
       resolve();
     }
   }

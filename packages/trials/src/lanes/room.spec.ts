@@ -1,9 +1,10 @@
 import { Room } from './room';
 
-function machineWith({ cores = 2, freeBytes = 8e9, isOurs = true } = {}) {
+function machineWith({ cores = 2, peers = 0, freeBytes = 8e9, isOurs = true } = {}) {
   let [now, idleMs] = [0, 0];
   const room = new Room({
     cores,
+    peers: () => peers,
     now: () => now,
     idleMs: () => (isOurs ? idleMs : undefined),
     freeBytes: () => freeBytes,
@@ -22,6 +23,13 @@ function machineWith({ cores = 2, freeBytes = 8e9, isOurs = true } = {}) {
 it('admits a lane for each core, however busy the machine is', () => {
   expect(machineWith().pass(1, 0).admits).toBe(true);
   expect(machineWith().pass(2, 0.3).admits).toBe(false);
+});
+
+it('shares the cores with other processes, and always admits a first lane', () => {
+  const admitted = (peers) =>
+    [0, 1, 2, 3, 4].filter((busy) => machineWith({ cores: 4, peers }).pass(busy, 0).admits);
+  expect([0, 1, 9].map(admitted)).toEqual([[0, 1, 2, 3], [0, 1], [0]]);
+  expect(machineWith({ peers: 1 }).pass(2, 0, 10).isOverfull).toBe(true);
 });
 
 it('admits one more while a core stays idle, and then looks anew', () => {

@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import { sum } from '@codedecay/core';
+import { countPeers } from './peers';
 
 const LOOK_MS = 400;
 /** With this much of a core idle there is room for a lane more, and with this little there is none to spare. */
@@ -11,6 +12,8 @@ const BYTES_FOR_A_LANE = 2_000_000_000;
 
 export interface Machine {
   cores: number;
+  /** How many other processes run trials on it. */
+  peers(): number;
   now(): number;
   /** How long its cores have been idle, all together. Nothing comes back where they are not all ours. */
   idleMs(): number | undefined;
@@ -21,6 +24,7 @@ function thisMachine(): Machine {
   const cores = availableParallelism();
   return {
     cores,
+    peers: countPeers,
     now: () => performance.now(),
     idleMs() {
       const all = cpus();
@@ -31,21 +35,23 @@ function thisMachine(): Machine {
 }
 
 /**
- * How many lanes may be busy. That is one for each core, and more while cores stay idle even so: a test that
- * fails often waits for seconds first, for a timer or for something that never comes.
+ * How many lanes may be busy. That is one for each core that falls to this process, and more while cores stay
+ * idle even so: a test that fails often waits for seconds first, for a timer or for something that never
+ * comes.
  */
 export class Room {
   private hasIdleCore = false;
   private fullLooks = 0;
   private last = { at: -Infinity, idleMs: 0 };
+  private counted = { at: -Infinity, cores: 0 };
 
   constructor(private readonly machine = thisMachine()) {}
 
   admits(busyLanes: number): boolean {
-    const { cores, freeBytes } = this.machine;
+    const { cores, machine } = this;
     if (busyLanes < cores) return true;
     this.look();
-    return this.hasIdleCore && busyLanes < LANES_FOR_A_CORE * cores && freeBytes() > BYTES_FOR_A_LANE;
+    return this.hasIdleCore && busyLanes < LANES_FOR_A_CORE * cores && machine.freeBytes() > BYTES_FOR_A_LANE;
   }
 
   /** What was seen with another number of busy lanes says nothing about now. */
@@ -55,9 +61,17 @@ export class Room {
   }
 
   isOverfull(busyLanes: number): boolean {
-    if (busyLanes <= this.machine.cores) return false;
+    if (busyLanes <= this.cores) return false;
     this.look();
     return this.fullLooks >= FULL_LOOKS;
+  }
+
+  /** This process's share. */
+  private get cores(): number {
+    const { now, cores, peers } = this.machine;
+    if (now() - this.counted.at >= LOOK_MS)
+      this.counted = { at: now(), cores: Math.ceil(cores / (1 + peers())) };
+    return this.counted.cores;
   }
 
   private look(): void {

@@ -6,7 +6,13 @@ import { share } from './share';
 
 /** On two cores, of which nothing says that they are idle. */
 function withLanes(work) {
-  const room = new Room({ cores: 2, now: () => 0, idleMs: () => undefined, freeBytes: () => 0 });
+  const room = new Room({
+    cores: 2,
+    peers: () => 0,
+    now: () => 0,
+    idleMs: () => undefined,
+    freeBytes: () => 0,
+  });
   const lanes = new Lanes(temporaryFolder(), undefined, room);
   return work(lanes).finally(() => lanes.close());
 }
