@@ -1,4 +1,4 @@
-import { keepStart, plural, type Check, type Evidence } from '@codedecay/core';
+import { keepStart, plural, sum, type Check, type Evidence } from '@codedecay/core';
 import { formatDuration, oneLine, STATUS_WORDS } from './wording';
 
 const BEAT_MS = { terminal: 250, log: 15_000 };
@@ -9,30 +9,54 @@ interface Output {
   columns?: number;
 }
 
+type Sized = Pick<Check, 'id'> & { auditedLines?: number };
+
+/**
+ * How long an audit has left, if its other lines take as long as those so far. A running check counts as half
+ * done, and one that came from a cache not at all.
+ */
+export function msLeftOf(
+  checks: Sized[],
+  begun: Set<string>,
+  ended: Set<string>,
+  ms: number,
+): number | undefined {
+  const linesOf = (hasBegun: boolean, hasEnded: boolean) =>
+    sum(checks, ({ id, auditedLines = 0 }) =>
+      begun.has(id) === hasBegun && ended.has(id) === hasEnded ? auditedLines : 0,
+    );
+  const [done, running, waiting] = [linesOf(true, true), linesOf(true, false), linesOf(false, false)];
+  // The last checks tell their own time better.
+  return done > 0 && waiting > 0 ? (ms * (waiting + running / 2)) / (done + running / 2) : undefined;
+}
+
 /** One line that says how far a run is. A terminal has it rewritten, and a log gets it anew now and then. */
 function createProgress(output: Output) {
   const running = new Map<string, () => string>();
-  const [started, ended] = [Date.now(), new Set<string>()];
-  let [total, timer]: [number, NodeJS.Timeout?] = [0];
+  const [started, begun, ended] = [Date.now(), new Set<string>(), new Set<string>()];
+  let [planned, timer]: [Sized[], NodeJS.Timeout?] = [[]];
   const clear = () => output.isTTY && timer && output.write('\r\x1b[K');
 
   function beat(): void {
     const [id, describe] = [...running].find(([, how]) => how()) ?? [...running][0] ?? [];
-    const count = `${ended.size} of ${plural(Math.max(total, ended.size + running.size), 'check')} done`;
+    const count = `${ended.size} of ${plural(Math.max(planned.length, ended.size + running.size), 'check')} done`;
+    const leftMs = msLeftOf(planned, begun, ended, Date.now() - started) ?? 0;
+    const left = leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left in all` : '';
     const line = oneLine(
-      `${count} after ${Math.round((Date.now() - started) / 1000)} s.${id ? ` ${id}: ${describe?.() || 'running'}` : ''}`,
+      `${count} after ${Math.round((Date.now() - started) / 1000)} s${left}.${id ? ` ${id}: ${describe?.() || 'running'}` : ''}`,
     );
     output.write(output.isTTY ? `\r\x1b[K${keepStart(line, (output.columns ?? 80) - 1)}` : `${line}\n`);
   }
   const start = () => (timer ??= setInterval(beat, output.isTTY ? BEAT_MS.terminal : BEAT_MS.log).unref());
 
   return {
-    onPlan(checks: Check[]) {
-      total = checks.length;
+    onPlan(checks: Sized[]) {
+      planned = checks;
       start();
     },
     onStart({ id }: Check, describe = () => '') {
       running.set(id, describe);
+      begun.add(id);
       start();
     },
     onEnd({ id }: Check) {

@@ -26,6 +26,7 @@ import { withMaskedName, type Tester } from './context';
 import { Budget } from './faults/budget';
 import { decide, isSettled, type Decision } from './faults/decide';
 import { inTurns, UNSTEADY, type Fault, type Outcome } from './faults/fault';
+import { Pace } from './faults/pace';
 import { Source } from './faults/source';
 import { runInCopy, type TrialContext } from './in-copy';
 import { Recall } from './memory/recall';
@@ -171,7 +172,7 @@ export class Trials {
 
   /** A fault counts from its first result on, so that the number never falls. */
   private showProgress(faults: Fault[]): void {
-    const [started, done] = [performance.now(), new Map<Fault, Outcome>()];
+    const [started, done, pace] = [performance.now(), new Map<Fault, Outcome>(), new Pace()];
     this.context.showProgress(() => {
       for (const fault of faults) {
         const outcome = this.suites
@@ -180,8 +181,8 @@ export class Trials {
         if (outcome) done.set(fault, outcome);
       }
       const tried = [...done.values()].filter(({ step }) => step).length;
-      const leftMs = ((performance.now() - started) * (faults.length - done.size)) / tried;
-      const left = tried >= 10 && leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left` : '';
+      const leftMs = pace.msFor(faults.length - done.size, tried, performance.now() - started) ?? 0;
+      const left = leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left` : '';
       return `${done.size} of ${plural(faults.length, 'fault')} tried${left}`;
     });
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Folder } from '@codedecay/core';
-import { renderRehearsal } from '@codedecay/report';
+import { renderAuditSummary, renderRehearsal } from '@codedecay/report';
 import { execute } from '@codedecay/runners';
 import { createWorkspace, REPOSITORY } from '@codedecay/testing';
 import { Ajv } from 'ajv';
@@ -84,6 +84,14 @@ it('audits all the code in shards, ranks it, names owners and idle tests, and ca
   );
   const written = workspace.json('.codedecay/local/report/mutation.json');
   expect([validate(written), Object.keys(written.files).sort()]).toEqual([true, ['a/fee.js', 'b/tip.js']]);
+});
+
+it('says that an audit is not whole, and gives the trend no score of a part', async () => {
+  const workspace = shop().write({ 'b/jest.config.js': 'throw new Error("Broken");' }).commit();
+  const report = await workspace.execute({ audit: [] });
+  expect(report.audit.files.find(({ file }) => file === 'a/fee.js').mutants.killed).toBe(2);
+  expect(report.audit.history.map(({ score }) => score)).toEqual([null]);
+  expect(renderAuditSummary(report, false)).toMatch(/^This audit is not whole/);
 });
 
 it('warns of the tests that a change adds and that notice nothing, though it changes no source', async () => {

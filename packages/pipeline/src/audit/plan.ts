@@ -6,10 +6,11 @@ import {
   doubtAbout,
   splitLines,
   splitRecords,
+  sum,
   tryGit,
 } from '@codedecay/core';
-import type { AuditScore, Config, Folder } from '@codedecay/core';
-import type { Change } from '../change/scope';
+import type { AuditScore, Check, Config, Folder } from '@codedecay/core';
+import type { Change, Scope } from '../change/scope';
 import type { Workspace } from '../workspace/workspace';
 import { ownersFinder } from './codeowners';
 
@@ -39,6 +40,11 @@ export function allAsAdded({ folder, projects }: Workspace, change: Change): Cha
     ...change,
     files: files.map((file) => ({ file, status: 'added', hunks: hunksOf(file), modifiedMs: 0 })),
   };
+}
+
+export function sourceLinesOf(scope: Scope, { project }: Check): number {
+  const sources = scope.filesOf(project).filter(({ kind }) => kind === 'source');
+  return sum(sources, ({ hunks }) => sum(hunks, ({ added }) => added));
 }
 
 export function planAudit(

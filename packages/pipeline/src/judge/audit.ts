@@ -1,4 +1,4 @@
-import { compareText, groupBy, isKilled, LINE_CLASSES, percentOf, sum } from '@codedecay/core';
+import { compareText, groupBy, isFailure, isKilled, LINE_CLASSES, percentOf, sum } from '@codedecay/core';
 import type { Audit, AuditedFile, LineClass, Mutant } from '@codedecay/core';
 import type { AuditPlan } from '../audit/plan';
 import type { Facts } from './facts';
@@ -38,8 +38,10 @@ export function describeAudit(
     .sort((a, b) => urgencyOf(b) - urgencyOf(a) || compareText(a.file, b.file));
 
   const all = sum(files, (file) => sum(Object.values(file.mutants), (count) => count));
+  // The score of a part would show as a rise or a fall in the trend.
+  const isWhole = !judged.some(({ evidence: { failure } }) => failure && isFailure(failure.status));
   const score =
-    all > 0
+    all > 0 && isWhole
       ? percentOf(
           sum(files, (file) => file.mutants.killed),
           all,

@@ -14,7 +14,7 @@ import {
   type Focus,
   type Shard,
 } from '@codedecay/core';
-import { allAsAdded, forAudit, planAudit } from '../audit/plan';
+import { allAsAdded, forAudit, planAudit, sourceLinesOf } from '../audit/plan';
 import { readChange, type ScopeRequest } from '../change/read';
 import type { Change, Scope } from '../change/scope';
 import { takeSnapshots } from '../change/snapshots';
@@ -109,6 +109,7 @@ export async function planRun(workspace: Workspace, request: RunRequest, host: P
       ...(request.audit && { thresholds: { ...check.thresholds, advisory: true } }),
       keyDigest: key ? digestOf(key) : '',
       hasTrials: key && hasTrials(key),
+      auditedLines: key?.isAudit ? sourceLinesOf(scope, check) : undefined,
       toolVersion: key?.versions[check.kind] ?? Object.values(check.versions)[0],
       rerun: request.rerun(
         check,

@@ -23,6 +23,8 @@ export interface Service {
 export interface PlannedCheck extends Check, CheckFiles {
   keyDigest: string;
   hasTrials?: boolean;
+  /** In an audit: how many lines it has to mutate, by which the time left is told. */
+  auditedLines?: number;
   toolVersion?: string;
   services?: Service[];
   /** For each of its suites, if it is to run. */

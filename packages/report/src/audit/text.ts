@@ -1,4 +1,4 @@
-import { keepStart, type Audit, type Report } from '@codedecay/core';
+import { keepStart, plural, type Audit, type Report } from '@codedecay/core';
 import colors from 'picocolors';
 import { escapeMarkdown, markdownTable } from '../markdown-text';
 import { oneLine, withoutLogCommands } from '../wording';
@@ -42,12 +42,13 @@ export function renderAuditSummary(report: Report, color: boolean): string {
       // No line starts with the user's text, which a CI's log reader could take for a command.
       return at === 0 ? paint.dim(`│ ${cells.join('  ')}`) : `│ ${cells.join('  ').trimEnd()}`;
     });
+  const breakage = breakageOf(report);
+  const partial = `This audit is not whole: ${plural(breakage.length, 'check')} did not finish.`;
   const blocks = [
+    breakage.length > 0 ? [paint.red(partial)] : [],
     audit ? [paint.bold(`${headlineOf(audit)}.`), ...notesOf(audit)] : [],
     ...(audit ? tablesOf(audit, ON_SCREEN.groups) : []).map(aligned),
-    breakageOf(report)
-      .slice(0, ON_SCREEN.breakage)
-      .map((text) => paint.red(`✖ ${keepStart(oneLine(text), 200)}`)),
+    breakage.slice(0, ON_SCREEN.breakage).map((text) => paint.red(`✖ ${keepStart(oneLine(text), 200)}`)),
   ];
   return withoutLogCommands(
     blocks
