@@ -24,7 +24,7 @@ export async function withProgress<Result>(
   send();
   try {
     return await work({
-      onStart: ({ id }, howFar) => (describe = () => `Running ${id}. ${howFar()}`.trimEnd()),
+      onStart: ({ id }, howFar) => (describe = () => `Running ${id}. ${howFar().text ?? ''}`.trimEnd()),
     });
   } finally {
     clearInterval(beat);

@@ -1,4 +1,5 @@
-import { msLeftOf } from './progress';
+import { jest } from '@jest/globals';
+import { msLeftOf, withProgress } from './progress';
 
 it("tells an audit's time left by the lines that remain, and leaves cached checks out", () => {
   const checks = Object.entries({
@@ -11,4 +12,17 @@ it("tells an audit's time left by the lines that remain, and leaves cached check
   const begun = new Set(['done', 'running', 'coverage']);
   expect(msLeftOf(checks, begun, new Set(['cached', 'coverage']), 60_000)).toBeUndefined();
   expect(msLeftOf(checks, begun, new Set(['done', 'cached', 'coverage']), 60_000)).toBe(180_000);
+});
+
+it('gives one time left, that of the slowest running check', async () => {
+  const lines = [];
+  jest.useFakeTimers();
+  await withProgress({ write: (line) => lines.push(line) }, async (progress) => {
+    progress.onStart({ id: 'a:stryker' }, () => ({ text: '8 of 9 faults tried', leftMs: 1000 }));
+    progress.onStart({ id: 'b:stryker' }, () => ({ text: '1 of 90 faults tried', leftMs: 180_000 }));
+    jest.advanceTimersByTime(15_000);
+  }).finally(() => jest.useRealTimers());
+  expect(lines).toEqual([
+    '0 of 2 checks done after 15 s, about 3 min left. a:stryker: 8 of 9 faults tried\n',
+  ]);
 });

@@ -1,4 +1,4 @@
-import { keepStart, plural, sum, type Check, type Evidence } from '@codedecay/core';
+import { keepStart, plural, sum, type Check, type Evidence, type Headway } from '@codedecay/core';
 import { formatDuration, oneLine, STATUS_WORDS } from './wording';
 
 const BEAT_MS = { terminal: 250, log: 15_000 };
@@ -32,18 +32,22 @@ export function msLeftOf(
 
 /** One line that says how far a run is. A terminal has it rewritten, and a log gets it anew now and then. */
 function createProgress(output: Output) {
-  const running = new Map<string, () => string>();
+  const running = new Map<string, () => Headway>();
   const [started, begun, ended] = [Date.now(), new Set<string>(), new Set<string>()];
   let [planned, timer]: [Sized[], NodeJS.Timeout?] = [[]];
   const clear = () => output.isTTY && timer && output.write('\r\x1b[K');
 
   function beat(): void {
-    const [id, describe] = [...running].find(([, how]) => how()) ?? [...running][0] ?? [];
+    const headways = [...running].map(([id, describe]) => ({ id, ...describe() }));
+    const { id, text = 'running' } = headways.find((one) => one.text) ?? headways[0] ?? {};
     const count = `${ended.size} of ${plural(Math.max(planned.length, ended.size + running.size), 'check')} done`;
-    const leftMs = msLeftOf(planned, begun, ended, Date.now() - started) ?? 0;
-    const left = leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left in all` : '';
+    const leftMs = Math.max(
+      msLeftOf(planned, begun, ended, Date.now() - started) ?? 0,
+      ...headways.map((one) => one.leftMs ?? 0),
+    );
+    const left = leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left` : '';
     const line = oneLine(
-      `${count} after ${Math.round((Date.now() - started) / 1000)} s${left}.${id ? ` ${id}: ${describe?.() || 'running'}` : ''}`,
+      `${count} after ${Math.round((Date.now() - started) / 1000)} s${left}.${id ? ` ${id}: ${text}` : ''}`,
     );
     output.write(output.isTTY ? `\r\x1b[K${keepStart(line, (output.columns ?? 80) - 1)}` : `${line}\n`);
   }
@@ -54,7 +58,7 @@ function createProgress(output: Output) {
       planned = checks;
       start();
     },
-    onStart({ id }: Check, describe = () => '') {
+    onStart({ id }: Check, describe = (): Headway => ({})) {
       running.set(id, describe);
       begun.add(id);
       start();

@@ -27,7 +27,7 @@ export async function followingEvidence(
       if (evidence && waiting.delete(check)) void onEnd?.(check, evidence);
       else if (!started.has(check) && run.progressOf(check) !== undefined) {
         started.add(check);
-        onStart?.(check, () => run.progressOf(check) ?? '');
+        onStart?.(check, () => run.progressOf(check) ?? {});
       }
     }
   }, POLL_MS);

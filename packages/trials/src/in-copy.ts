@@ -1,4 +1,4 @@
-import type { Suite } from '@codedecay/core';
+import type { Suite, Headway } from '@codedecay/core';
 import { withMaskedName, type Baseline, type HookedContext } from './context';
 import type { Overlay } from './copy/copy';
 import type { StartOptions } from './lanes/lane';
@@ -21,7 +21,7 @@ export interface TrialContext extends HookedContext {
   /** The coverage checks of the projects whose tests get credit for its lines. */
   creditors(): TrialContext[];
   /** `describe` says how far the check is, whenever someone wants to know. */
-  showProgress(describe: () => string): void;
+  showProgress(describe: () => Headway): void;
 }
 
 /** Runs a suite's tests, with no fault, in a copy that has the context's overlay and this one. */

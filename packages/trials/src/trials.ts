@@ -181,9 +181,10 @@ export class Trials {
         if (outcome) done.set(fault, outcome);
       }
       const tried = [...done.values()].filter(({ step }) => step).length;
-      const leftMs = pace.msFor(faults.length - done.size, tried, performance.now() - started) ?? 0;
-      const left = leftMs > 30_000 ? `, about ${Math.round(leftMs / 60_000)} min left` : '';
-      return `${done.size} of ${plural(faults.length, 'fault')} tried${left}`;
+      return {
+        text: `${done.size} of ${plural(faults.length, 'fault')} tried`,
+        leftMs: pace.msFor(faults.length - done.size, tried, performance.now() - started),
+      };
     });
   }
 

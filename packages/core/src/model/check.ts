@@ -162,3 +162,9 @@ export interface CheckKey<Plan = unknown> {
   /** For a check that has faults to try: the coverage checks whose tests get credit for its lines. */
   creditors?: { checks: KeyedCheck[]; digest: string; inputs: string };
 }
+
+/** How far a running check is, where it can tell. */
+export interface Headway {
+  text?: string;
+  leftMs?: number;
+}

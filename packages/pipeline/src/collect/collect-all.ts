@@ -14,6 +14,7 @@ import {
   type CheckKey,
   type Evidence,
   type Folder,
+  type Headway,
 } from '@codedecay/core';
 import { giveHeadStart, Lanes, mayRunTwice, type Baseline } from '@codedecay/trials';
 import pLimit from 'p-limit';
@@ -27,7 +28,7 @@ export interface Progress {
   /** These checks are to run. */
   onPlan?(checks: PlannedCheck[]): void;
   /** `describe` says how far the check is, if it can tell. */
-  onStart?(check: PlannedCheck, describe: () => string): void;
+  onStart?(check: PlannedCheck, describe: () => Headway): void;
   onEnd?(check: PlannedCheck, evidence: Evidence): void | Promise<void>;
 }
 
@@ -82,7 +83,7 @@ export async function collectAll(
   async function collectOne(check: PlannedCheck, lanes: Lanes, cores: number): Promise<void> {
     const observer = given.includes(check) ? options : {};
     const [key, settings] = open(check, lanes, cores);
-    let describe = () => '';
+    let describe = (): Headway => ({});
     observer.onStart?.(check, () => describe());
     const work = () => collect(key, { ...settings, showProgress: (how) => (describe = how) });
     const once = async () => {
@@ -157,12 +158,12 @@ export async function collectAll(
 }
 
 export function progressFileOf(workspace: Folder, { runId }: RunPlan, { id }: PlannedCheck): string {
-  return workspace.path(`${LOCAL_FOLDER}/locks/${fileNameFor(`${runId} ${id}`)}.txt`);
+  return workspace.path(`${LOCAL_FOLDER}/locks/${fileNameFor(`${runId} ${id}`)}.progress.json`);
 }
 
 /** For the command that has started the task runner, and shows the progress of all its tasks. */
-function keepTelling(file: string, describe: () => string): () => void {
-  const timer = setInterval(() => writeAtomically(file, describe()), 1000);
+function keepTelling(file: string, describe: () => Headway): () => void {
+  const timer = setInterval(() => writeAtomically(file, JSON.stringify(describe())), 1000);
   return () => {
     clearInterval(timer);
     rmSync(file, { force: true });

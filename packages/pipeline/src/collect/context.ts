@@ -23,6 +23,7 @@ import {
   type Folder,
   type Project,
   type Secrets,
+  type Headway,
 } from '@codedecay/core';
 import { Memory, type Baseline, type Lanes, type TrialContext } from '@codedecay/trials';
 import type { Ledger } from './ledger';
@@ -49,7 +50,7 @@ export interface CollectOptions {
   signal?: AbortSignal;
   ledger?: Ledger;
   baseline?: Baseline;
-  showProgress?(describe: () => string): void;
+  showProgress?(describe: () => Headway): void;
 }
 
 /** What a check's contexts share. */

@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import {
   fileNameFor,
   LOCAL_FOLDER,
-  readTextIfPresent,
+  readJsonIfValid,
   secretsOf,
   WORKSPACE_PROJECT,
   type Check,
   type Evidence,
   type Focus,
   type Folder,
+  type Headway,
 } from '@codedecay/core';
 import { toReported, type Reported } from '@codedecay/report';
 import { collectAll, progressFileOf, type CollectAllOptions } from '../collect/collect-all';
@@ -180,8 +181,8 @@ export class Run {
   }
 
   /** How far a check is that runs in another process. Nothing comes back unless it is running. */
-  progressOf(check: PlannedCheck): string | undefined {
-    return readTextIfPresent(progressFileOf(this.folder, this.plan, check));
+  progressOf(check: PlannedCheck): Headway | undefined {
+    return readJsonIfValid<Headway>(progressFileOf(this.folder, this.plan, check));
   }
 
   judgeAll(): Reported {

@@ -48,7 +48,7 @@ export interface ReloadRequest {
   /** The runner has heard of these edits already. */
   changed?: string[];
   limitMs?: number;
-  /** A test's time limit, where the runner's own default is longer. */
+  /** The time limit of a test or a hook, where the runner's own default is longer. */
   testLimitMs?: number;
   /** Only these tests, and none after `last`. */
   only?: number[];

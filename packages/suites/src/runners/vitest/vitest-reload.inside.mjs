@@ -77,7 +77,8 @@ export default class extends TestRunner {
         quiet.follower = this.follower = follower;
         forgetModules(follower.request?.changed ?? []);
         const { testLimitMs = Infinity } = follower.request ?? {};
-        if (testLimitMs < this.config.testTimeout) vitest.vi.setConfig({ testTimeout: testLimitMs });
+        for (const limit of ['testTimeout', 'hookTimeout'])
+          if (testLimitMs < this.config[limit]) vitest.vi.setConfig({ [limit]: testLimitMs });
         const [again] = await startTests([file.filepath], quiet);
         return again.result?.state !== 'fail';
       },
