@@ -15,6 +15,10 @@ describe('a mutant, written into the source', () => {
     ['x = c && !(a || b);', '!(a || b)', 'a || b', 'x = c && (a || b);'],
     ['x = (a && b) && c;', 'a && b', 'a || b', 'x = (a || b) && c;'],
     ['go()\r\na && b && c()', 'a && b', 'a || b', 'go()\r\nvoid 0, (a || b) && c()'],
+    ['x = a && b && // B.\n c;', 'a && b', 'a || b // B.', 'x = (a || b) && // B.\n c;'],
+    ['f(a, // A.\n b > 1, // B.\n c)', 'b > 1', '// A.\nb >= 1 // B.', 'f(a, // A.\n b >= 1, // B.\n c)'],
+    ['x = a + "//";', 'a + "//"', 'a - "//"', 'x = a - "//";'],
+    ['x = <T>a && b && c;', '<T>a && b', '<T>a || b', 'x = (<T>a || b) && c;'],
     ['\uFEFFx = 1 + 2;', '1 + 2', '1 - 2', '\uFEFFx = 1 - 2;'],
   ])('keeps its meaning in %j', (text, from, replacement, expected) => {
     expect(planted(text, from, replacement)).toBe(expected);

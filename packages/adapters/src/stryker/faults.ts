@@ -22,7 +22,11 @@ export function faultMaker(file: string, text: string): (mutant: Mutant) => Faul
   const { offsetOf } = placesIn(text);
   return (mutant) => {
     const { line, column, endLine = line, endColumn, replacement = '' } = mutant;
-    const edit = { start: offsetOf(line, column), end: offsetOf(endLine, endColumn), text: replacement };
+    const edit = {
+      start: offsetOf(line, column),
+      end: offsetOf(endLine, endColumn),
+      text: withoutOuterComments(replacement),
+    };
     return { file, line, edits: [tree ? inContext(edit, tree) : edit] };
   };
 }
@@ -63,9 +67,22 @@ function inContext(edit: TextEdit, tree: SyntaxTree): TextEdit {
   return { ...edit, text: opensStatement && /^[([`]/.test(text) ? `void 0, ${text}` : text };
 }
 
-function isLoose(expression: string): boolean {
-  const statement = parseScript('mutant.tsx', `(${expression})`)?.program.body[0];
-  return statement?.type === 'ExpressionStatement' && LOOSE.test(statement.expression.type);
+/** Stryker prints the comments around an expression with it. One at its end would swallow the rest of the line. */
+function withoutOuterComments(replacement: string): string {
+  const node = /\/[/*]/.test(replacement) ? expressionOf(replacement) : undefined;
+  return node ? replacement.slice((node.start ?? 0) - 1, (node.end ?? 0) - 1) : replacement;
+}
+
+function isLoose(text: string): boolean {
+  return LOOSE.test(expressionOf(text)?.type ?? '');
+}
+
+/** Its places count from the bracket that is put before it. */
+function expressionOf(text: string): SyntaxNode | undefined {
+  // `<T>a` is a cast in the one, and an element in the other.
+  const tree = parseScript('mutant.tsx', `(${text}\n)`) ?? parseScript('mutant.ts', `(${text}\n)`);
+  const statement = tree?.program.body[0];
+  return statement?.type === 'ExpressionStatement' ? statement.expression : undefined;
 }
 
 function isWhole(node: SyntaxNode, { start, end }: TextEdit): boolean {
