@@ -8,7 +8,8 @@ import { rangesIn } from './ranges';
 /** The gate tries no more faults on one test. docs/adapters/stryker.md states it. */
 const MOST_FAULTS = 50;
 /** Only a compiler can fail these. */
-const CHECKS_TYPES = /\b(expectTypeOf|assertType|expectType)\b|@ts-expect-error/;
+export const CHECKS_TYPES =
+  /\b(expectTypeOf|assertType|expectType)\b|@ts-expect-error|\btype \w+ =\s*\[?\s*(Expect|Assert|Check)\w*</;
 
 /** The tests that notice nothing: among those that the change adds or, in an audit, among all. */
 export async function findIdleTests(
