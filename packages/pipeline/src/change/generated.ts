@@ -8,8 +8,13 @@ const ATTRIBUTE = 'linguist-generated';
 /** The comments before a file's first code. Further down, a mark may be text that a generator is to write. */
 const HEADER = /^(?:\s|\/\/.*|#.*|<\?php|\/\*[^]*?\*\/|<!--[^]*?-->|"""[^]*?""")*/;
 const HEADER_LENGTH = 8000;
-const MARK =
-  /^\W*Code generated .* DO NOT EDIT\.\W*$|(^[\s/*#<!"-]*|\b(is|was|automatically) )@generated(?![\w/-])/m;
+/** Each mark holds one of these. */
+const WORDS = ['do not edit', 'do not modify', '@generated'];
+const MARKS = [
+  // Go's header, and the many ways in which other generators say the same.
+  /^\W*(Code |This (file|code) (is|was|has been) )?(auto(matically)?[- ]?)?generated\b.*\s+\W*(Please )?do not (edit|modify)\b/im,
+  /(^[\s/*#<!"-]*|\b(is|was|automatically) )@generated(?![\w/-])/m,
+];
 
 /** The source files that are marked as generated, each with its mark. */
 export function generatedFiles(
@@ -20,7 +25,7 @@ export function generatedFiles(
   const root = workspace.workspaceRoot;
   const code = workspace.files().filter(languageOf);
   // Git finds the few files that are worth reading much faster.
-  const search = ['grep', '-z', '-l', '-F', '--untracked', '-e', 'DO NOT EDIT', '-e', '@generated'];
+  const search = ['grep', '-z', '-l', '-i', '-F', '--untracked', ...WORDS.flatMap((words) => ['-e', words])];
   const found = head ? splitRecords(tryGit(root, search) ?? '') : code;
   const mayHaveHeader = new Set([...found, ...files.map(({ file }) => file)]);
   const attributes = head ? attributesOf(root, code) : new Map<string, boolean>();
@@ -38,7 +43,7 @@ export function generatedFiles(
 export function markOf(attribute: boolean | undefined, read: () => string | undefined): string | undefined {
   if (attribute !== undefined) return attribute ? `${ATTRIBUTE} in .gitattributes` : undefined;
   const header = HEADER.exec(read()?.slice(0, HEADER_LENGTH) ?? '')?.[0] ?? '';
-  return MARK.test(header) ? 'a comment at its top' : undefined;
+  return MARKS.some((mark) => mark.test(header)) ? 'a comment at its top' : undefined;
 }
 
 /** `check-attr` can read a commit only from git 2.40 on, so the commit goes into an index of our own. */
