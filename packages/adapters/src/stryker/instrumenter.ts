@@ -1,4 +1,11 @@
-import { languageOf, readText, type Folder, type MutationTargets, type Span } from '@codedecay/core';
+import {
+  languageOf,
+  parseScript,
+  readText,
+  type Folder,
+  type MutationTargets,
+  type Span,
+} from '@codedecay/core';
 import type { CollectContext } from '../adapter';
 import type { DrivenPlan } from './plan';
 import { askLister, type Answer, type ListRequest, type Location } from './lister';
@@ -33,12 +40,16 @@ export async function answerFor(
 }
 
 function requestFor(folder: Folder, { configFile }: DrivenPlan, targets: MutationTargets): ListRequest {
-  const files = Object.entries(targets).map(([name, ranges]) => ({
-    name,
-    content: readText(folder.workspace.path(name)),
-    // Stryker counts the lines of a range from the start of a component's script, and not of its file.
-    mutate: languageOf(name) === 'component' || ranges.map(toSpan).map(toLocation),
-  }));
+  const files = Object.entries(targets).map(([name, ranges]) => {
+    const content = readText(folder.workspace.path(name));
+    return {
+      name,
+      content,
+      // Stryker counts the lines of a range from the start of a component's script, and not of its file.
+      mutate: languageOf(name) === 'component' || ranges.map(toSpan).map(toLocation),
+      isPlainJavaScript: /\.[cm]?jsx?$/.test(name) && parseScript(name, content)?.errors?.length === 0,
+    };
+  });
   return { configFile: configFile && folder.path(configFile), files };
 }
 

@@ -8,7 +8,7 @@ export type Location = Record<'start' | 'end', { line: number; column: number }>
 
 export interface ListRequest {
   configFile?: string;
-  files: { name: string; content: string; mutate: true | Location[] }[];
+  files: { name: string; content: string; mutate: true | Location[]; isPlainJavaScript: boolean }[];
 }
 
 /** The part of Stryker's options that we read. */

@@ -54,6 +54,12 @@ const quiet = new Proxy({}, { get: () => () => false });
 // Only the list is wanted, so no mutant is placed and no text is printed.
 Object.assign(allMutantPlacers[0], { canPlace: () => true, place() {} });
 
+/**
+ * Stryker reads JavaScript with the user's Babel config, which may clash with its own settings, as Nx's preset does.
+ * It reads TypeScript with none. So only a dialect that needs that config, such as Flow, keeps its name.
+ */
+const AS_TYPESCRIPT = '.plain.tsx';
+
 /** @type {(request: import('./lister').ListRequest) => Promise<import('./lister').Answer>} */
 async function list({ configFile, files }) {
   if (files.some(({ name }) => name.endsWith('.svelte')))
@@ -65,11 +71,16 @@ async function list({ configFile, files }) {
       : (await import(pathToFileURL(configFile).href)).default;
   if (typeof options !== 'object' || !options)
     throw new Error(`${configFile} must export an object as its default.`);
-  const { mutants } = await new Instrumenter(quiet, undefined, () => '').instrument(files, {
+  const named = files.map((file) =>
+    file.isPlainJavaScript ? { ...file, name: file.name + AS_TYPESCRIPT } : file,
+  );
+  const { mutants } = await new Instrumenter(quiet, undefined, () => '').instrument(named, {
     plugins: options.mutator?.plugins ?? null,
     excludedMutations: options.mutator?.excludedMutations ?? [],
     ignorers: [{ shouldIgnore: whyIgnored }, ...(await ownIgnorers(options))],
   });
+  const realNames = new Map(named.map(({ name }, at) => [name, files[at]?.name]));
+  for (const mutant of mutants) mutant.fileName = realNames.get(mutant.fileName);
   return { options, mutants };
 }
 

@@ -1,4 +1,4 @@
-import { parse, type ParserPlugin } from '@babel/parser';
+import { parse, type ParseResult, type ParserPlugin } from '@babel/parser';
 import type { File, Node } from '@babel/types';
 import type { LineRange } from '../model/lines';
 import { languageOf } from './file-kinds';
@@ -34,7 +34,11 @@ export function onlyScripts(text: string, ranges: [number, number][]): string {
 /** Parses JavaScript or TypeScript, also in a component, or returns nothing for a file that holds neither. */
 export const parseScript = keepingRecent((file, text) => parseAnew(file, text, { tokens: false }));
 
-export function parseAnew(file: string, text: string, { tokens }: { tokens: boolean }): File | undefined {
+export function parseAnew(
+  file: string,
+  text: string,
+  { tokens }: { tokens: boolean },
+): ParseResult<File> | undefined {
   const ranges = scriptRangesOf(file, text);
   if (ranges.length === 0) return undefined;
   const hasJsx =
