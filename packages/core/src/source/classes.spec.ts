@@ -76,3 +76,13 @@ describe('Python', () => {
     ]);
   });
 });
+
+it('takes the later lines of a text to have run with its first, where a tool lists only that', () => {
+  const outline = outlineOf('a.ts', 'export const robots = `one\ntwo ${a}\nthree`;\n');
+  const ranWith = (lines) => [2, 3].map((line) => didRun({ lines }, outline, line));
+  expect(['1', '0', '-'].map(ranWith)).toEqual([
+    [true, true],
+    [false, false],
+    [undefined, undefined],
+  ]);
+});

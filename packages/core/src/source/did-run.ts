@@ -10,7 +10,11 @@ export function didRun(coverage: FileCoverage, outline: Outline, line: number): 
   if (inside.includes(true) || inside.includes(false)) return inside.includes(true);
   // No line of a statement has run before the statement has started.
   const start = outline.starts?.get(line);
-  return lineRan(table, line) ?? (start && lineRan(table, start) === false ? false : undefined);
+  return (
+    lineRan(table, line) ??
+    lineRan(table, outline.texts?.get(line) ?? line) ??
+    (start && lineRan(table, start) === false ? false : undefined)
+  );
 }
 
 /** Whether the tool that measured a file counts this line at all. One that it does not count has no class. */

@@ -12,6 +12,8 @@ export interface Outline {
   optional?: Set<number>;
   /** The first line of the statement that a later line belongs to. */
   starts?: Map<number, number>;
+  /** The first line of the text that a later line belongs to. A source map has no place within a text. */
+  texts?: Map<number, number>;
   /** Its tool counts every statement that the user has not excluded, so one that it leaves out has no class. */
   isCountedExactly?: boolean;
   arms?: Arm[];

@@ -24,6 +24,7 @@ export function outlineScript(file: string, text: string): Outline | undefined {
   };
   const headers = new Map<number, LineRange>();
   const definitions = new Set<number>();
+  const texts = new Map<number, number>();
   const arms: Arm[] = [];
 
   tree.comments?.forEach(erase);
@@ -34,6 +35,8 @@ export function outlineScript(file: string, text: string): Outline | undefined {
     }
     arms.push(...armsOf(node, parent, text));
     const [first] = rangeOf(node);
+    for (const [from, to] of node.type === 'TemplateLiteral' ? node.quasis.map(rangeOf) : [])
+      for (const line of linesOf([from + 1, to])) texts.set(line, first);
     // A property on its object's line is one of several things there.
     const body =
       node.type === 'ObjectProperty' && parent?.loc?.start.line === first ? undefined : bodyOf(node);
@@ -48,7 +51,7 @@ export function outlineScript(file: string, text: string): Outline | undefined {
   const code = linesOf([1, lines.length]).filter(
     (line) => !ignored(line) && lines[line - 1]?.replace(STRUCTURE, ''),
   );
-  return { code: new Set(code), headers, definitions, arms };
+  return { code: new Set(code), headers, definitions, texts, arms };
 }
 
 /** Whether a compiler leaves nothing of it. */
