@@ -86,3 +86,8 @@ it('takes the later lines of a text to have run with its first, where a tool lis
     [undefined, undefined],
   ]);
 });
+
+it('gives an empty class no class where the tool does not count it', () => {
+  const outline = outlineOf('a.ts', 'export class Refusal extends Error {}\nuse();\n');
+  expect(['-1', '11', '00'].map((lines) => isCounted({ lines }, outline, 1))).toEqual([false, true, true]);
+});

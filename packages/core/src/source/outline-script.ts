@@ -25,6 +25,7 @@ export function outlineScript(file: string, text: string): Outline | undefined {
   const headers = new Map<number, LineRange>();
   const definitions = new Set<number>();
   const texts = new Map<number, number>();
+  const optional = new Set<number>();
   const arms: Arm[] = [];
 
   tree.comments?.forEach(erase);
@@ -37,6 +38,9 @@ export function outlineScript(file: string, text: string): Outline | undefined {
     const [first] = rangeOf(node);
     for (const [from, to] of node.type === 'TemplateLiteral' ? node.quasis.map(rangeOf) : [])
       for (const line of linesOf([from + 1, to])) texts.set(line, first);
+    // Istanbul has no counter for a class, and this one has no member to stand for it.
+    if (node.type === 'ClassDeclaration' && node.body.body.every((member) => runsNothing(member)))
+      optional.add(first);
     // A property on its object's line is one of several things there.
     const body =
       node.type === 'ObjectProperty' && parent?.loc?.start.line === first ? undefined : bodyOf(node);
@@ -51,7 +55,7 @@ export function outlineScript(file: string, text: string): Outline | undefined {
   const code = linesOf([1, lines.length]).filter(
     (line) => !ignored(line) && lines[line - 1]?.replace(STRUCTURE, ''),
   );
-  return { code: new Set(code), headers, definitions, texts, arms };
+  return { code: new Set(code), headers, definitions, texts, optional, arms };
 }
 
 /** Whether a compiler leaves nothing of it. */
