@@ -26,3 +26,13 @@ it('gives one time left, that of the slowest running check', async () => {
     '0 of 2 checks done after 15 s, about 3 min left. a:stryker: 8 of 9 faults tried\n',
   ]);
 });
+
+it('never wraps in a terminal, where only the last row would be rewritten', async () => {
+  const lines = [];
+  jest.useFakeTimers();
+  await withProgress({ write: (line) => lines.push(line), isTTY: true, columns: 40 }, async (progress) => {
+    progress.onStart({ id: 'a-project-with-a-long-name:stryker' });
+    jest.advanceTimersByTime(250);
+  }).finally(() => jest.useRealTimers());
+  expect(lines[0]).toBe('\r\x1b[K0 of 1 check done after 0 s. a-project…');
+});

@@ -1,5 +1,5 @@
-import { keepStart, plural, sum, type Check, type Evidence, type Headway } from '@codedecay/core';
-import { formatDuration, oneLine, STATUS_WORDS } from './wording';
+import { plural, sum, type Check, type Evidence, type Headway } from '@codedecay/core';
+import { fitted, formatDuration, oneLine, STATUS_WORDS } from './wording';
 
 const BEAT_MS = { terminal: 250, log: 15_000 };
 
@@ -49,7 +49,7 @@ function createProgress(output: Output) {
     const line = oneLine(
       `${count} after ${Math.round((Date.now() - started) / 1000)} s${left}.${id ? ` ${id}: ${text}` : ''}`,
     );
-    output.write(output.isTTY ? `\r\x1b[K${keepStart(line, (output.columns ?? 80) - 1)}` : `${line}\n`);
+    output.write(output.isTTY ? `\r\x1b[K${fitted(line, (output.columns ?? 80) - 1)}` : `${line}\n`);
   }
   const start = () => (timer ??= setInterval(beat, output.isTTY ? BEAT_MS.terminal : BEAT_MS.log).unref());
 

@@ -177,6 +177,11 @@ export function oneLine(text: string): string {
   return visible(text).replace(/[\n\t]+/g, ' ');
 }
 
+/** A text that is no longer than this, its sign of a cut included. */
+export function fitted(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
+}
+
 /** Where code hosts, which start at the top of the repository, are to show a finding. */
 export function repositoryPath({ scope, configSource }: Report, { file }: Pick<Finding, 'file'>): string {
   // They show nothing without a file, so a finding about the whole run goes to the config.

@@ -1,6 +1,6 @@
-import { isFailure, keepStart, plural, unique, type Rehearsal } from '@codedecay/core';
+import { isFailure, plural, unique, type Rehearsal } from '@codedecay/core';
 import { escapeMarkdown, inlineCode, markdownTable, proseMarkdown } from '../markdown-text';
-import { formatDuration, STATUS_WORDS } from '../wording';
+import { fitted, formatDuration, STATUS_WORDS } from '../wording';
 
 export function renderRehearsal({ branch, commits }: Rehearsal): string {
   const red = commits.filter(({ status }) => isFailure(status));
@@ -8,7 +8,7 @@ export function renderRehearsal({ branch, commits }: Rehearsal): string {
   const median = gated.map(({ durationMs }) => durationMs).sort((a, b) => a - b)[gated.length >> 1];
   const rows = commits.map(({ commit, subject, status, gaps, durationMs }) => [
     commit.slice(0, 7),
-    keepStart(subject, 60),
+    fitted(subject, 72),
     STATUS_WORDS[status],
     String(gaps),
     formatDuration(durationMs),
