@@ -2,6 +2,7 @@ import { groupBy, isFailure, listSome, unique, type Gap, type Report } from '@co
 import colors from 'picocolors';
 import { adviceOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import {
+  fitted,
   acceptedOf,
   missedThresholdsOf,
   cacheNoteOf,
@@ -87,8 +88,7 @@ export function renderRecap(
   const gaps = gapsOf(report).filter(({ failing, trusted }) => failing || (withWarnings && trusted));
   const lines = gaps.slice(0, MOST_IN_RECAP).map((gap) => {
     const place = oneLine(placeOf(gap) || gap.project);
-    const [whole, room] = [oneLine(gap.message), Math.max(30, columns - place.length - 5)];
-    const message = whole.length > room ? `${whole.slice(0, room).toWellFormed()}…` : whole;
+    const message = fitted(oneLine(gap.message), Math.max(30, columns - place.length - 4));
     return `${gap.failing ? paint.red('✖') : paint.yellow('▲')} ${paint.cyan(place)}  ${message}`;
   });
   const more = gaps.length > lines.length && `  and ${gaps.length - lines.length} more`;

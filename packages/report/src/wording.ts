@@ -179,7 +179,7 @@ export function oneLine(text: string): string {
 
 /** A text that is no longer than this, its sign of a cut included. */
 export function fitted(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
+  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
 }
 
 /** Where code hosts, which start at the top of the repository, are to show a finding. */
