@@ -88,8 +88,9 @@ export function describeSite(site: Site, facts: Facts, source: SourceViewer): De
       risk: RISKS.partial,
     };
   }
-  if (fault && fault.remark.rule !== 'undone') {
-    const { remark: lead, clause, remedy, weight } = fault;
+  const mutant = worded.find(({ remark }) => remark.rule !== 'undone');
+  if (mutant) {
+    const { remark: lead, clause, remedy, weight } = mutant;
     const message = `No test fails if ${clause}${remedy ? `: add ${remedy}` : ''}.`;
     const advice = remedy ? undefined : 'Add a test whose result differs with this fault.';
     const also = withRule('partial').map(({ line, ...one }) => ({ line, message: withoutCaveat(one) }));

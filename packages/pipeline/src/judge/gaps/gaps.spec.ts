@@ -77,6 +77,21 @@ describe('a gap', () => {
     ]);
   });
 
+  it('is put in words by its survivor, also beside an edit that can be undone', () => {
+    const text = "export const name = 'shop';\n";
+    const emptied = mutant("'shop'", '""', 'survived', text);
+    const report = tryChange({
+      files: { 'a/x.js': text },
+      checks: {
+        'a:coverage': { coverage: coverageOf({ 'a/x.js': '1' }) },
+        'a:stryker': { mutants: [emptied], check: { focused: true } },
+        'a:undo': { edits: [{ ...emptied, mutator: 'undo' }], check: { undoes: true } },
+      },
+    });
+    expect(report.gaps[0].faults).toHaveLength(2);
+    expect(said(report)).toEqual(["1 No test fails if `'shop'` is emptied: add a check of that value."]);
+  });
+
   it('is one for each function that is never called, with its mutants, and comes before a survivor', () => {
     const mutants = [
       CONDITION[1],
