@@ -29,6 +29,7 @@ ARITHMETIC = {
 LOGGING = re.compile(r"(^|\.)_*(log|logger|logging)\.(log|debug|info|warn|warning|error|exception|critical)$", re.I)
 ERROR = re.compile(r"(Error|Exception|Warning|warn)$")
 TYPING = re.compile(r"(^|\.)(TypeVar|NewType|ParamSpec|TypeVarTuple|Literal|Annotated)$")
+VERSION = re.compile(r"v?\d+\.\d+\.\d[\w.+-]*$")
 HIDING = re.compile(rb"#\s*pragma:.*\bno mutate\b")
 
 
@@ -74,6 +75,8 @@ def arid_rule(node, parent, field):
     )
     if field == "msg" or (is_error and field == "args" and is_sentence(node)):
         return "error-wording"
+    if isinstance(parent, ast.Assign) and name_of(parent.targets[0]).strip("_").lower().endswith("version"):
+        return "version" if VERSION.match(str(getattr(node, "value", ""))) else None
     return None
 
 

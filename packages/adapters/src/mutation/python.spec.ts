@@ -32,6 +32,7 @@ describePython(`the mutants of Python${REASON}`, () => {
     ['docstrings and hints', 'def f(a: "int") -> Literal["x"]:\n  """Doc."""\n  b: List["y"]'],
     ['logging', 'if a > 1:\n  self.logger.info("x %s", a + 1)'],
     ['the wording of an error', 'e = ValueError(f"bad value {a}" + b)'],
+    ['a version number', '__version__ = "7.0.6"'],
     ['what only a type checker runs', 'if TYPE_CHECKING:\n  f()\n__all__ = ["f"]'],
     ['a statement with the comment', 'x = [\n  a + 1,\n]  # pragma: no mutate'],
   ])('spare %s', (_, text) => expect(mutantsOf(text)).toEqual([]));

@@ -36,6 +36,8 @@ const KEPT = [
   ['parts = text.split(/,+/);', '/,/'],
   ['pattern = /^a+b+c+d+$/;', '/^a+b+c+d+/'],
   ["e = new Error('ENOENT');", '""'],
+  ["ok = version === '1.4.0';", '""'],
+  ["host = '10.0.0.1';", '""'],
   ["async function f() { await save('x'); }", ';'],
   ['listener?.(a + 1);', ';'],
 ];

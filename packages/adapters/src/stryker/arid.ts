@@ -55,6 +55,14 @@ export const ARID_RULES: AridRule[] = [
       }),
   },
   {
+    name: 'version',
+    says: 'A version number under a name that ends in `version`, which each release changes',
+    example: "const VERSION = '1.4.0';",
+    holds: ({ path: [node, parent], codeOf }) =>
+      node?.type === 'StringLiteral' &&
+      /^\w*version[:=]['"]v?\d+\.\d+\.\d[\w.+-]*['"]$/i.test(codeOf(parent)),
+  },
+  {
     name: 'cache',
     says: 'The lookup in something named `cache` or `memo`, and the store that fills it, within one function. A lookup that also checks something else is still mutated',
     example: 'function f(k) { if (cache.has(k)) return cache.get(k); cache.set(k, v); }',
