@@ -145,19 +145,26 @@ scenario('plain turbo run', ['turbo', 'jest'], (context) => {
     expect([exitCode, output]).toEqual([1, expect.stringContaining('is five')]);
   });
 
-  it('runs, under --affected, the tests that read a changed root file', async () => {
+  it('runs, under --affected, the tests that read a changed root file, after the task that they need', async () => {
+    const { name, root } = context.vitest;
     const sandbox = (await startOver(context.sandbox, { config: COVERAGE_ONLY }))
+      .edit(`${root}/package.json`, '"scripts": {', '"scripts": { "stamp": "echo 7 > stamp.txt",')
+      .edit('turbo.json', '"tasks": {', '"tasks": { "stamp": { "cache": false },')
+      .append('.gitignore', 'stamp.txt\n')
       .write({
         'limits.json': { most: 5 },
-        [`${context.vitest.root}/src/limit.test.js`]:
-          "import limits from '../../../limits.json';\nit('is small', () => expect(limits.most).toBeLessThan(7));\n",
-      })
-      .commit();
+        [`${root}/src/limit.test.js`]: `import { readFileSync } from 'node:fs';
+import limits from '../../../limits.json';
+it('is small', () => expect(limits.most).toBeLessThan(Number(readFileSync('stamp.txt'))));
+`,
+      });
+    const projects = { [name]: { toolAdapters: { coverage: { dependsOn: ['stamp'] } } } };
+    (await sandbox.configure({ ...COVERAGE_ONLY, projects })).commit();
     const runWith = (most) =>
       sandbox
         .write({ 'limits.json': { most } })
         .run('turbo run codedecay-execute --affected --continue=always', { TURBO_SCM_BASE: 'HEAD' });
-    expect((await runWith(6)).exitCode).toBe(0);
+    expect(await runWith(6)).toMatchObject({ exitCode: 0, output: expect.stringContaining('passed') });
     const { exitCode, output } = await runWith(7);
     expect([exitCode, output]).toEqual([1, expect.stringContaining('is small')]);
   });

@@ -3,12 +3,9 @@ import { ownerFinder, unique, UsageError, type Folder } from '@codedecay/core';
 import { dueChecks, touchedPaths, type Run } from '@codedecay/pipeline';
 import { prepare } from '../direct';
 import { invoke } from '../invoke';
+import { turboProjects } from './config';
 import { turboRunner } from './runner';
 import { taskIdOf } from './scripts';
-import { isOurTask } from './sync';
-
-const SECOND_BUILD =
-  'It needs another task first, and "--affected" has left it out. Use "codedecay execute", or leave that flag out.';
 
 /**
  * Turborepo selects by package and by declared dependency. So it misses the checks that a root file, the config,
@@ -21,14 +18,8 @@ export async function checkWhatAffectedMisses(run: Run, folder: Folder, root: st
   const chosen = await affectedTasks(folder);
   const missed = led.filter((check) => !chosen.includes(taskIdOf(folder, check)));
   const runner = turboRunner({ folder, output: (text) => process.stdout.write(text) });
-  // A second Turborepo could build what the first is building.
-  const mayBuild = chosen.every(isOurTask);
-  const ready = await prepare(
-    missed,
-    run.plan.projects,
-    mayBuild ? runner : { ...runner, runTasks: async (tasks) => tasks },
-    (check, reason) => run.leaveOut(check, mayBuild ? reason : SECOND_BUILD),
-  );
+  // The plan keeps no project's scripts.
+  const ready = await prepare(missed, turboProjects(folder), runner, run.leaveOut.bind(run));
   await run.collect(ready);
   return unique(missed.map(({ project }) => project));
 }
