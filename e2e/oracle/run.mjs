@@ -61,7 +61,9 @@ function planted(text, { line, column, endLine, endColumn, mutator, replacement,
   // Only the diff holds what Go needs besides the replacement, in order to compile.
   if (file.endsWith('.go')) return lines.toSpliced(line - 1, endLine - line + 1, `${diff.after}\n`).join('');
   const offsetOf = (row, place) => lines.slice(0, row - 1).join('').length + place - 1;
-  const written = mutator === 'LogicalOperator' ? `(${replacement})` : replacement;
+  // Stryker prints the comment after an expression with it.
+  const ended = / \/\/ .*$/.test(replacement) ? `${replacement}\n` : replacement;
+  const written = mutator === 'LogicalOperator' ? `(${ended})` : ended;
   return text.slice(0, offsetOf(line, column)) + written + text.slice(offsetOf(endLine, endColumn));
 }
 
