@@ -31,6 +31,13 @@ it('sums an audit up on one screen, and says that commits are unknown', () => {
   expect(text.split('\n').length).toBeLessThan(35);
 });
 
+it('keeps long paths and many owners within the screen', () => {
+  const long = fileOf(`${'folder/'.repeat(20)}fee.js`, { owners: Array(9).fill('@shop/all-of-the-teams') });
+  const lines = renderAuditSummary({ ...report, audit: { ...audit, files: [long] } }, false).split('\n');
+  expect(lines.filter((line) => line.startsWith('│') && line.length > 100)).toEqual([]);
+  expect(lines).toContainEqual(expect.stringMatching(/^│ ….*folder\/fee\.js .* @shop\/all/));
+});
+
 (CHROMIUM ? it : it.skip)(
   `leads from the map and the tables to the source with its gaps${CHROMIUM ? '' : ' (skipped: no Chromium)'}`,
   async () => {

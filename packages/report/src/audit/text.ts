@@ -1,7 +1,7 @@
 import { keepStart, plural, type Audit, type Report } from '@codedecay/core';
 import colors from 'picocolors';
 import { escapeMarkdown, markdownTable } from '../markdown-text';
-import { oneLine, withoutLogCommands } from '../wording';
+import { fitted, oneLine, withoutLogCommands } from '../wording';
 import {
   breakageOf,
   FILE_COLUMNS,
@@ -14,7 +14,7 @@ import {
   notesOf,
 } from './tally';
 
-const ON_SCREEN = { groups: 5, breakage: 3 };
+const ON_SCREEN = { groups: 5, breakage: 3, name: 50, columns: 100 };
 const IN_MARKDOWN = 50;
 
 function tablesOf(audit: Audit, most: number): string[][][] {
@@ -30,24 +30,28 @@ function tablesOf(audit: Audit, most: number): string[][][] {
   return [...(files.length > 1 ? [files] : []), ...groups.filter(({ length }) => length > 2)];
 }
 
+/** No row wraps: a long name keeps its end, and the owners are cut. */
+function aligned(given: string[][]): string[] {
+  const endOf = (name: string) =>
+    name.length > ON_SCREEN.name ? `…${name.slice(1 - ON_SCREEN.name)}` : name;
+  const rows = given.map(([name = '', ...rest]) => [endOf(oneLine(name)), ...rest.map(oneLine)]);
+  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  // No line starts with the user's text, which a CI's log reader could take for a command.
+  const lineOf = (row: string[]) => `│ ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`;
+  return rows.map((row) => fitted(lineOf(row).trimEnd(), ON_SCREEN.columns));
+}
+
 /** One screen. */
 export function renderAuditSummary(report: Report, color: boolean): string {
   const { audit } = report;
   const paint = colors.createColors(color);
-  const aligned = (rows: string[][]) =>
-    rows.map((row, at) => {
-      const cells = row.map((cell, column) =>
-        oneLine(cell).padEnd(Math.max(...rows.map((other) => oneLine(other[column] ?? '').length))),
-      );
-      // No line starts with the user's text, which a CI's log reader could take for a command.
-      return at === 0 ? paint.dim(`│ ${cells.join('  ')}`) : `│ ${cells.join('  ').trimEnd()}`;
-    });
+  const painted = (rows: string[][]) => aligned(rows).map((line, at) => (at === 0 ? paint.dim(line) : line));
   const breakage = breakageOf(report);
   const partial = `This audit is not whole: ${plural(breakage.length, 'check')} did not finish.`;
   const blocks = [
     breakage.length > 0 ? [paint.red(partial)] : [],
     audit ? [paint.bold(`${headlineOf(audit)}.`), ...notesOf(audit)] : [],
-    ...(audit ? tablesOf(audit, ON_SCREEN.groups) : []).map(aligned),
+    ...(audit ? tablesOf(audit, ON_SCREEN.groups) : []).map(painted),
     breakage.slice(0, ON_SCREEN.breakage).map((text) => paint.red(`✖ ${keepStart(oneLine(text), 200)}`)),
   ];
   return withoutLogCommands(
