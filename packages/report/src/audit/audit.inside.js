@@ -35,8 +35,15 @@
     );
   }
 
+  /** @type {(packed: string) => Promise<import('./page').AuditedSource>} */
+  function unpack(packed) {
+    const bytes = Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).json();
+  }
+
   /** @param {(typeof files)[number]} shown */
-  function sourceOf({ file, source, classes, notes }) {
+  async function sourceOf({ file, packed }) {
+    const { source, classes, notes } = await unpack(packed);
     const classOf = new Map(
       Object.entries(classes).flatMap(([name, lines]) => lines.map((line) => [line, name])),
     );
@@ -64,18 +71,25 @@
     );
   }
 
-  function draw() {
-    const wanted = new URLSearchParams(location.hash.slice(1));
+  /** @param {string} shown */
+  function show(shown) {
+    for (const id of ['overview', 'view']) byId(id).hidden = id !== shown;
+  }
+
+  async function draw() {
+    const { hash } = location;
+    const wanted = new URLSearchParams(hash.slice(1));
     const kind = /** @type {const} */ (['file', 'project', 'owner']).find((one) => wanted.has(one));
-    [byId('overview').hidden, byId('view').hidden] = [Boolean(kind), !kind];
-    if (!kind) return;
+    if (!kind) return show('overview');
     const name = wanted.get(kind) ?? '';
     const some = files.filter((one) => [one[kind]].flat().includes(name));
     const body = !some[0]
       ? make('p', {}, `This audit has no such ${kind}.`)
       : kind === 'file'
-        ? sourceOf(some[0])
+        ? await sourceOf(some[0])
         : listOf(some);
+    if (hash !== location.hash) return;
+    show('view');
     byId('view').replaceChildren(
       make('p', {}, link({}, '← The whole audit')),
       make('h1', { className: 'message' }, name),
@@ -87,5 +101,5 @@
   }
 
   addEventListener('hashchange', draw);
-  draw();
+  void draw();
 })();

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import {
   groupBy,
   isFailure,
@@ -91,25 +92,31 @@ function dataOf(report: Report, { files }: Audit): string {
       project: [file.project],
       owner: ownersOf(file),
       row: fileRow(file).map(visible),
-      source: visible(file.source),
-      classes: Object.fromEntries(LINE_CLASSES.map((name) => [name, file[name]])),
-      notes: (gapsIn.get(file.file) ?? []).map((gap) => [gap.line ?? 1, noteOf(gap)]),
+      packed: pack({
+        source: visible(file.source),
+        classes: Object.fromEntries(LINE_CLASSES.map((name) => [name, file[name]])),
+        notes: (gapsIn.get(file.file) ?? []).map((gap) => [gap.line ?? 1, noteOf(gap)]),
+      }),
     })),
   };
   return JSON.stringify(data).replaceAll('<', '\\u003c');
 }
 
-/** What the page's script is given. Only `notes` hold markup. */
+/** Unpacked, the gaps of thousands of files are over 100 MB, which a browser takes seconds to read. */
+function pack(source: AuditedSource): string {
+  return deflateSync(JSON.stringify(source)).toString('base64');
+}
+
+/** What the page's script is given. */
 export interface AuditData {
   columns: string[];
   signs: Record<string, string>;
-  files: {
-    file: string;
-    project: string[];
-    owner: string[];
-    row: string[];
-    source: string;
-    classes: Record<string, number[]>;
-    notes: [line: number, markup: string][];
-  }[];
+  files: { file: string; project: string[]; owner: string[]; row: string[]; packed: string }[];
+}
+
+/** Only `notes` hold markup. */
+export interface AuditedSource {
+  source: string;
+  classes: Record<string, number[]>;
+  notes: [line: number, markup: string][];
 }
