@@ -2,8 +2,8 @@ import { groupBy, isFailure, listSome, unique, type Gap, type Report } from '@co
 import colors from 'picocolors';
 import { adviceOf, describeFault, diffLinesOf, faultsOf, gapsOf } from './gaps';
 import {
-  fitted,
   acceptedOf,
+  fitted,
   missedThresholdsOf,
   cacheNoteOf,
   checkRows,
