@@ -52,7 +52,7 @@ async function saves(sandbox, runner) {
   try {
     await until(IDLE);
     const [closing, editing] = [[], []];
-    for (const _ of range(3)) {
+    while (closing.length < 3) {
       closing.push(await save(() => write(0, LIMIT, OPEN + casesOf(10, 11)), /No gap is left|passed/));
       await save(() => write(0, LIMIT, OPEN), /./);
       editing.push(await save(editSource, /rate0\.ts/));
