@@ -5,7 +5,7 @@ const fee = (rule) => `export function fee(n) {\n${rule}  return n + 1;\n}\n`;
 const test = (body) => `import { fee } from './fee.js';\nit('charges', () => {\n  ${body}\n});\n`;
 
 /** @returns {import('./try-layout.mjs').Layout} */
-export function withRunner({ command, devDependencies, files }) {
+export function withRunner({ command, devDependencies, files, placesTests = true }) {
   return {
     files: {
       'package.json': { name: 'fees', type: 'module', scripts: { test: command }, devDependencies },
@@ -29,10 +29,8 @@ export function withRunner({ command, devDependencies, files }) {
       assert.match(summary, /^Results: 4 by reload, 1 by confirm\. Tests kill 4 of 5/, output);
 
       const idle = await repository.append('src/fee.test.js', "it('runs', () => {\n  fee(2);\n});\n").gate();
-      assert.ok(
-        idle.report.findings.some(({ rule }) => rule === 'idle-test'),
-        idle.output,
-      );
+      const isNamed = idle.report.findings.some(({ rule }) => rule === 'idle-test');
+      assert.equal(isNamed, placesTests, idle.output);
     },
   };
 }
@@ -41,5 +39,7 @@ export const withVitest = (major) =>
   withRunner({
     command: 'vitest run',
     devDependencies: { vitest: major, '@vitest/coverage-v8': major },
+    // Without the lines of its tests, nothing tells which of them a change adds.
+    placesTests: Number(major) >= 3,
     files: { 'vitest.config.js': 'export default { test: { globals: true } };\n' },
   });
