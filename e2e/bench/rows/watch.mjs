@@ -2,10 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { compare, median, ratio } from '../measure.mjs';
 import { range } from '../workspaces.mjs';
-import { casesOf, LIMIT, project, ROOT, withNoRunner } from './verdict.mjs';
+import { casesOf, project, ROOT, withNoRunner } from './verdict.mjs';
 
 const [ANSWERED, IDLE] = [/Checking the rest|Waiting for a save/, /Waiting for a save/];
-const OPEN = casesOf(99, 198) + casesOf(50, 51);
+const [SOURCE, TESTS] = [`${ROOT}/src/rate0.ts`, `${ROOT}/src/rate0.spec.ts`];
 
 /** In MiB, of a process and all below it. */
 function memoryOf(pid) {
@@ -20,7 +20,8 @@ function memoryOf(pid) {
 }
 
 async function saves(sandbox, runner) {
-  const { plain, write } = project(sandbox, runner, 12, 1);
+  const { plain } = project(sandbox, runner, 12, 1);
+  const [source, tests] = [sandbox.read(SOURCE), sandbox.read(TESTS)];
   const [cold] = compare([{ ...plain, command: `${plain.command} src/rate0.spec.ts` }]);
   const child = sandbox.start('exec codedecay watch --base main', {}, { buffer: false });
   let shown = '';
@@ -44,19 +45,16 @@ async function saves(sandbox, runner) {
     return seconds;
   }
   let edits = 0;
-  const editSource = () => {
-    const file = `${ROOT}/src/rate0.ts`;
-    sandbox.write({ [file]: sandbox.read(file).replace(/n \* 2.*;/g, `n * 2 + 0 * ${++edits};`) });
-  };
+  const editSource = () => sandbox.write({ [SOURCE]: source.replaceAll('n * 2', `n * 2 + 0 * ${++edits}`) });
 
   try {
     await until(IDLE);
     const [closing, editing] = [[], []];
     while (closing.length < 3) {
-      closing.push(await save(() => write(0, LIMIT, OPEN + casesOf(10, 11)), /No gap is left|passed/));
-      await save(() => write(0, LIMIT, OPEN), /./);
+      closing.push(await save(() => sandbox.append(TESTS, casesOf(10, 11)), /No gap is left|passed/));
+      await save(() => sandbox.write({ [TESTS]: tests }), /./);
       editing.push(await save(editSource, /rate0\.ts/));
-      await save(() => write(0, LIMIT, OPEN), /rate0\.ts/);
+      await save(() => sandbox.write({ [SOURCE]: source }), /rate0\.ts/);
     }
     const early = memoryOf(child.pid);
     for (const at of range(188)) await save(editSource, /rate0\.ts/, at % 10 === 7 ? IDLE : ANSWERED);
