@@ -40,6 +40,7 @@ export { DIALECTS } from './source/dialects';
 export * from './source/file-kinds';
 export * from './source/ignore-comments';
 export * from './source/outline';
+export { blocksOf, type Block } from './source/outline-by-statement';
 export * from './source/outline-model';
 export { isInSourceTest, isTypeOnly, runsNothing } from './source/outline-script';
 export * from './source/structure';

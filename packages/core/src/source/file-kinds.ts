@@ -131,5 +131,5 @@ export function ownerOfSnapshot(file: string): string {
 
 /** What a source file and its test file have in common in their names. */
 export function stemOf(path: string): string {
-  return posix.basename(path).replace(/^test_|(_test|Tests?)?\..*/g, '');
+  return posix.basename(path).replace(/^(test)?_+|(_test|Tests?)?\..*/g, '');
 }

@@ -63,6 +63,38 @@ export function outlineByStatement(dialect: Dialect, text: string): Outline {
   };
 }
 
+/** A statement, with those that are indented under it and the brackets that close them. */
+export interface Block {
+  first: number;
+  /** The statement on one line, without its comments and the contents of its strings. */
+  head: string;
+  /** The statement as it is written, and the lines between it and the one before. */
+  text: string;
+  above: string;
+  inner: Block[];
+}
+
+export function blocksOf(dialect: Dialect, text: string): Block[] {
+  const source = splitLines(text);
+  const top = { indent: -1, inner: [] as Block[] };
+  const open = [top];
+  let before = 0;
+  for (const { first, last, indent, lines } of statementsOf(
+    dialect,
+    splitLines(withoutLiterals(dialect, text)),
+  )) {
+    const head = [...lines.values()].join(' ');
+    const [above, written] = [source.slice(before, first - 1), source.slice(first - 1, last)];
+    const block: Block = { first, head, text: written.join('\n'), above: above.join('\n'), inner: [] };
+    const closes = head.startsWith('}');
+    while ((open.at(-1) ?? top).indent >= indent + Number(closes)) open.pop();
+    open.at(-1)?.inner.push(block);
+    if (!closes) open.push({ indent, inner: block.inner });
+    before = last;
+  }
+  return top.inner;
+}
+
 /** Blanks comments and empties strings. A backslash marks each line that ends inside a string. */
 function withoutLiterals({ literals }: Dialect, text: string): string {
   return text.replace(literals, (literal, comment?: string) => {

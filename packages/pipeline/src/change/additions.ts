@@ -1,4 +1,5 @@
-import { parseScript, type SyntaxNode } from '@codedecay/core';
+import { languageOf, parseScript, type SyntaxNode } from '@codedecay/core';
+import { compareTestBlocks } from './test-blocks';
 
 const TEST_FUNCTIONS = ['it', 'test', 'describe', 'suite'];
 /** `only` switches the other tests off, and a mock is hoisted above them all, wherever it stands. */
@@ -10,6 +11,7 @@ const POSITIONS = new Set(['start', 'end', 'loc', 'range', 'extra']);
 
 /** Whether an edit leaves every old test as it was: it adds whole tests, or only reformats. */
 export function onlyAddsTests(file: string, before: string, after: string): boolean {
+  if (languageOf(file) !== 'javascript') return compareTestBlocks(file, before, after).onlyAdds;
   const [old, now] = [parseScript(file, before)?.program.body, parseScript(file, after)?.program.body];
   if (!old || !now || String(before.match(PRAGMA)) !== String(after.match(PRAGMA))) return false;
 

@@ -6,6 +6,7 @@ import { onlyAddsTests } from '../change/additions';
 import { compareExpectations } from '../change/expectations';
 import { onlyTests, withOldTests } from '../change/in-source-tests';
 import type { ChangedFile } from '../change/scope';
+import { compareTestBlocks } from '../change/test-blocks';
 import { mayWeaken, type History } from '../change/test-edits';
 
 type BlobFinder = (file: string) => string;
@@ -87,13 +88,13 @@ function expectationsIn(file: string, edits: ChangedFile[], scope: History): Par
   // A file's new name is only cleared away.
   if (!change || (!mayWeaken(change, scope) && scope.kindOf(file) === 'test'))
     return { keepsExpectations: true };
-  if (change.status !== 'modified' || scope.kindOf(file) !== 'test' || languageOf(file) !== 'javascript')
-    return {};
+  if (change.status !== 'modified' || scope.kindOf(file) !== 'test') return {};
   return keptBetween(file, scope.textAtBase(file), scope.textOf(file) ?? '');
 }
 
 function keptBetween(file: string, before: string, after: string): Partial<BaseFile> {
-  const { mayBeWeaker, keptLines } = compareExpectations(file, before, after);
+  const compare = languageOf(file) === 'javascript' ? compareExpectations : compareTestBlocks;
+  const { mayBeWeaker, keptLines } = compare(file, before, after);
   return mayBeWeaker ? { keptLines } : { keepsExpectations: true };
 }
 

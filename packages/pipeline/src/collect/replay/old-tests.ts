@@ -23,6 +23,7 @@ import {
   idOfSuite,
   inCopy,
   isolatesFiles,
+  keyOfTest,
   mayRunTwice,
   runInCopy,
   testsThatUse,
@@ -30,6 +31,7 @@ import {
   type Overlay,
 } from '@codedecay/trials';
 import { withOldTests, withoutTests } from '../../change/in-source-tests';
+import { withSkippedTests } from '../../change/skipping';
 import type { CheckContext } from '../context';
 
 /** Some test files, or all, with the texts that they run with. */
@@ -74,7 +76,7 @@ export class OldTests {
   }
 
   /**
-   * Runs those that were edited, or load what was. All run where a test may have failed for want of the others,
+   * Runs those that were edited, or load what was. All run where a test has failed for want of the others,
    * and where a chosen file has no test by itself, as one that holds a base class or shared examples has not.
    */
   async start(): Promise<OldRun> {
@@ -93,11 +95,20 @@ export class OldTests {
     if (!this.files) return run;
     const hasPassed = run.coverage && !run.failure && !run.tests.some(hasFailed);
     const isEmpty = (chosen: string) => !run.tests.some(({ file = chosen }) => file === chosen);
-    const needsOthers =
-      (!hasPassed && suites.some((suite) => !runnerOf(suite).isolatesFiles)) ||
-      (this.files.some(isEmpty) && suites.some(canSelect));
-    if (needsOthers) this.files = undefined;
-    return needsOthers ? this.run() : run;
+    const hasEmpty = this.files.some(isEmpty) && suites.some(canSelect);
+    if (!hasEmpty && (hasPassed || suites.every((suite) => runnerOf(suite).isolatesFiles))) return run;
+    const whole = await this.runOnce({ overlay: this.overlay });
+    const failsAnyway = (test: TestResult) =>
+      whole.tests.some((one) => hasFailed(one) && keyOfTest(one) === keyOfTest(test));
+    const failing = run.tests.filter(hasFailed);
+    if (
+      !hasEmpty &&
+      failing.length > 0 &&
+      failing.every((test) => test.status === 'failed' && failsAnyway(test))
+    )
+      return run;
+    this.files = undefined;
+    return whole;
   }
 
   /** Those whose assertions or inputs have changed. `whole` is the run of all that `start` chose. */
@@ -210,10 +221,7 @@ export class OldTests {
 
   private withSkipped(file: string, lines: number[]): string | null {
     const text = this.textOf(file);
-    const skipped = text
-      .split('\n')
-      .map((line, at) => (lines.includes(at + 1) ? line.replace(/\b(it|test)(?=\s*[.(])/, '$1.skip') : line))
-      .join('\n');
+    const skipped = withSkippedTests(file, text, lines);
     return skipped === text ? null : skipped;
   }
 

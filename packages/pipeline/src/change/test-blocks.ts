@@ -1,0 +1,125 @@
+// What an edit does to the old tests of a file in Python or Go. Their indentation shows enough, so no toolchain is needed.
+import { blocksOf, DIALECTS, languageOf, looksLikeUnitTest, type Block } from '@codedecay/core';
+import type { Expectations } from './expectations';
+
+interface Grammar {
+  test: RegExp;
+  /** Takes the name from a function or a class. */
+  definition: RegExp;
+  /** Definitions that act on tests which never name them. */
+  hook: RegExp;
+  /** One more assertion, or one more row of a table. */
+  extra(block: Block): boolean;
+  /** The names that an import brings in, each with where it comes from. */
+  bindings(block: Block): [name: string, origin: string][] | undefined;
+}
+
+const GRAMMARS: Partial<Record<string, Grammar>> = {
+  python: {
+    test: /^(@.* )?(async )?def test/,
+    definition: /^(?:@.* )?(?:async )?(?:def|class) (\w+)/,
+    hook: /\bautouse\b|\bdef (\w*(set_?up|tear_?down)|pytest_|load_tests|run\b|__)/i,
+    extra: ({ head }) => /^(self\.)?assert/.test(head),
+    bindings({ head }) {
+      const [, from = '', names] = /^(?:from (\S+) )?import\b(.*)/.exec(head) ?? [];
+      return names?.match(/[\w.*]+( as \w+)?/g)?.map((one) => [one.replace(/.* /, ''), `${from} ${one}`]);
+    },
+  },
+  go: {
+    test: /^func (Test(?!Main\b)|Example|Fuzz|Benchmark)/,
+    definition: /^func (\w+)/,
+    hook: /^func (init|TestMain)\b/,
+    extra: ({ head, inner }) =>
+      /^(assert|require)\./.test(head) ||
+      (/^("": *)?\{/.test(head) && (inner.at(-1)?.head ?? head).endsWith('},')),
+    bindings({ head, text }) {
+      if (!/^import\b/.test(head)) return undefined;
+      return text.split('\n').flatMap((line) => {
+        const [, alias, path] = /^(?:import)?[\s(]*([\w.]+)?\s*"(.+?)"/.exec(line) ?? [];
+        return path
+          ? [[alias ?? path.replace(/\/v\d+$/, '').replace(/.*\//, ''), path] as [string, string]]
+          : [];
+      });
+    },
+  },
+};
+/** An import under such a name brings in any name, or is there for what it does. */
+const UNNAMED = ['*', '.', '_'];
+
+/** The comments that Go acts on. */
+const DIRECTIVE = /\/\/(go:|\s*\+build|\s*(unordered )?output:)/i;
+
+export interface BlockEdit extends Expectations {
+  /** It leaves every old test as it was, and adds whole tests at most. */
+  onlyAdds: boolean;
+}
+
+const ANYTHING: BlockEdit = { onlyAdds: false, mayBeWeaker: true, keptLines: [] };
+
+export function compareTestBlocks(file: string, before: string, after: string): BlockEdit {
+  const language = languageOf(file) ?? '';
+  const [grammar, dialect] = [GRAMMARS[language], DIALECTS[language]];
+  if (!grammar || !dialect || !looksLikeUnitTest(file)) return ANYTHING;
+  const { test, definition, hook, extra, bindings } = grammar;
+  const [old, now] = [blocksOf(dialect, before), blocksOf(dialect, after)];
+  const [oldImports, newImports] = [old, now].map((all) => all.flatMap((one) => bindings(one) ?? []));
+  const oldWords = new Set([...UNNAMED, ...flattened(old).flatMap(({ head }) => head.match(/\w+/g) ?? [])]);
+  const known = new Set(oldImports?.map(String));
+  if (newImports?.some((one) => oldWords.has(one[0]) && !known.has(String(one)))) return ANYTHING;
+
+  // A new method could replace one that the class has from another file.
+  const classes = flattened(old).flatMap(({ head }) => [...head.matchAll(/\bclass (\w+)(?:\((.*)\))?/g)]);
+  const own = ['object', 'TestCase', 'unittest.TestCase', ...classes.map(([, name]) => name)];
+  const inherits = classes.some(([, , bases]) =>
+    bases?.match(/[\w.]+/g)?.some((base) => !own.includes(base)),
+  );
+  const isNew = ({ head }: Block, isInClass: boolean) =>
+    !oldWords.has(definition.exec(head)?.[1] ?? '_') && !hook.test(head) && !(isInClass && inherits);
+
+  /** Whether it holds all that it held, and at most more of the same. What ends a test comes too late to weaken it. */
+  function hasOnlyGrown(was: Block, is: Block): boolean {
+    const pending = [...was.inner];
+    const isAtEnd = ({ head }: Block) =>
+      test.test(was.head) && pending.every((one) => one.head === '}') && !/\byield\b/.test(head);
+    const fits = (block: Block) =>
+      pending[0] && hasOnlyGrown(pending[0], block)
+        ? pending.shift()
+        : extra(block) || flattened([block]).every(isAtEnd);
+    return spelled(was) === spelled(is) && is.inner.every(fits) && pending.length === 0;
+  }
+
+  const edit: BlockEdit = { onlyAdds: true, mayBeWeaker: false, keptLines: [] };
+  /** Whether all that stands around the tests is as it was. */
+  function compare(were: Block[], are: Block[], isInClass = false): boolean {
+    const [pending, left] = [were, are].map((all) => all.filter((one) => !bindings(one))) as [
+      Block[],
+      Block[],
+    ];
+    const nameOf = ({ head, text }: Block) => definition.exec(head)?.[1] ?? text;
+    const added: Block[] = [];
+    for (const was of pending) {
+      const at = left.findIndex((one) => nameOf(one) === nameOf(was));
+      const is = at < 0 ? undefined : left[at];
+      added.push(...left.splice(0, at + 1).slice(0, -1));
+      if (is?.text === was.text && /^(@.* )?class /.test(was.head)) {
+        if (!compare(was.inner, is.inner, true)) return false;
+        continue;
+      }
+      const isKept = is !== undefined && hasOnlyGrown(was, is);
+      if (!isKept && !test.test(was.head)) return false;
+      edit.onlyAdds &&= isKept && flattened([was]).length === flattened([is]).length;
+      edit.mayBeWeaker ||= !isKept;
+      if (isKept && test.test(was.head)) edit.keptLines.push(was.first);
+    }
+    return [...added, ...left].every((block) => isNew(block, isInClass));
+  }
+  return compare(old, now) ? edit : ANYTHING;
+}
+
+function spelled({ above, text }: Block): string {
+  return DIRECTIVE.test(above) ? above.trim() + text : text;
+}
+
+function flattened(blocks: Block[]): Block[] {
+  return blocks.flatMap((block) => [block, ...flattened(block.inner)]);
+}
