@@ -92,6 +92,45 @@ func TestTidy(t *testing.T)  { if err := Tidy("${outside.path('keep')}", false);
     expect(outside.has('keep/file')).toBe(true);
   });
 
+  it('gives each survivor its own result, though they share runs', async () => {
+    const report = await createWorkspace(MODULE)
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'a.go': `package shop
+
+var isOpen bool
+
+func Check(n int) bool {
+\tif n == 0 {
+\t\treturn false
+\t}
+\tif n*n == 0 {
+\t\treturn false
+\t}
+\treturn true
+}
+
+func shut() { isOpen = false }
+
+func Visit() {
+\tisOpen = true
+\tshut()
+}
+`,
+        'a_test.go': `package shop
+import "testing"
+func TestCheck(t *testing.T) { if Check(0) || !Check(1) { t.Fail() } }
+func TestVisit(t *testing.T) { Visit() }`,
+        'b_test.go': 'package shop\nimport "testing"\nfunc TestShut(t *testing.T) { if isOpen { t.Fail() } }',
+      })
+      .execute({ base: 'main' });
+    // Either guard stands in for the other, and only the next file notices what is left open.
+    const { proven, weak } = report.change.files[0];
+    expect(weak).toEqual(expect.arrayContaining([6, 9, 18]));
+    expect(proven).toEqual(expect.arrayContaining([7, 19]));
+  });
+
   it('makes no mutant beside a call that deletes, where there is no guard', async () => {
     const report = await gate(createWorkspace(), {
       'package.json': { scripts: { test: 'go test -exec env' } },

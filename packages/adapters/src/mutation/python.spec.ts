@@ -106,8 +106,45 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     expect(report.change.files[0]).toMatchObject({ file: 'a.py', proven: [2] });
   });
 
+  it('notice an undone edit in a test that writes outside, and needs another file', async () => {
+    const outside = createWorkspace({ log: '' });
+    const tests = (fee) => ({
+      'test_a.py': 'import a\ndef test_open(): a.is_open = True\n',
+      'test_b.py': `import a
+def test_fee():
+    open(${JSON.stringify(outside.path('log'))}, "w").close()
+    assert a.is_open and a.fee(3) == ${fee}
+`,
+    });
+    const report = await createWorkspace({ 'pytest.ini': '', 'a.py': 'def fee(n):\n    return n - 1\n' })
+      .write(tests(2))
+      .configure({ ...SETTINGS, toolAdapters: { coverage: true, undo: true } })
+      .commit()
+      .write({ 'a.py': 'def fee(n):\n    return n - 2\n', ...tests(1) })
+      .execute({ base: 'main' });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'undo').summary).toContain('notice 1 of 1 edit');
+  });
+
+  it('show what a new fixture for all tests has hidden', async () => {
+    const report = await createWorkspace({
+      'pytest.ini': '',
+      'a.py': 'def fee(n):\n    return n - 1\n',
+      'tests/test_a.py': 'import a\ndef test_fee(): assert a.fee(3) == 2\n',
+    })
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'tests/conftest.py':
+          'import pytest\n@pytest.fixture(autouse=True)\ndef fake(monkeypatch): monkeypatch.setattr("a.fee", lambda n: 2)\n',
+      })
+      .execute({ base: 'main' });
+    expect(report.findings).toContainEqual(expect.objectContaining({ rule: 'lost-coverage', file: 'a.py' }));
+  });
+
   it('show an assertion that a change has lost', async () => {
-    const tests = (check) => ({ 'test_a.py': `from a import fee\ndef test_fee(): ${check}\n` });
+    const tests = (check) => ({
+      'test_a.py': `from a import fee\ndef test_kept(): fee(1)\ndef test_fee(): ${check}\n`,
+    });
     const report = await createWorkspace({ 'pytest.ini': '', 'a.py': 'def fee(n):\n    return n - 1\n' })
       .write(tests('assert fee(3) == 2'))
       .configure(SETTINGS)

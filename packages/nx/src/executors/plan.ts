@@ -55,7 +55,7 @@ async function planRun(context: ExecutorContext): Promise<void> {
       const selected = checks.filter((check) => (isDistributed() ? !isAgent(check) : collects.has(check.id)));
       assertPrerequisitesInherited(selected, collects);
       const missed = isWhole
-        ? dueBeyondGraph(checks, all, touchedPaths(files)).ready.filter((check) => !isAgent(check))
+        ? dueBeyondGraph(checks, all, touchedPaths(files)).filter((check) => !isAgent(check))
         : [];
       return {
         projects: isDistributed() ? [] : unique([...projects, ...missed.map(({ project }) => project)]),

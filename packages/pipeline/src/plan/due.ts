@@ -44,17 +44,16 @@ export function dueChecks<Planned extends Check>(
   );
 }
 
-/** The due checks that a task runner's graph does not lead to. Those that need none of its tasks first are `ready`. */
+/** The due checks that a task runner's graph does not lead to, and that need none of its tasks first. */
 export function dueBeyondGraph<Planned extends Check>(
   checks: Planned[],
   projects: Project[],
   files: string[],
-): Record<'all' | 'ready', Planned[]> {
+): Planned[] {
   const known = new Set(dueChecks(checks, asInGraph(projects), files));
-  const all = dueChecks(checks, projects, files).filter((check) => !known.has(check));
   const isReady = ({ dependsOn, project }: Check) =>
     dependsOn.every((one) => tasksOf(one, project, projects).length === 0);
-  return { all, ready: all.filter(isReady) };
+  return dueChecks(checks, projects, files).filter((check) => !known.has(check) && isReady(check));
 }
 
 /** Nothing says which files outside its project a test reads, so it may read any that no project owns. */

@@ -71,8 +71,7 @@ describe("a project that its task runner's graph does not lead to", () => {
     const opened = openWorkspace(shop({ dependsOn }).root);
     const projects = beyondGraph(opened.folder, opened.projects);
     const due = dueBeyondGraph(planChecks({ ...opened, projects }), projects, ['p/money/index.js']);
-    expect(due.all.map(({ id }) => id)).toContain('shop:coverage');
-    expect(due.ready.map(({ id }) => id)).toEqual(ids);
+    expect(due.map(({ id }) => id)).toEqual(ids);
   });
 });
 

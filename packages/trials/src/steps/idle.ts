@@ -6,7 +6,7 @@ import { withMaskedName } from '../context';
 import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
-import { hasFailed, isSmall } from './session';
+import { isFailure, isSmall } from './session';
 
 /** How many faults a test has run and passed. `undefined` where it has noticed one, and absent where nothing is shown. */
 type Passes = Map<TestName, number | undefined>;
@@ -90,7 +90,7 @@ async function countPasses(
     const { worker, events } = await experiment.open(lane, file, reach.switched);
     if (!worker) return void pending.splice(0);
     const { first } = worker;
-    if (hasFailed(first) || !reach.hasLoaded(file, events)) pending.splice(0);
+    if (isFailure(first) || !reach.hasLoaded(file, events)) pending.splice(0);
     reach.note(events, () => file);
     const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);
     const runBy = (at: number) =>
@@ -114,7 +114,7 @@ async function countPasses(
           .undoPass(lane)
           .some(({ kind, value }) => kind === 'reach' && value === number);
         isFit = typeof pass !== 'string' && isSmall(pass, first);
-        if (typeof pass === 'string' || hasFailed(pass)) passes.set(test, undefined);
+        if (typeof pass === 'string' || isFailure(pass)) passes.set(test, undefined);
         if (passes.has(test) || !hasMet) break;
         count++;
       }

@@ -9,6 +9,7 @@ import { isolatesFiles, isRead } from '../trace/trace';
 import type { Attempt, Experiment, Selection } from './experiment';
 import type { Reach } from './reach';
 import { usersOfAll } from './survey';
+import { groupsOf } from './together';
 
 /** One control serves the failures of this many faults. */
 const WAVES = { confirm: 500, restart: 16 };
@@ -24,12 +25,20 @@ export interface PlainText {
   probe: number;
 }
 
+/** What the workers of the reloads have shown about a fault in a test file. */
+export interface Reloaded {
+  hasPassedSwitch(fault: Fault, testFile: string): boolean;
+  hasPassedPlain(fault: Fault, testFile: string): boolean;
+}
+
 interface Trial extends PlainText {
   /** What it has yet to pass, in this order. */
   selections: Selection[];
   isLoaded: boolean;
   /** The run that has failed, and waits for its control. */
   failure?: Attempt;
+  /** The failed test file has shown nothing without the others. */
+  needsOthers?: boolean;
   isRetried?: boolean;
   isClosed?: boolean;
 }
@@ -40,6 +49,8 @@ interface Trial extends PlainText {
  */
 export class PlainTrials {
   private probes = FIRST_PROBE;
+  /** The first control is put off until the guard refuses something. */
+  private owesControl = false;
   private readonly probeOf = memoize<string, number>(() => this.probes++);
   private readonly breaksTests = new Map<string, Promise<Attempt>>();
 
@@ -55,21 +66,29 @@ export class PlainTrials {
     private readonly step: 'confirm' | 'restart',
   ) {}
 
-  /** `hasPassed` tells what the workers of the reloads have confirmed already. */
-  async run(faults: Fault[], hasPassed?: (fault: Fault, testFile: string) => boolean): Promise<void> {
+  async run(faults: Fault[], reloaded: Reloaded): Promise<void> {
     const { experiment, step } = this;
     const { budget } = experiment.setting;
     if (faults.length === 0 || budget.isOver) return;
-    // It shows what the suite's command, or its build, does outside the copy with no fault in it.
-    const isUnseen = this.hasBuild || !(experiment.tester.trace || this.reach.isWhole);
-    if (step === 'restart' ? !experiment.hasControl : isUnseen) await this.firstControl(faults);
+    const { trace } = experiment.tester;
+    const isUnseen =
+      step === 'restart' ? !experiment.hasControl : this.hasBuild || !(trace || this.reach.isWhole);
+    // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
+    this.owesControl = isUnseen && experiment.canWarm && !trace && !this.hasBuild;
+    if (isUnseen && !this.owesControl)
+      await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
+    // Where each test file starts by itself, a run for many costs what their own runs do.
+    const passed =
+      this.reach.isWhole && !isolatesFiles(trace) ? await this.tryTogether(faults, reloaded) : undefined;
 
     for (
       let at = 0;
       at < faults.length && !budget.isOver && (step === 'restart' || experiment.canWarm);
       at += WAVES[step]
     ) {
-      let open = faults.slice(at, at + WAVES[step]).flatMap((fault) => this.trialOf(fault, hasPassed) ?? []);
+      let open = faults
+        .slice(at, at + WAVES[step])
+        .flatMap((fault) => passed?.get(fault) ?? this.trialOf(fault, reloaded) ?? []);
       while (open.length > 0) {
         await experiment.forEach(
           open.filter(({ failure }) => !failure),
@@ -86,21 +105,65 @@ export class PlainTrials {
     return this.experiment.tester.suite.before.length > 0;
   }
 
-  private firstControl(faults: Fault[]): Promise<void> {
+  /** It shows what the suite's command, or its build, does outside the copy with no fault in it. */
+  private async firstControl(lane: Lane, faults: Fault[]): Promise<void> {
     const { experiment } = this;
-    return experiment.setting.lanes.take(async (lane) => {
-      const control = await experiment.run(lane, this.step, {}, usersOfAll(experiment, faults));
-      if (this.step === 'confirm') return;
-      experiment.history.noteControl(control.tests);
-      Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
-    }, experiment.key);
+    const control = await experiment.run(lane, this.step, {}, usersOfAll(experiment, faults));
+    this.owesControl = false;
+    if (this.step === 'confirm') return;
+    experiment.history.noteControl(control.tests);
+    Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
   }
 
-  private trialOf(fault: Fault, hasPassed?: (fault: Fault, testFile: string) => boolean): Trial | undefined {
+  /** The trials of those that have passed in a group. A group that fails is halved, and says nothing about any of them. */
+  private async tryTogether(faults: Fault[], { hasPassedSwitch }: Reloaded): Promise<Map<Fault, Trial>> {
+    const { experiment, reach, step } = this;
+    const passed = new Map<Fault, Trial>();
+    const fit = faults.filter(
+      (fault) =>
+        this.textOf(fault) && reach.judgesOf(fault) && !fault.isNoticedBy && !experiment.hung.has(fault),
+    );
+    let groups = groupsOf(fit, reach, (fault) =>
+      reach.seenFor(fault).every((file) => hasPassedSwitch(fault, file)),
+    );
+    while (
+      (groups = groups.filter(({ length }) => length > 1)).length > 0 &&
+      !experiment.setting.budget.isOver
+    ) {
+      const halves: Fault[][] = [];
+      await experiment.forEach(groups, step, async (group, lane) => {
+        if (experiment.setting.budget.isOver) return;
+        const files = [...groupBy(group, ({ file }) => file)].map(([file, own]) => [
+          file,
+          this.planted(
+            file,
+            own.flatMap(({ edits }) => edits),
+            this.probeOf(file),
+          ),
+        ]);
+        const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
+        const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
+        const run = await experiment.run(lane, step, Object.fromEntries(files), selection, options);
+        if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
+          return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
+        for (const fault of group) {
+          experiment.compareWithTrace(fault, lane, reach.judgesOf(fault), run.events);
+          const isLoaded = hasHeard(run, this.probeOf(fault.file));
+          passed.set(fault, { ...(this.textOf(fault) as PlainText), selections: [], isLoaded });
+        }
+      });
+      groups = halves;
+    }
+    return passed;
+  }
+
+  private trialOf(fault: Fault, { hasPassedPlain }: Reloaded): Trial | undefined {
     const text = this.textOf(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
     const all = this.selectionsOf(fault);
-    const selections = all.filter(([file, other] = []) => !(file && !other && hasPassed?.(fault, file)));
+    const selections = all.filter(
+      ([file, other] = []) => !(file && !other && this.step === 'confirm' && hasPassedPlain(fault, file)),
+    );
     const trial = { ...text, selections, isLoaded: selections.length < all.length };
     const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
     if (!hungIn) return trial;
@@ -153,10 +216,15 @@ export class PlainTrials {
   private async attempt(trial: Trial, lane: Lane, selection: Selection, controlMs: number): Promise<Attempt> {
     const { experiment } = this;
     const { fault, files, probe } = trial;
+    const { owesControl } = this;
     const run = await experiment.run(lane, this.step, files, selection, {
       isFaulty: true,
       limitMs: experiment.limitBeside(controlMs),
     });
+    if (owesControl && valuesOf(run.events, 'refusal').length > 0) {
+      if (this.owesControl) await this.firstControl(lane, [fault]);
+      return this.attempt(trial, lane, selection, controlMs);
+    }
     experiment.compareWithTrace(fault, lane, selection, run.events);
     trial.isLoaded ||= hasHeard(run, probe);
     return { ...run, failing: run.failing.filter((test) => fault.isNoticedBy?.(test) ?? true) };
@@ -210,11 +278,10 @@ export class PlainTrials {
     );
   }
 
-  /** Where each test file runs by itself, one that has failed is enough. */
-  private narrowed({ failure, selections: [selection] }: Trial): Selection {
-    const { suite, trace } = this.experiment.tester;
+  /** One test file that has failed is enough, unless it turns out to need the others. */
+  private narrowed({ failure, needsOthers, selections: [selection] }: Trial): Selection {
     const file = failure?.failing.find((test) => this.experiment.history.isSteady(test))?.file;
-    return file && isolatesFiles(trace) && canSelect(suite) ? [file] : selection;
+    return file && !needsOthers && canSelect(this.experiment.tester.suite) ? [file] : selection;
   }
 
   private async repeat(trial: Trial, control: Attempt, lane: Lane): Promise<void> {
@@ -222,6 +289,9 @@ export class PlainTrials {
     const [failure, selection] = [trial.failure as Attempt, this.narrowed(trial)];
     trial.failure = undefined;
     const isPart = !isolatesFiles(tester.trace) && trial.selections.length > 1;
+    const isCut = !isolatesFiles(tester.trace) && selection?.length !== trial.selections[0]?.length;
+    const widen = () => void Object.assign(trial, { failure, needsOthers: true });
+    if (isCut && (control.failing.length > 0 || control.isTimedOut)) return widen();
     // A test that needs another file's fails alone each time, and never among all.
     if (control.failing.length > 0 && isPart) return void trial.selections.shift();
     if (this.step === 'restart') history.noteControl(control.tests);
@@ -239,7 +309,7 @@ export class PlainTrials {
 
     const before = new Set(failure.failing.map(keyOfTest));
     const killers = again.failing.filter((test) => isSound(test) && before.has(keyOfTest(test)));
-    if (killers.length === 0) return this.retry(trial);
+    if (killers.length === 0) return isCut ? widen() : this.retry(trial);
     // A module that throws while it loads has been noticed. One that does not compile has not.
     const hasRun = hasHeard(control, this.probeOf(trial.fault.file))
       ? trial.isLoaded

@@ -32,7 +32,7 @@ export class Reach {
   /** By source file: what its text with these very switches says when it is loaded. */
   private readonly probes = new Map<string, number>();
 
-  private readonly costOf = memoize((file: string) =>
+  readonly costOf = memoize((file: string) =>
     sum(this.testsByFile.get(file) ?? [], ({ durationMs = 0 }) => durationMs),
   );
   private readonly testsByFile;

@@ -6,9 +6,9 @@ import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
 import type { Experiment } from './experiment';
-import type { PlainText } from './plain';
+import type { PlainText, Reloaded } from './plain';
 import type { Reach } from './reach';
-import { hasFailed, Session, TestFile } from './session';
+import { isFailure, Session, TestFile } from './session';
 import { usersOfAll } from './survey';
 
 /** With fewer faults than this in one test file, a second runner would only be in the way. */
@@ -29,9 +29,9 @@ export interface ReloadWork {
  * it again for each living fault among those. A switch can show only a kill. The same worker then takes
  * the survivors as plain text, which spares each of them a fresh one.
  */
-export class Reloads {
+export class Reloads implements Reloaded {
   /** By name: the test files that a worker has been given. */
-  readonly files = new Map<string, TestFile>();
+  private readonly files = new Map<string, TestFile>();
   private readonly all: string[];
   private unvisited: string[];
   private readonly inFlight = new Set<Fault>();
@@ -67,9 +67,14 @@ export class Reloads {
         experiment.outcomes.delete(fault);
   }
 
-  /** Whether a fault has had its reloads, so that a later run need not repeat them. */
+  readonly hasPassedSwitch = (fault: Fault, file: string) =>
+    Boolean(this.files.get(file)?.passedFresh.has(fault));
+  readonly hasPassedPlain = (fault: Fault, file: string) =>
+    Boolean(this.files.get(file)?.passedPlain.has(fault));
+
+  /** Whether a fault of `toTry` has had its reloads, so that a later run need not repeat them. */
   hasTried(fault: Fault): boolean {
-    return this.work.toTry.includes(fault) && this.reach.seenFor(fault).length > 0 && this.isThrough(fault);
+    return this.reach.seenFor(fault).length > 0 && this.isThrough(fault);
   }
 
   /** Whether every test file that reaches a fault has been reloaded with it. */
@@ -148,7 +153,7 @@ export class Reloads {
       // A worker that nobody closes would block a runner that outlives this check.
       experiment.tester.context.signal?.throwIfAborted();
       const { tests, durationMs } = worker.first;
-      if (hasFailed(worker.first)) return experiment.fall(file, 'the tests fail with switches in the source');
+      if (isFailure(worker.first)) return experiment.fall(file, 'the tests fail with switches in the source');
       if (!reach.hasLoaded(file, events))
         return experiment.fall(file, 'the warm runner did not load the switches');
       if (!reach.surveyed.has(file)) {

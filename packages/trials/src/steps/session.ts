@@ -1,3 +1,4 @@
+import { sum } from '@codedecay/core';
 import type { Pass, ReloadRequest } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
@@ -90,14 +91,14 @@ export class Session {
     const { experiment, state, first } = this;
     // A loop or a wait that outlasts these short limits is only a suspect. The repeat gives it the full ones.
     const testLimitMs = Math.ceil(2 * first.durationMs + WAIT_MS);
-    const failure = await this.reload(fault, {
-      only,
-      testLimitMs,
-      limitMs: 2 * (state.controlMs ?? first.durationMs) + 100,
-    });
+    const usualMs = Math.max(
+      this.timeOf(only) ?? 0,
+      state.controlMs ?? this.timeOf(only) ?? first.durationMs,
+    );
+    const failure = await this.reload(fault, { only, testLimitMs, limitMs: 2 * usualMs + 100 });
     if (failure === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof failure === 'string') return false;
-    if (!hasFailed(failure)) {
+    if (!isFailure(failure)) {
       // What a package has kept from an earlier pass could hide the fault. Its code would then be reached less.
       const isAsFirst =
         only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
@@ -107,7 +108,7 @@ export class Session {
 
     const last = failure.failedAt;
     const control = await this.reload(undefined, { only, last });
-    if (typeof control === 'string' || hasFailed(control)) {
+    if (typeof control === 'string' || isFailure(control)) {
       if (only) state.tried.delete(fault);
       else if (state.controlMs === undefined)
         experiment.fall(state.file, 'the tests fail when their file is loaded again');
@@ -126,20 +127,20 @@ export class Session {
       return isSmall(control, first);
 
     // The earlier tests run too this time, as they do in the suite's own command.
-    const repeat = await this.reload(fault, {
-      only: isPart ? only : undefined,
-      last,
-      limitMs: first.durationMs + LOOP_MS,
-    });
+    const chosen = isPart ? only : undefined;
+    const chosenMs = this.timeOf(chosen, last);
+    const limitMs =
+      (chosenMs === undefined ? first.durationMs : 2 * Math.max(chosenMs, control.durationMs)) + LOOP_MS;
+    const repeat = await this.reload(fault, { only: chosen, last, limitMs });
     if (repeat === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof repeat === 'string') return false;
     const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
     const wasCut = failure.isEndless || failure.durationMs >= testLimitMs;
-    if (!hasFailed(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
+    if (!isFailure(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
     if (
       repeat.reachedBy.length > 0 &&
       !repeat.isRefused &&
-      hasFailed(repeat) &&
+      isFailure(repeat) &&
       repeat.failedAt === last &&
       experiment.history.isSteady(killer)
     )
@@ -150,6 +151,13 @@ export class Session {
           : { status: 'killed', killers: [killer], step: 'reload' },
       );
     return isSmall(repeat, first);
+  }
+
+  /** How long some tests have taken in the first pass, where the runner times each. Alone, they may need more set-up. */
+  private timeOf(only: number[] | undefined, last = Infinity): number | undefined {
+    const { tests } = this.first;
+    const chosen = tests.filter((_, at) => at <= last && (only?.includes(at) ?? true));
+    return tests[0]?.spentMs === undefined ? undefined : sum(chosen, ({ spentMs = 0 }) => spentMs);
   }
 
   private async reload(fault: Fault | undefined, request: ReloadRequest): Promise<Reloaded | Silence> {
@@ -179,7 +187,7 @@ function statusesOf({ tests, isBroken }: Pass): string {
   return String([isBroken, ...tests.map(({ status }) => status)]);
 }
 
-export function hasFailed({ tests, isBroken, isEndless }: Pass): boolean {
+export function isFailure({ tests, isBroken, isEndless }: Pass): boolean {
   return isBroken || isEndless || tests.some(({ status }) => status === 'failed');
 }
 

@@ -147,7 +147,7 @@ async function tryOpen(
   if (reach.numbers.size > 0 && experiment.canWarm) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.canWarm && open().length > 0)
     await survey(experiment, reach, open());
-  for (const fault of open()) if (reloads.hasTried(fault)) isReloaded.add(fault);
+  for (const fault of open().filter(mayReload)) if (reloads.hasTried(fault)) isReloaded.add(fault);
   if (setting.budget.isOver) return;
 
   for (const fault of open())
@@ -158,7 +158,7 @@ async function tryOpen(
   const isSpared = (fault: Fault) =>
     isBuilt(fault) &&
     request.hasSurvived(fault) &&
-    reach.judgesOf(fault)?.every((file) => reloads.files.get(file)?.passedFresh.has(fault));
+    reach.judgesOf(fault)?.every((file) => reloads.hasPassedSwitch(fault, file));
   const spared = new Set(open().filter(isSpared));
   for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>
@@ -166,9 +166,8 @@ async function tryOpen(
       (fault) =>
         !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || experiment.hung.has(fault),
     );
-  if (experiment.canWarm)
-    await confirm?.run(wanted(), (fault, file) => Boolean(reloads.files.get(file)?.passedPlain.has(fault)));
-  await new PlainTrials(experiment, reach, 'restart').run(wanted());
+  if (experiment.canWarm) await confirm?.run(wanted(), reloads);
+  await new PlainTrials(experiment, reach, 'restart').run(wanted(), reloads);
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');
   // The tests that load a build have not met the fault.

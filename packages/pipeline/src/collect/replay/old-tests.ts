@@ -97,18 +97,17 @@ export class OldTests {
     const isEmpty = (chosen: string) => !run.tests.some(({ file = chosen }) => file === chosen);
     const hasEmpty = this.files.some(isEmpty) && suites.some(canSelect);
     if (!hasEmpty && (hasPassed || suites.every((suite) => runnerOf(suite).isolatesFiles))) return run;
-    const whole = await this.runOnce({ overlay: this.overlay });
-    const failsAnyway = (test: TestResult) =>
-      whole.tests.some((one) => hasFailed(one) && keyOfTest(one) === keyOfTest(test));
-    const failing = run.tests.filter(hasFailed);
-    if (
-      !hasEmpty &&
-      failing.length > 0 &&
-      failing.every((test) => test.status === 'failed' && failsAnyway(test))
-    )
-      return run;
+    if (!hasEmpty && (await this.failBesideOthers(run.tests.filter(hasFailed)))) return run;
     this.files = undefined;
-    return whole;
+    return this.run();
+  }
+
+  /** They have had their retries already. */
+  private async failBesideOthers(failing: TestResult[]): Promise<boolean> {
+    if (failing.length === 0 || failing.some(({ status }) => status === 'broken')) return false;
+    const { tests } = await this.runAnew({ overlay: this.overlay }, 0);
+    const again = new Set(tests.filter(hasFailed).map(keyOfTest));
+    return failing.every((test) => again.has(keyOfTest(test)));
   }
 
   /** Those whose assertions or inputs have changed. `whole` is the run of all that `start` chose. */
@@ -158,8 +157,11 @@ export class OldTests {
     return this.runOnce({ files: this.files, overlay: this.overlay });
   }
 
-  private async runAnew({ files, overlay }: Choice): Promise<OldRun> {
-    const { args, retries = 0 } = this.context.check;
+  private async runAnew(
+    { files, overlay }: Choice,
+    retries = this.context.check.retries ?? 0,
+  ): Promise<OldRun> {
+    const { args } = this.context.check;
     const [results, traces, started]: [SuiteResult[], Baseline['traces'], number] = [
       [],
       {},

@@ -61,7 +61,7 @@ function serve(flags) {
       tests,
       isBroken: status !== 0 && tests.every((test) => test.status !== 'failed'),
       isEndless: error !== undefined,
-      ...{ renews: 'modules', heapBytes: 0, durationMs: performance.now() - started },
+      ...{ renews: 'all', heapBytes: 0, durationMs: performance.now() - started },
     };
   }
 

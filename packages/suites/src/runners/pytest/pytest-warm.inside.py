@@ -114,12 +114,14 @@ class Collected:
         tests = [{"name": item.nodeid.partition("::")[2], "status": "skipped"} for item in session.items]
         chosen = [at for at in sorted(given.get("only") or range(len(tests))) if at <= given.get("last", at)]
         started, has_ended, is_endless = time.monotonic(), False, False
+        heard = started
         with forked(lambda link: self.run_tests(session, chosen, given.get("fault"), link)) as link:
             try:
                 while not has_ended and (news := link.receive(given.get("limitMs") and started + given["limitMs"] / 1000)):
                     has_ended = news == "ended"
                     if not has_ended:
-                        tests[news[0]]["status"] = news[1]
+                        test, before, heard = tests[news[0]], heard, time.monotonic()
+                        test.update(status=news[1], spentMs=test.get("spentMs", 0) + 1000 * (heard - before))
             except socket.timeout:
                 is_endless = True
         is_broken = not has_ended and all(test["status"] != "failed" for test in tests)
@@ -170,8 +172,6 @@ def reload(file):
 
         def one_pass(given):
             started = time.monotonic()
-            if "limitMs" in given:
-                given["limitMs"] += first["durationMs"]
             if given.get("fault") not in at_load:
                 return ask(usual, given)
             with collected(file, given["fault"]) as own:
