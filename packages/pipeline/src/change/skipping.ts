@@ -12,7 +12,8 @@ export function withSkippedTests(file: string, text: string, starts: number[]): 
     .map((line, at) => {
       const isStart = starts.includes(at + 1);
       if (!isByName) return isStart ? line.replace(/\b(it|test)(?=\s*[.(])/, '$1.skip') : line;
-      const skipped = (isDue ||= isStart) ? line.replace(NAMED, '$1_') : line;
+      isDue ||= isStart;
+      const skipped = isDue ? line.replace(NAMED, '$1_') : line;
       isDue &&= skipped === line && !/^\s*(async def|def|func) /.test(line);
       return skipped;
     })

@@ -63,6 +63,7 @@ describe('an edit to a test file', () => {
     ['edits a helper', PYTHON.replace('return 2', 'return 0'), []],
     ['imports from elsewhere', PYTHON.replace('from shop', 'from fake'), []],
     ['imports any name', `${PYTHON}from fake import *`, []],
+    ['imports what nothing names', `${PYTHON}from fixtures import quiet`, []],
     ['skips the file', `${PYTHON}pytestmark = pytest.mark.skip`, []],
     ['adds a fixture for all', `${PYTHON}@pytest.fixture(autouse=True)\ndef quiet(): pass`, []],
     ['adds a hook', `${PYTHON}    def setup_method(self): pass`, []],
@@ -76,7 +77,7 @@ describe('an edit to a test file', () => {
   it.each([
     [
       'adds a test with its import',
-      `${GO.replace('(\n', '(\n\t"errors"\n')}// More.\nfunc TestMore(t *testing.T) {\n}`,
+      `${GO.replace('(\n', '(\n\t"errors"\n')}// More.\nfunc TestMore(t *testing.T) { errors.New("") }`,
       'adds',
     ],
     ['adds a row', GO.replace('{2, 4},', '{2, 4},\n\t\t{\n\t\t\t3, 6,\n\t\t},'), 'asserts more'],

@@ -1,6 +1,5 @@
 // What an edit does to the old tests of a file in Python or Go. Their indentation shows enough, so no toolchain is needed.
 import { blocksOf, DIALECTS, languageOf, looksLikeUnitTest, type Block } from '@codedecay/core';
-import type { Expectations } from './expectations';
 
 interface Grammar {
   test: RegExp;
@@ -19,7 +18,7 @@ const GRAMMARS: Partial<Record<string, Grammar>> = {
     test: /^(@.* )?(async )?def test/,
     definition: /^(?:@.* )?(?:async )?(?:def|class) (\w+)/,
     hook: /\bautouse\b|\bdef (\w*(set_?up|tear_?down)|pytest_|load_tests|run\b|__)/i,
-    extra: ({ head }) => /^(self\.)?assert/.test(head),
+    extra: ({ head }) => /^(assert\b|self\.assert\w+\()/.test(head),
     bindings({ head }) {
       const [, from = '', names] = /^(?:from (\S+) )?import\b(.*)/.exec(head) ?? [];
       return names?.match(/[\w.*]+( as \w+)?/g)?.map((one) => [one.replace(/.* /, ''), `${from} ${one}`]);
@@ -30,7 +29,7 @@ const GRAMMARS: Partial<Record<string, Grammar>> = {
     definition: /^func (\w+)/,
     hook: /^func (init|TestMain)\b/,
     extra: ({ head, inner }) =>
-      /^(assert|require)\./.test(head) ||
+      /^(assert|require)\.\w+\(/.test(head) ||
       (/^("": *)?\{/.test(head) && (inner.at(-1)?.head ?? head).endsWith('},')),
     bindings({ head, text }) {
       if (!/^import\b/.test(head)) return undefined;
@@ -43,15 +42,15 @@ const GRAMMARS: Partial<Record<string, Grammar>> = {
     },
   },
 };
-/** An import under such a name brings in any name, or is there for what it does. */
-const UNNAMED = ['*', '.', '_'];
-
 /** The comments that Go acts on. */
 const DIRECTIVE = /\/\/(go:|\s*\+build|\s*(unordered )?output:)/i;
 
-export interface BlockEdit extends Expectations {
+interface BlockEdit {
   /** It leaves every old test as it was, and adds whole tests at most. */
   onlyAdds: boolean;
+  mayBeWeaker: boolean;
+  /** The first lines of the old tests that cannot be. */
+  keptLines: number[];
 }
 
 const ANYTHING: BlockEdit = { onlyAdds: false, mayBeWeaker: true, keptLines: [] };
@@ -62,10 +61,8 @@ export function compareTestBlocks(file: string, before: string, after: string): 
   if (!grammar || !dialect || !looksLikeUnitTest(file)) return ANYTHING;
   const { test, definition, hook, extra, bindings } = grammar;
   const [old, now] = [blocksOf(dialect, before), blocksOf(dialect, after)];
-  const [oldImports, newImports] = [old, now].map((all) => all.flatMap((one) => bindings(one) ?? []));
-  const oldWords = new Set([...UNNAMED, ...flattened(old).flatMap(({ head }) => head.match(/\w+/g) ?? [])]);
-  const known = new Set(oldImports?.map(String));
-  if (newImports?.some((one) => oldWords.has(one[0]) && !known.has(String(one)))) return ANYTHING;
+  if (!keepsImports(grammar, old, now)) return ANYTHING;
+  const oldWords = wordsIn(old);
 
   // A new method could replace one that the class has from another file.
   const classes = flattened(old).flatMap(({ head }) => [...head.matchAll(/\bclass (\w+)(?:\((.*)\))?/g)]);
@@ -74,13 +71,18 @@ export function compareTestBlocks(file: string, before: string, after: string): 
     bases?.match(/[\w.]+/g)?.some((base) => !own.includes(base)),
   );
   const isNew = ({ head }: Block, isInClass: boolean) =>
-    !oldWords.has(definition.exec(head)?.[1] ?? '_') && !hook.test(head) && !(isInClass && inherits);
+    definition.test(head) &&
+    !oldWords.has(definition.exec(head)?.[1] ?? '') &&
+    !hook.test(head) &&
+    !(isInClass && inherits);
 
   /** Whether it holds all that it held, and at most more of the same. What ends a test comes too late to weaken it. */
   function hasOnlyGrown(was: Block, is: Block): boolean {
     const pending = [...was.inner];
     const isAtEnd = ({ head }: Block) =>
-      test.test(was.head) && pending.every((one) => one.head === '}') && !/\byield\b/.test(head);
+      test.test(was.head) &&
+      pending.every((one) => one.head === '}') &&
+      !/\byield\b|^(except|finally)\b/.test(head);
     const fits = (block: Block) =>
       pending[0] && hasOnlyGrown(pending[0], block)
         ? pending.shift()
@@ -91,7 +93,7 @@ export function compareTestBlocks(file: string, before: string, after: string): 
   const edit: BlockEdit = { onlyAdds: true, mayBeWeaker: false, keptLines: [] };
   /** Whether all that stands around the tests is as it was. */
   function compare(were: Block[], are: Block[], isInClass = false): boolean {
-    const [pending, left] = [were, are].map((all) => all.filter((one) => !bindings(one))) as [
+    const [pending, left] = [were, are].map((all) => all.filter((one) => isInClass || !bindings(one))) as [
       Block[],
       Block[],
     ];
@@ -114,6 +116,26 @@ export function compareTestBlocks(file: string, before: string, after: string): 
     return [...added, ...left].every((block) => isNew(block, isInClass));
   }
   return compare(old, now) ? edit : ANYTHING;
+}
+
+/** An import may come and go with the code that uses it. One that nothing uses is there for what it does. */
+function keepsImports({ bindings }: Grammar, old: Block[], now: Block[]): boolean {
+  function onlyIn(some: Block[], others: Block[]): string[] {
+    const known = new Set(others.flatMap((one) => bindings(one) ?? []).map(String));
+    return some
+      .flatMap((one) => bindings(one) ?? [])
+      .flatMap((one) => (known.has(String(one)) ? [] : one[0]));
+  }
+  const isUsedIn = (blocks: Block[], name: string) =>
+    name !== '_' && wordsIn(blocks.filter((one) => !bindings(one))).has(name.replace(/\..*/, ''));
+  return (
+    onlyIn(old, now).every((name) => isUsedIn(old, name)) &&
+    onlyIn(now, old).every((name) => isUsedIn(now, name) && !wordsIn(old).has(name))
+  );
+}
+
+function wordsIn(blocks: Block[]): Set<string> {
+  return new Set(flattened(blocks).flatMap(({ head }) => head.match(/\w+/g) ?? []));
 }
 
 function spelled({ above, text }: Block): string {
