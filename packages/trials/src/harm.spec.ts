@@ -115,6 +115,21 @@ it.each(Object.keys(SUITES))(
   },
 );
 
+it('keeps what Nx writes for a copy out of the folder that a variable names', async () => {
+  const data = createWorkspace({ graph: '' });
+  const test = `const { writeFileSync } = require('node:fs');
+writeFileSync((process.env.NX_WORKSPACE_DATA_DIRECTORY ?? '.') + '/graph', __dirname);
+require('node:test').test('fee', () => require('node:assert').equal(require('./fee.cjs')(3), 2));`;
+  const workspace = createWorkspace({ 'package.json': { scripts: { test: 'node --test' } } })
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit()
+    .write({ 'fee.cjs': 'module.exports = (n) => n - 1;\n', 'fee.test.cjs': test });
+  process.env.NX_WORKSPACE_DATA_DIRECTORY = data.root;
+  const report = await workspace.execute({ base: 'main' });
+  expect(report.change.files[0].proven).toEqual([1]);
+  expect(data.read('graph')).toBe(workspace.root);
+});
+
 describe('secrets', () => {
   const [FROM_FILE, FROM_TEST] = ['made-up-purple-walrus', 'made-up-orange-heron'];
   const leaksOf = (workspace) =>

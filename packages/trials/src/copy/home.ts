@@ -10,6 +10,8 @@ const XDG_FOLDERS = {
   XDG_STATE_HOME: '.local/state',
 };
 
+const NX_FOLDERS = ['NX_CACHE_DIRECTORY', 'NX_WORKSPACE_DATA_DIRECTORY', 'NX_PROJECT_GRAPH_CACHE_DIRECTORY'];
+
 const below = (folders: string[], names: string) =>
   folders.flatMap((folder) => names.split(/\s+/).map((name) => `${folder}/${name}`.replace(/^\.\//, '')));
 
@@ -52,6 +54,9 @@ export function ownFolders(home: string, tmp: string): NodeJS.ProcessEnv {
     ...Object.fromEntries(Object.keys(XDG_FOLDERS).map((name) => [name, undefined])),
     // `npx` and `npm run` pass on the real home's, and each start of npm writes a new log there.
     npm_config_cache: undefined,
+    // Nx would write the copy's graph over the workspace's, and keeps its sockets in a fixed folder.
+    ...Object.fromEntries(NX_FOLDERS.map((name) => [name, undefined])),
+    NX_SOCKET_DIR: join(tmp, 'nx'),
     ...{ HOME: home, TMPDIR: tmp, TMP: tmp, TEMP: tmp },
     ...(process.platform === 'win32' && {
       USERPROFILE: home,
