@@ -1,22 +1,16 @@
-import { didRun, fileKindOf, languageOf, outlineOf, splitLines, type BaseFile } from '@codedecay/core';
-import { onlyAddsTests } from '../change/additions';
-import { compareExpectations } from '../change/expectations';
+import { didRun, fileKindOf, outlineOf, splitLines, type BaseFile } from '@codedecay/core';
+import { actsOnOldTests, compareTests, keptBy } from '../change/test-edits';
 import { collectReplay } from '../collect/replay';
 import { planReplays } from '../plan/replay';
 import type { Bench, Candidate, Control } from './bench';
-
-/** New files of these names act on the old tests too. */
-const AMBIENT = /__mocks__\/|(^|\/)conftest\.py$/;
 
 /** The working tree's versions of those of the candidate's files whose edit may weaken a test. */
 export function filesAtRisk({ workspace }: Bench, { overlay }: Candidate): BaseFile[] {
   return Object.entries(overlay).flatMap(([file, content]): BaseFile[] => {
     const [text, after] = [workspace.folder.read(file), String(content)];
-    if (text === undefined) return AMBIENT.test(file) ? [{ file }] : [];
-    if (languageOf(file) !== 'javascript') return [{ file, text }];
-    if (onlyAddsTests(file, text, after)) return [];
-    const { mayBeWeaker, keptLines } = compareExpectations(file, text, after);
-    return [{ file, text, keptLines, keepsExpectations: !mayBeWeaker }];
+    if (text === undefined) return actsOnOldTests(file, after) ? [{ file }] : [];
+    const edit = compareTests(file, text, after);
+    return edit.onlyAdds ? [] : [{ file, text, ...keptBy(edit) }];
   });
 }
 

@@ -1,5 +1,4 @@
-import { languageOf, parseScript, type SyntaxNode } from '@codedecay/core';
-import { compareTestBlocks } from './test-blocks';
+import { parseScript, type SyntaxNode } from '@codedecay/core';
 
 const TEST_FUNCTIONS = ['it', 'test', 'describe', 'suite'];
 /** `only` switches the other tests off, and a mock is hoisted above them all, wherever it stands. */
@@ -9,9 +8,8 @@ export const REACHES_OTHER_TESTS =
 const PRAGMA = /@(jest|vitest)-environment.*/g;
 const POSITIONS = new Set(['start', 'end', 'loc', 'range', 'extra']);
 
-/** Whether an edit leaves every old test as it was: it adds whole tests, or only reformats. */
+/** Whether an edit to a script leaves every old test as it was: it adds whole tests, or only reformats. */
 export function onlyAddsTests(file: string, before: string, after: string): boolean {
-  if (languageOf(file) !== 'javascript') return compareTestBlocks(file, before, after).onlyAdds;
   const [old, now] = [parseScript(file, before)?.program.body, parseScript(file, after)?.program.body];
   if (!old || !now || String(before.match(PRAGMA)) !== String(after.match(PRAGMA))) return false;
 

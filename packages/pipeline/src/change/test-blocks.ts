@@ -1,63 +1,20 @@
 // What an edit does to the old tests of a file in Python or Go. Their indentation shows enough, so no toolchain is needed.
 import { blocksOf, DIALECTS, languageOf, looksLikeUnitTest, type Block } from '@codedecay/core';
+import type { Expectations } from './expectations';
+import { grammarOf, type Grammar } from './test-grammar';
 
-interface Grammar {
-  test: RegExp;
-  /** Takes the name from a function or a class. */
-  definition: RegExp;
-  /** Definitions that act on tests which never name them. */
-  hook: RegExp;
-  /** One more assertion, or one more row of a table. */
-  extra(block: Block): boolean;
-  /** The names that an import brings in, each with where it comes from. */
-  bindings(block: Block): [name: string, origin: string][] | undefined;
-}
-
-const GRAMMARS: Partial<Record<string, Grammar>> = {
-  python: {
-    test: /^(@.* )?(async )?def test/,
-    definition: /^(?:@.* )?(?:async )?(?:def|class) (\w+)/,
-    hook: /\bautouse\b|\bdef (\w*(set_?up|tear_?down)|pytest_|load_tests|run\b|__)/i,
-    extra: ({ head }) => /^(assert\b|self\.assert\w+\()/.test(head),
-    bindings({ head }) {
-      const [, from = '', names] = /^(?:from (\S+) )?import\b(.*)/.exec(head) ?? [];
-      return names?.match(/[\w.*]+( as \w+)?/g)?.map((one) => [one.replace(/.* /, ''), `${from} ${one}`]);
-    },
-  },
-  go: {
-    test: /^func (Test(?!Main\b)|Example|Fuzz|Benchmark)/,
-    definition: /^func (\w+)/,
-    hook: /^func (init|TestMain)\b/,
-    extra: ({ head, inner }) =>
-      /^(assert|require)\.\w+\(/.test(head) ||
-      (/^("": *)?\{/.test(head) && (inner.at(-1)?.head ?? head).endsWith('},')),
-    bindings({ head, text }) {
-      if (!/^import\b/.test(head)) return undefined;
-      return text.split('\n').flatMap((line) => {
-        const [, alias, path] = /^(?:import)?[\s(]*([\w.]+)?\s*"(.+?)"/.exec(line) ?? [];
-        return path
-          ? [[alias ?? path.replace(/\/v\d+$/, '').replace(/.*\//, ''), path] as [string, string]]
-          : [];
-      });
-    },
-  },
-};
 /** The comments that Go acts on. */
 const DIRECTIVE = /\/\/(go:|\s*\+build|\s*(unordered )?output:)/i;
 
-interface BlockEdit {
+export interface TestEdit extends Expectations {
   /** It leaves every old test as it was, and adds whole tests at most. */
   onlyAdds: boolean;
-  mayBeWeaker: boolean;
-  /** The first lines of the old tests that cannot be. */
-  keptLines: number[];
 }
 
-const ANYTHING: BlockEdit = { onlyAdds: false, mayBeWeaker: true, keptLines: [] };
+const ANYTHING: TestEdit = { onlyAdds: false, mayBeWeaker: true, keptLines: [] };
 
-export function compareTestBlocks(file: string, before: string, after: string): BlockEdit {
-  const language = languageOf(file) ?? '';
-  const [grammar, dialect] = [GRAMMARS[language], DIALECTS[language]];
+export function compareTestBlocks(file: string, before: string, after: string): TestEdit {
+  const [grammar, dialect] = [grammarOf(file), DIALECTS[languageOf(file) ?? '']];
   if (!grammar || !dialect || !looksLikeUnitTest(file)) return ANYTHING;
   const { test, definition, hook, extra, bindings } = grammar;
   const [old, now] = [blocksOf(dialect, before), blocksOf(dialect, after)];
@@ -90,7 +47,7 @@ export function compareTestBlocks(file: string, before: string, after: string): 
     return spelled(was) === spelled(is) && is.inner.every(fits) && pending.length === 0;
   }
 
-  const edit: BlockEdit = { onlyAdds: true, mayBeWeaker: false, keptLines: [] };
+  const edit: TestEdit = { onlyAdds: true, mayBeWeaker: false, keptLines: [] };
   /** Whether all that stands around the tests is as it was. */
   function compare(were: Block[], are: Block[], isInClass = false): boolean {
     const [pending, left] = [were, are].map((all) => all.filter((one) => isInClass || !bindings(one))) as [
@@ -126,11 +83,13 @@ function keepsImports({ bindings }: Grammar, old: Block[], now: Block[]): boolea
       .flatMap((one) => bindings(one) ?? [])
       .flatMap((one) => (known.has(String(one)) ? [] : one[0]));
   }
-  const isUsedIn = (blocks: Block[], name: string) =>
-    name !== '_' && wordsIn(blocks.filter((one) => !bindings(one))).has(name.replace(/\..*/, ''));
+  function areUsedIn(blocks: Block[], names: string[]): boolean {
+    const used = wordsIn(blocks.filter((one) => !bindings(one)));
+    return names.every((name) => name !== '_' && used.has(name.replace(/\..*/, '')));
+  }
+  const [added, oldWords] = [onlyIn(now, old), wordsIn(old)];
   return (
-    onlyIn(old, now).every((name) => isUsedIn(old, name)) &&
-    onlyIn(now, old).every((name) => isUsedIn(now, name) && !wordsIn(old).has(name))
+    areUsedIn(old, onlyIn(old, now)) && areUsedIn(now, added) && !added.some((name) => oldWords.has(name))
   );
 }
 

@@ -1,5 +1,9 @@
+import { languageOf, type BaseFile } from '@codedecay/core';
 import { onlyAddsTests } from './additions';
+import { compareExpectations } from './expectations';
 import type { ChangedFile, Scope } from './scope';
+import { compareTestBlocks, type TestEdit } from './test-blocks';
+import { grammarOf } from './test-grammar';
 
 /** A scope that can also read the merge base, as it can while a run is planned. */
 export interface History extends Scope {
@@ -11,11 +15,24 @@ export function mayWeaken({ file, status, hunks }: ChangedFile, { textAtBase, te
   if (status === 'added') return actsOnOldTests(file, textOf(file) ?? '');
   if (status !== 'modified') return status !== 'submodule';
   if (file.endsWith('.snap')) return hunks.some(({ removed }) => removed.length > 0);
-  return !onlyAddsTests(file, textAtBase(file), textOf(file) ?? '');
+  return !languageOf(file) || !compareTests(file, textAtBase(file), textOf(file) ?? '').onlyAdds;
 }
 
-/** A manual mock replaces a module for them too, and these hooks of pytest and Go run around them. */
-function actsOnOldTests(file: string, text: string): boolean {
-  if (/(^|\/)conftest\.py$/.test(file)) return /\b(autouse|collect_ignore|pytest_)/.test(text);
-  return file.endsWith('_test.go') ? /^func (init|TestMain)\(/m.test(text) : file.includes('__mocks__/');
+/** What an edit does to the old tests of a file. */
+export function compareTests(file: string, before: string, after: string): TestEdit {
+  if (languageOf(file) !== 'javascript') return compareTestBlocks(file, before, after);
+  return onlyAddsTests(file, before, after)
+    ? { onlyAdds: true, mayBeWeaker: false, keptLines: [] }
+    : { onlyAdds: false, ...compareExpectations(file, before, after) };
+}
+
+/** The same, as the replay is told it. */
+export function keptBy({ mayBeWeaker, keptLines }: TestEdit): Partial<BaseFile> {
+  return mayBeWeaker ? { keptLines } : { keepsExpectations: true };
+}
+
+/** A manual mock replaces a module for them too, and some hooks of pytest and Go run around them. */
+export function actsOnOldTests(newFile: string, text: string): boolean {
+  const { ambient } = grammarOf(newFile) ?? {};
+  return ambient ? ambient.file.test(newFile) && ambient.text.test(text) : newFile.includes('__mocks__/');
 }

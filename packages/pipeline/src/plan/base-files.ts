@@ -2,12 +2,9 @@ import { posix } from 'node:path';
 import { fileKindOf, git, isUnder, languageOf, owns, referencedFiles } from '@codedecay/core';
 import type { BaseFile, Check, Folder } from '@codedecay/core';
 import { parse } from 'jsonc-parser';
-import { onlyAddsTests } from '../change/additions';
-import { compareExpectations } from '../change/expectations';
 import { onlyTests, withOldTests } from '../change/in-source-tests';
 import type { ChangedFile } from '../change/scope';
-import { compareTestBlocks } from '../change/test-blocks';
-import { mayWeaken, type History } from '../change/test-edits';
+import { compareTests, keptBy, mayWeaken, type History } from '../change/test-edits';
 
 type BlobFinder = (file: string) => string;
 
@@ -35,8 +32,8 @@ function sourceFilesOf(check: Check, scope: History, blobOf: BlobFinder): BaseFi
     const [before, today] = [scope.textAtBase(previous), scope.textOf(file) ?? ''];
     if (!onlyTests(file, before).trim()) return [];
     const [old, now] = [onlyTests(file, withOldTests(file, before, today)), onlyTests(file, today)];
-    if (onlyAddsTests(file, old, now)) return [];
-    return { file, blob: blobOf(previous), isSource: true, ...keptBetween(file, old, now) };
+    const edit = compareTests(file, old, now);
+    return edit.onlyAdds ? [] : { file, blob: blobOf(previous), isSource: true, ...keptBy(edit) };
   });
 }
 
@@ -86,16 +83,11 @@ function testFilesOf(check: Check, scope: History, workspace: Folder, blobOf: Bl
 function expectationsIn(file: string, edits: ChangedFile[], scope: History): Partial<BaseFile> {
   const change = edits.find((one) => (one.previous ?? one.file) === file);
   // A file's new name is only cleared away.
-  if (!change || (!mayWeaken(change, scope) && scope.kindOf(file) === 'test'))
-    return { keepsExpectations: true };
-  if (change.status !== 'modified' || scope.kindOf(file) !== 'test') return {};
-  return keptBetween(file, scope.textAtBase(file), scope.textOf(file) ?? '');
-}
-
-function keptBetween(file: string, before: string, after: string): Partial<BaseFile> {
-  const compare = languageOf(file) === 'javascript' ? compareExpectations : compareTestBlocks;
-  const { mayBeWeaker, keptLines } = compare(file, before, after);
-  return mayBeWeaker ? { keptLines } : { keepsExpectations: true };
+  if (!change) return { keepsExpectations: true };
+  if (scope.kindOf(file) !== 'test') return {};
+  if (change.status === 'modified' && languageOf(file))
+    return keptBy(compareTests(file, scope.textAtBase(file), scope.textOf(file) ?? ''));
+  return mayWeaken(change, scope) ? {} : { keepsExpectations: true };
 }
 
 /** A manifest holds a suite's script, and may hold its runner's settings under the runner's name. */

@@ -80,7 +80,7 @@ export class OldTests {
    * and where a chosen file has no test by itself, as one that holds a base class or shared examples has not.
    */
   async start(): Promise<OldRun> {
-    const { suites, mutation } = this.context.check;
+    const { mutation } = this.context.check;
     const today = this.context.baseline();
     // Old tests seldom fail, so the run that comes after this one can most often be told beforehand.
     const ahead =
@@ -92,19 +92,20 @@ export class OldTests {
     const both = [this.run(), ahead && this.runOnce(ahead)] as const;
     await Promise.allSettled(both);
     const run = await both[0];
-    if (!this.files) return run;
-    const hasPassed = run.coverage && !run.failure && !run.tests.some(hasFailed);
-    const isEmpty = (chosen: string) => !run.tests.some(({ file = chosen }) => file === chosen);
-    const hasEmpty = this.files.some(isEmpty) && suites.some(canSelect);
-    if (!hasEmpty && (hasPassed || suites.every((suite) => runnerOf(suite).isolatesFiles))) return run;
-    if (!hasEmpty && (await this.failBesideOthers(run.tests.filter(hasFailed)))) return run;
+    if (!this.files || (await this.standAlone(this.files, run))) return run;
     this.files = undefined;
     return this.run();
   }
 
-  /** They have had their retries already. */
-  private async failBesideOthers(failing: TestResult[]): Promise<boolean> {
-    if (failing.length === 0 || failing.some(({ status }) => status === 'broken')) return false;
+  private async standAlone(files: string[], run: OldRun): Promise<boolean> {
+    const { suites } = this.context.check;
+    const isEmpty = (chosen: string) => !run.tests.some(({ file = chosen }) => file === chosen);
+    if (files.some(isEmpty) && suites.some(canSelect)) return false;
+    if (suites.every((suite) => runnerOf(suite).isolatesFiles)) return true;
+    const failing = run.tests.filter(hasFailed);
+    if (failing.length === 0) return Boolean(run.coverage) && !run.failure;
+    if (failing.some(({ status }) => status === 'broken')) return false;
+    // They have had their retries already.
     const { tests } = await this.runAnew({ overlay: this.overlay }, 0);
     const again = new Set(tests.filter(hasFailed).map(keyOfTest));
     return failing.every((test) => again.has(keyOfTest(test)));
