@@ -10,7 +10,7 @@ export { combineResults } from './run/combine';
 export { CHILD_COVERAGE } from './run/coverage';
 export {
   canSelect,
-  canStayWarm,
+  warmStepsOf,
   findInstallProblem,
   handCommand,
   keyOfSuites,

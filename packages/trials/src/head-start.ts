@@ -1,5 +1,5 @@
 import { isScript, readText, stemOf } from '@codedecay/core';
-import { canStayWarm } from '@codedecay/suites';
+import { warmStepsOf } from '@codedecay/suites';
 import type { TrialContext } from './in-copy';
 import { warmKey } from './lanes/warm-key';
 
@@ -12,7 +12,7 @@ const LIMIT_MS = 60_000;
 export function giveHeadStart(context: TrialContext, changed: string[], isEarly: () => boolean): void {
   const { check, folder, lanes, memory } = context;
   const suite = check.suites.find(
-    (one) => !one.problem && one.before.length === 0 && canStayWarm(one, folder),
+    (one) => !one.problem && one.before.length === 0 && warmStepsOf(one, folder).includes('reload'),
   );
   if (!suite || memory.hasSeenTheChange()) return;
   const key = warmKey(context, suite);

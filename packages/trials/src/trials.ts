@@ -19,7 +19,7 @@ import {
   type Suite,
   type TestResult,
 } from '@codedecay/core';
-import { canStayWarm, handCommand, hasFailed, hasRun } from '@codedecay/suites';
+import { handCommand, hasFailed, hasRun, warmStepsOf } from '@codedecay/suites';
 import pLimit from 'p-limit';
 import { findIdleIn, type IdleSearch } from './steps/idle';
 import { withMaskedName, type Tester } from './context';
@@ -98,7 +98,8 @@ export class Trials {
   async findIdle(search: IdleSearch): Promise<IdleTest[]> {
     const idle: IdleTest[] = [];
     for (const entry of this.suites.filter(({ context }) => context === this.context)) {
-      if (!canStayWarm(entry.suite, this.context.folder) || this.failing.length > 0) continue;
+      if (!warmStepsOf(entry.suite, this.context.folder).includes('reload') || this.failing.length > 0)
+        continue;
       const { experiment, recall } = await this.open(entry);
       idle.push(...(await findIdleIn(experiment, recall, search)));
     }

@@ -19,21 +19,41 @@ function shop(base, change, stryker = {}, coverage = {}) {
 const run = (workspace, options = {}) => workspace.execute({ base: 'main', ...options });
 const rulesOf = (report) => report.findings.map(({ rule }) => rule);
 
-describe('a suite whose runner does not stay warm', () => {
-  it('has its mutants tried on only the test files that reach them', async () => {
+describe('a suite whose runner has no reloads', () => {
+  it.each([
+    ['confirm', 'node --test'],
+    ['restart', 'node --test --test-timeout=60000'],
+  ])('has its mutants tried by %s on only the test files that reach them', async (step, test) => {
     const log = `${temporaryFolder()}/log`;
-    const workspace = shop(NODE_TEST, {
-      'fee.js':
-        'export function fee(n) {\n  return n * 2;\n}\nexport function tip(n) {\n  return n * 3;\n}\nexport function tax(n) {\n  return n * 4;\n}\n',
-      'fee.test.js': `${ASSERT}import { fee, tip } from './fee.js';\ntest('fee', () => { assert.equal(fee(3), 6); tip(1); });\n`,
-      'other.test.js': `${ASSERT}import './fee.js';\nimport fs from 'node:fs';\ntest('other', () => fs.appendFileSync('${log}', 'x'));\n`,
-    });
+    const workspace = shop(
+      { 'package.json': { type: 'module', scripts: { test } } },
+      {
+        'fee.js':
+          'export function fee(n) {\n  return n * 2;\n}\nexport function tip(n) {\n  return n * 3;\n}\nexport function tax(n) {\n  return n * 4;\n}\n',
+        'fee.test.js': `${ASSERT}import { fee, tip } from './fee.js';\ntest('fee', () => { assert.equal(fee(3), 6); tip(1); });\n`,
+        'other.test.js': `${ASSERT}import './fee.js';\nimport fs from 'node:fs';\ntest('other', () => fs.appendFileSync('${log}', 'x'));\n`,
+      },
+    );
     const report = await run(workspace);
     expect(classesOf(report)).toEqual({ 'fee.js': { proven: [1, 2], weak: [4, 5], uncovered: [7, 8] } });
-    expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 4 by restart\./);
+    expect(entryOf(report, 'stryker').summary).toContain(`Results: 4 by ${step}.`);
     expect(report.findings.find(({ rule }) => rule === 'surviving-mutant').tests).toEqual(['fee.test.js']);
     // Once for coverage, and once to find who reaches what.
     expect(readFileSync(log, 'utf8')).toBe('xx');
+  });
+
+  it('keeps its flags in a warm runner, and counts a file that no longer loads', async () => {
+    const base = {
+      'package.json': { type: 'module', scripts: { test: 'node --import ./set-up.js --test' } },
+      'set-up.js': 'globalThis.three = 3;\n',
+    };
+    const report = await run(
+      shop(base, {
+        'fee.js': 'export function fee(n) {\n  return n * 2;\n}\n',
+        'fee.test.js': `${ASSERT}import { fee } from './fee.js';\nassert.equal(fee(three), 6);\ntest('loads', () => {});\n`,
+      }),
+    );
+    expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by confirm\. Tests kill 2 of 2/);
   });
 
   it('counts a mutant that never ends as noticed', async () => {
@@ -68,7 +88,7 @@ describe('a suite whose runner does not stay warm', () => {
     const whole = await run(workspace);
     expect(entryOf(whole, 'stryker')).toMatchObject({
       status: 'passed',
-      summary: expect.stringMatching(/4 by restart, 16 from the memory/),
+      summary: expect.stringMatching(/4 by confirm, 16 from the memory/),
     });
   });
 

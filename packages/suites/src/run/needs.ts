@@ -8,6 +8,7 @@ import {
   unique,
   withVariables,
   type Folder,
+  type Step,
   type Suite,
 } from '@codedecay/core';
 import { SCRATCH, type SuiteContext } from '../context';
@@ -106,9 +107,8 @@ export function handCommand(suite: Suite, { check, folder }: SuiteContext, files
   return inFolder(suite.cwd, [...suite.before, line].join(' && '));
 }
 
-/** Whether we know how to keep the installed version of a suite's runner warm. */
-export function canStayWarm(suite: Suite, workspace: Folder): boolean {
-  return runnerOf(suite).staysWarm?.(suite, workspace.at(suite.cwd)) ?? false;
+export function warmStepsOf(suite: Suite, workspace: Folder): Step[] {
+  return runnerOf(suite).warmSteps?.(suite, workspace.at(suite.cwd)) ?? [];
 }
 
 export function canSelect(suite: Suite): boolean {

@@ -1,4 +1,4 @@
-import type { CommandResult, Folder, Suite, TestResult, Word } from '@codedecay/core';
+import type { CommandResult, Folder, Step, Suite, TestResult, Word } from '@codedecay/core';
 import type { SuiteContext, FoundReport, Remedy } from '../context';
 
 /** Everything that CodeDecay knows about one test runner. Only `prepare` and `read` may do more than read files. */
@@ -43,10 +43,8 @@ export interface TestRunner {
   canSelect?(suite: Suite): boolean;
   /** Node itself loads the workspace's files for it, so that the hook sees what its tests depend on. */
   isTraced?: boolean;
-  /** Whether it can stay warm and reload a test file. */
-  staysWarm?(suite: Suite, folder: Folder): boolean;
-  /** It cannot take a fault as plain text while it is warm. */
-  onlyReloads?: boolean;
+  /** The steps for which its installed version can stay warm. Every runner has `restart`. */
+  warmSteps?(suite: Suite, folder: Folder): Step[];
   /** Test files with the same answer share their state. By default all do, unless it isolates them. */
   processOf?(testFile: string): string;
   /** How a test fails when a guard other than the hook has refused it something. */

@@ -8,7 +8,7 @@ import {
   type Suite,
   type TestResult,
 } from '@codedecay/core';
-import { canStayWarm, hasFailed, placedTests, runnerOf } from '@codedecay/suites';
+import { hasFailed, placedTests, runnerOf, warmStepsOf } from '@codedecay/suites';
 import { warmKey } from '../lanes/warm-key';
 import { withMaskedName, type Tester } from '../context';
 import type { Overlay } from '../copy/copy';
@@ -74,13 +74,13 @@ export class Experiment {
   readonly builds = new Map<string, string[]>();
   /** Its tests take a fixed port or share a server, so it has one lane. */
   isAlone = false;
-  canWarm: boolean;
   /** The suite as the user wrote it. The one in `tester` may have gained a build. */
   readonly original: Suite;
   /** The suite's own command has run in a copy with no fault, and has shown what its tests do outside. */
   hasControl = false;
   /** How long the tests take with no fault in them. */
   measureMs: number;
+  private warmSteps: Step[];
   private readonly allowed: Set<string>;
   private token = '';
 
@@ -99,7 +99,15 @@ export class Experiment {
     this.original = suite;
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
-    this.canWarm = (trace !== undefined || !runnerOf(suite).isTraced) && canStayWarm(suite, context.folder);
+    this.warmSteps = trace || !runnerOf(suite).isTraced ? warmStepsOf(suite, context.folder) : [];
+  }
+
+  can(step: Step): boolean {
+    return step === 'restart' || this.warmSteps.includes(step);
+  }
+
+  private get canWarm(): boolean {
+    return this.warmSteps.length > 0;
   }
 
   get key(): string {
@@ -181,7 +189,7 @@ export class Experiment {
     if (!lane.isWarmFor(this.key)) {
       const options = { key: this.key, limitMs: this.controlLimitMs, signal: this.setting.lanes.signal };
       if (this.canWarm && !(await lane.warmUp(context, suite, overlay, options))) {
-        this.canWarm = false;
+        this.warmSteps = [];
         this.fallen.set(undefined, 'the runner does not stay warm');
       }
       if (!this.canWarm) return undefined;

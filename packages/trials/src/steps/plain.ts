@@ -11,8 +11,8 @@ import type { Reach } from './reach';
 import { usersOfAll } from './survey';
 import { groupsOf } from './together';
 
-/** One control serves the failures of this many faults. */
-const WAVES = { confirm: 500, restart: 16 };
+/** One control serves the failures of this many faults. Few of those fail that reloads have left. */
+const [WAVE, WAVE_AFTER_RELOADS] = [16, 500];
 /** Above the number of any switch. */
 const FIRST_PROBE = 1_000_000;
 /** No language compiles this. */
@@ -69,25 +69,22 @@ export class PlainTrials {
   async run(faults: Fault[], reloaded: Reloaded): Promise<void> {
     const { experiment, step } = this;
     const { budget } = experiment.setting;
-    if (faults.length === 0 || budget.isOver) return;
+    if (faults.length === 0 || budget.isOver || !experiment.can(step)) return;
     const { trace } = experiment.tester;
     const isUnseen =
       step === 'restart' ? !experiment.hasControl : this.hasBuild || !(trace || this.reach.isWhole);
     // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
-    this.owesControl = isUnseen && experiment.canWarm && !trace && !this.hasBuild;
+    this.owesControl = isUnseen && experiment.can('reload') && !trace && !this.hasBuild;
     if (isUnseen && !this.owesControl)
       await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
     // Where each test file starts by itself, a run for many costs what their own runs do.
     const passed =
       this.reach.isWhole && !isolatesFiles(trace) ? await this.tryTogether(faults, reloaded) : undefined;
 
-    for (
-      let at = 0;
-      at < faults.length && !budget.isOver && (step === 'restart' || experiment.canWarm);
-      at += WAVES[step]
-    ) {
+    const wave = step === 'confirm' && experiment.can('reload') ? WAVE_AFTER_RELOADS : WAVE;
+    for (let at = 0; at < faults.length && !budget.isOver && experiment.can(step); at += wave) {
       let open = faults
-        .slice(at, at + WAVES[step])
+        .slice(at, at + wave)
         .flatMap((fault) => passed?.get(fault) ?? this.trialOf(fault, reloaded) ?? []);
       while (open.length > 0) {
         await experiment.forEach(
@@ -188,7 +185,8 @@ export class PlainTrials {
     if (judges && isolatesFiles(trace) && this.step === 'confirm')
       return this.hasBuild ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
-    if (this.experiment.canWarm && this.reach.switchable.has(fault) && this.reach.isWhole) return [judges];
+    if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
+      return [judges];
     const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
     const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
     if (!likeliest || all.length <= 2) return [judges];

@@ -43,7 +43,7 @@ export class Reach {
   ) {
     this.testsByFile = groupBy(experiment.tester.tests, ({ file }) => file);
     let count = 0;
-    for (const [file, own] of experiment.tester.trace || experiment.canWarm
+    for (const [file, own] of experiment.tester.trace || experiment.can('reload')
       ? groupBy(faults, (fault) => fault.file)
       : []) {
       const source = experiment.setting.sourceOf(file);

@@ -88,7 +88,7 @@ export class Reloads implements Reloaded {
 
   private next(): Job | undefined {
     const { experiment } = this;
-    if (!experiment.canWarm || experiment.setting.budget.isOver) return undefined;
+    if (!experiment.can('reload') || experiment.setting.budget.isOver) return undefined;
     const living = unique(
       this.work.faults.filter((fault) => !experiment.outcomes.has(fault)).map(({ file }) => file),
     );

@@ -134,18 +134,17 @@ async function tryOpen(
     !isReloaded.has(fault) &&
     !fault.isNoticedBy &&
     request.isRun(fault) !== false;
-  const confirm = runnerOf(experiment.original).onlyReloads
-    ? undefined
-    : new PlainTrials(experiment, reach, 'confirm');
+  const confirm = new PlainTrials(experiment, reach, 'confirm');
   // A worker builds nothing.
-  const mayConfirm = !request.onlyKills && experiment.tester.suite.before.length === 0;
+  const mayConfirm =
+    experiment.can('confirm') && !request.onlyKills && experiment.tester.suite.before.length === 0;
   const reloads = new Reloads(experiment, reach, {
     faults,
     toTry: faults.filter(mayReload),
-    plainTextOf: mayConfirm ? confirm?.textOf : undefined,
+    plainTextOf: mayConfirm ? confirm.textOf : undefined,
   });
-  if (reach.numbers.size > 0 && experiment.canWarm) await reloads.run();
-  if (reach.numbers.size > 0 && !experiment.canWarm && open().length > 0)
+  if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
+  if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)
     await survey(experiment, reach, open());
   for (const fault of open().filter(mayReload)) if (reloads.hasTried(fault)) isReloaded.add(fault);
   if (setting.budget.isOver) return;
@@ -166,7 +165,7 @@ async function tryOpen(
       (fault) =>
         !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || experiment.hung.has(fault),
     );
-  if (experiment.canWarm) await confirm?.run(wanted(), reloads);
+  await confirm.run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted(), reloads);
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');

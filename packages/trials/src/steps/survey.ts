@@ -12,7 +12,7 @@ export function usersOfAll(experiment: Experiment, faults: Fault[]): Selection {
     : undefined;
 }
 
-/** Finds which test files reach which faults through the suite's own command, for a runner that does not stay warm. */
+/** Finds which test files reach which faults through the suite's own command, for a runner that has no reloads. */
 export function survey(experiment: Experiment, reach: Reach, faults: Fault[]): Promise<void> {
   const users = usersOfAll(experiment, faults);
   return experiment.setting.lanes.take(async (lane) => {

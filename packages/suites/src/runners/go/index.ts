@@ -47,8 +47,8 @@ export const go: TestRunner = {
   // Go takes one `-run`.
   canSelect: ({ options }) => !options?.['hasOwnFilter'],
 
-  staysWarm: (suite) => !suite.options?.['hasOwnFilter'] && !suite.start && !hasOwnExec(suite),
-  onlyReloads: true,
+  warmSteps: (suite) =>
+    suite.options?.['hasOwnFilter'] || suite.start || hasOwnExec(suite) ? [] : ['reload'],
   processOf: posix.dirname,
   refusal: REFUSAL,
   unguardedFiles,

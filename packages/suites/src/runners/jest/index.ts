@@ -26,7 +26,8 @@ export const jest: TestRunner = {
   canBeCut: true,
   isolatesFiles: true,
   isTraced: true,
-  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('jest') ?? '', '29 - 30'),
+  warmSteps: (_suite, folder) =>
+    semver.satisfies(folder.installed('jest') ?? '', '29 - 30') ? ['reload', 'confirm'] : [],
   brokenByCounters: /\bcov_\w+ is not defined|Code generation from strings disallowed/,
   preload: join(import.meta.dirname, 'jest-circus.inside.cjs'),
 

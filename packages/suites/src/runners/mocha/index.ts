@@ -25,8 +25,8 @@ export const mocha: TestRunner = {
   name: 'mocha',
   title: 'Mocha',
   ...measuredByC8,
-  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('mocha') ?? '', '9 - 11'),
-  onlyReloads: true,
+  warmSteps: (_suite, folder) =>
+    semver.satisfies(folder.installed('mocha') ?? '', '9 - 11') ? ['reload'] : [],
 
   recognize([program, ...words], folder) {
     if (!isProgram(program, 'mocha', '_mocha')) return undefined;

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { shellCommand, toPosix, type PathResolver, type TestResult } from '@codedecay/core';
-import * as z from 'zod';
-import { readJsonReport, readReport } from '../../formats/report-file';
+import { shellCommand, toPosix } from '@codedecay/core';
 import { placeInside } from '../../inside';
 import { measuredByC8, prepareC8, readC8 } from '../c8';
 import { isProgram, readFlags, type FlagTable } from '../flags';
+import { readListedTests } from '../listed-tests';
 import type { TestRunner } from '../test-runner';
 
 const REPORTER = 'node-test-reporter.inside.mjs';
@@ -24,23 +23,15 @@ const FLAGS: FlagTable = {
   },
 };
 
-const results = z.array(
-  z.object({
-    name: z.string(),
-    file: z.string().optional(),
-    line: z.number().optional(),
-    status: z.enum(['passed', 'failed', 'skipped', 'todo']),
-    durationMs: z.number().optional(),
-    message: z.string().optional(),
-    stderr: z.string().optional(),
-  }),
-);
+/** What the starting process itself acts on, and would not apply to a later run. */
+const ONLY_AT_START = /test-(timeout|isolation|global-setup|force-exit)|config-file/;
 
 export const nodeTest: TestRunner = {
   name: 'node-test',
   title: 'node --test',
   isolatesFiles: true,
   ...measuredByC8,
+  warmSteps: ({ args }) => (args.some((arg) => ONLY_AT_START.test(arg)) ? [] : ['confirm']),
 
   recognize([program, ...words]) {
     if (!isProgram(program, 'node', 'tsx') || !words.some(({ value }) => value === '--test'))
@@ -66,7 +57,7 @@ export const nodeTest: TestRunner = {
     return { NODE_OPTIONS: env['NODE_OPTIONS']?.replace(/--test-reporter(-destination)?[= ]\S+/g, '') };
   },
 
-  command({ suite, out, only, args }) {
+  command({ suite, out, only, args, warm }) {
     // Node imports it, and would take the `C:` of a path for a URL's scheme.
     const path = posix.join('/', toPosix(out), REPORTER).replace(/[%#?]/g, encodeURIComponent);
     const reporters = [
@@ -77,8 +68,10 @@ export const nodeTest: TestRunner = {
     ];
     // Node reads no option that follows a file.
     const isOption = (arg: string) => arg.startsWith('-');
-    const files = only
-      ? [shellCommand(only.map((file) => asOperand(posix.relative(suite.cwd, file))))]
+    // To stay warm, it is given a file with no tests.
+    const chosen = warm ? [`${out}/warm.inside.cjs`] : only?.map((file) => posix.relative(suite.cwd, file));
+    const files = chosen
+      ? [shellCommand(chosen.map(asOperand))]
       : [...[suite.options?.['files'] ?? []].flat(), shellCommand(args.filter((arg) => !isOption(arg)))];
     const program = String(suite.options?.['program'] ?? 'node');
     const node = shellCommand([program, ...reporters, ...args.filter(isOption)]);
@@ -96,7 +89,7 @@ export const nodeTest: TestRunner = {
   async read(run, _result, context) {
     const path = join(run.out, 'tests.json');
     if (!existsSync(path)) return undefined;
-    const tests = await readReport(path, () => readResults(path, context.resolve));
+    const tests = await readListedTests(path, context.resolve);
     const isForced = [...run.suite.args, ...run.args].includes('--test-force-exit');
     return { tests, warnings: isForced ? [FORCED_EXIT] : [], ...readC8(run, context) };
   },
@@ -105,17 +98,4 @@ export const nodeTest: TestRunner = {
 /** After version 20, Node reads a file's name as a glob, and a glob that matches nothing is no error. */
 function asOperand(file: string): string {
   return parseInt(process.versions.node) > 20 ? file.replace(/[[*?{(]/g, '[$&]') : file;
-}
-
-function readResults(path: string, resolve: PathResolver): TestResult[] {
-  return readJsonReport(path, results, 'a list of test results').flatMap(
-    ({ stderr, ...test }): TestResult[] => {
-      const file = test.file && resolve(test.file);
-      // A file that holds no test, or that did not load, is reported as one test with the file's name.
-      if (!file || resolve(test.name) !== file) return [{ ...test, file }];
-      return test.status === 'failed'
-        ? [{ name: file, file, status: 'broken', message: stderr ?? test.message }]
-        : [];
-    },
-  );
 }

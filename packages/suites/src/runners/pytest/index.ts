@@ -48,7 +48,7 @@ export const pytest: TestRunner = {
   versionCommand: (suite, folder) =>
     `${pythonOf(environmentOf(suite, folder), folder)} ${shellCommand(['-B', '-c', VERSIONS])}`,
   inputs: pytestInputs,
-  staysWarm: () => process.platform !== 'win32',
+  warmSteps: () => (process.platform === 'win32' ? [] : ['reload', 'confirm']),
   programCommand: (suite, folder, program) =>
     `${pythonOf(environmentOf(suite, folder), folder)} -I -B ${program}`,
 

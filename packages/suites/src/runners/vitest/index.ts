@@ -28,7 +28,8 @@ export const vitest: TestRunner = {
   canBeCut: true,
   isolatesFiles: true,
   isTraced: true,
-  staysWarm: (_suite, folder) => semver.satisfies(folder.installed('vitest') ?? '', '1 - 5'),
+  warmSteps: (_suite, folder) =>
+    semver.satisfies(folder.installed('vitest') ?? '', '1 - 5') ? ['reload', 'confirm'] : [],
 
   recognize: ([program, ...words], folder) =>
     isProgram(program, 'vitest') ? readVitestArguments(words, folder) : undefined,
