@@ -124,7 +124,7 @@ function tally(check: Check, evidence: Evidence, facts: Facts): FileTally[] {
   const isSource = (file: string) =>
     scope.kindOf(file) === 'source' || (scope.kindOf(file) === 'other' && !languageOf(file));
   const isInDoubt = (file: string) => hasBroken(evidence) || credit.hasBroken(scope.projectOf(file));
-  const measured = new Set([...Object.keys(evidence.coverage?.files ?? {}), ...credit.files.keys()]);
+  const measured = new Set([...Object.keys(evidence.coverage?.files ?? {}), ...facts.creditedFilesOf(check)]);
   const whole = [...measured]
     .filter((file) => facts.judges(check, file) && isSource(file) && !facts.isExcluded(file))
     .map((file) => {

@@ -28,6 +28,8 @@ export interface Facts {
   files: JudgedFile[];
   /** Those of them that a check's thresholds apply to. */
   filesOf(check: Check): JudgedFile[];
+  /** The same of the files, changed or not, that other projects' tests have measured. */
+  creditedFilesOf(check: Check): string[];
   /** Whether the user's own coverage settings leave a file out. */
   isExcluded(file: string): boolean;
   /** Whether a line, or without one any part of the file, is in scope. */
@@ -67,7 +69,6 @@ export function gatherFacts(
   const byAny = excludedByTools(judged);
   const isExcluded = (file: string) => byOwner.has(file) || (byAny.has(file) && !own.has(file));
   const files = classifyLines(changes, scope, judged, { own, merged, credit, isExcluded });
-  const byProject = groupBy(files, ({ change }) => change.project);
   const planned = lazy(() => new Map(plan.checks.map((check) => [check.id, check])));
 
   /** The check of its project, else the workspace's, else the first whose tests get credit for it. */
@@ -80,6 +81,11 @@ export function gatherFacts(
     const isOnlyThereToCredit = project === check.project && plan.selection.crediting?.includes(check.id);
     return isJudged(project) && !isOnlyThereToCredit && judgeOf(check.kind, file) === check.id;
   };
+  /** Gives each check the items that it judges, with no pass over all of them for each. */
+  function dealOut<One>(items: One[], fileOf: (item: One) => string): (check: Check) => One[] {
+    const byJudge = memoize((kind: string) => groupBy(items, (item) => judgeOf(kind, fileOf(item))));
+    return (check) => (byJudge(check.kind).get(check.id) ?? []).filter((item) => judges(check, fileOf(item)));
+  }
 
   return {
     plan,
@@ -88,12 +94,8 @@ export function gatherFacts(
     credit,
     merged,
     files,
-    filesOf: memoize((check) =>
-      (check.project === WORKSPACE_PROJECT || check.credits
-        ? files
-        : (byProject.get(check.project) ?? [])
-      ).filter(({ change }) => judges(check, change.file)),
-    ),
+    filesOf: memoize(dealOut(files, ({ change }) => change.file)),
+    creditedFilesOf: dealOut([...credit.files.keys()], (file) => file),
     isExcluded,
     inScope: (file, line) =>
       scope.kindOf(file) !== 'excluded' &&

@@ -12,10 +12,13 @@ export function keptBy<Item>(
 /** Finds the checks of other projects whose tests get credit for a project's lines. */
 export function creditorFinder<Planned extends Check>(checks: Planned[]): (project: string) => Planned[] {
   const crediting = checks.filter(({ credits }) => credits);
-  return memoize((project) =>
-    crediting.filter(
-      (check) =>
-        check.project !== project && (project === WORKSPACE_PROJECT || check.credits?.includes(project)),
+  const credits = groupBy(
+    crediting.flatMap((check) =>
+      unique([...(check.credits ?? []), WORKSPACE_PROJECT]).map((project) => ({ project, check })),
     ),
+    ({ project }) => project,
+  );
+  return memoize((project) =>
+    (credits.get(project) ?? []).map(({ check }) => check).filter((check) => check.project !== project),
   );
 }

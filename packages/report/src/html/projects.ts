@@ -1,4 +1,4 @@
-import { ownerFinder, unique, WORKSPACE_PROJECT, type Report } from '@codedecay/core';
+import { memoize, ownerFinder, unique, WORKSPACE_PROJECT, type Report } from '@codedecay/core';
 import { summarize } from '../json/summary';
 import { checkRows } from '../wording';
 import { byName } from './markup';
@@ -17,7 +17,7 @@ export type ProjectOf = (file: string) => string;
 
 export function projectFinder({ projects }: Report): ProjectOf {
   const ownerOf = ownerFinder(projects.filter(({ name }) => name !== WORKSPACE_PROJECT));
-  return (file) => ownerOf(file)?.name ?? WORKSPACE_PROJECT;
+  return memoize((file) => ownerOf(file)?.name ?? WORKSPACE_PROJECT);
 }
 
 /** The projects that the page says something about. */
