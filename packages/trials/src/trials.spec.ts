@@ -112,6 +112,19 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
     );
   });
 
+  it('does not sit out the limit of a test that nothing can wake', async () => {
+    // A run that waited for this limit would be ended as endless, and fall to a slower step.
+    const report = await gate(
+      runner,
+      {
+        'call.js': 'exports.call = (done) => {\n  done();\n};\n',
+        'call.test.js': uses('call', 'call', "test('ends', () => new Promise((done) => call(done)));"),
+      },
+      { 'package.json': { scripts: { test: `${COMMANDS[runner]} --testTimeout=600000` } } },
+    );
+    expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2/);
+  });
+
   it('gives a survivor its diff, its tests and the command that runs them', async () => {
     const report = await gate(runner, {
       'a.js': double,
@@ -129,6 +142,22 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
       ],
     ]);
   });
+});
+
+it('takes no test for stuck that a timer, a program or a thread will wake', async () => {
+  const waits = {
+    timer: 'AbortSignal.timeout(ms).onabort = done',
+    program: "spawn(process.execPath, ['-e', `setTimeout(() => {}, ${ms})`]).on('exit', done)",
+    thread: "new Worker(`setTimeout(() => {}, ${ms})`, { eval: true }).on('exit', done)",
+  };
+  const head =
+    "const { spawn } = require('node:child_process');\nconst { Worker } = require('node:worker_threads');\n";
+  const files = Object.entries(waits).flatMap(([name, wait]) => [
+    [`${name}.js`, 'exports.ms = 900 - 899;\n'],
+    [`${name}.test.js`, head + uses('ms', name, `test('ends', () => new Promise((done) => { ${wait}; }));`)],
+  ]);
+  const report = await gate('vitest', Object.fromEntries(files));
+  expect(entryOf(report, 'stryker').summary).toMatch(/Tests kill 0 of 3/);
 });
 
 it('runs tests that take a fixed port alone', async () => {

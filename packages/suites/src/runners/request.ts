@@ -39,7 +39,7 @@ export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void
 }
 
 export function placeWarm(out: string): void {
-  placeInside(import.meta.dirname, 'warm.inside.cjs', out);
+  for (const name of ['warm.inside.cjs', 'waits.inside.cjs']) placeInside(import.meta.dirname, name, out);
 }
 
 export function readAnswer(out: string): Pick<RunnerResults, 'isExcluded' | 'hasIncludeList'> {

@@ -3,6 +3,7 @@ const { connect } = require('node:net');
 const { createInterface } = require('node:readline');
 const { getHeapStatistics, setFlagsFromString } = require('node:v8');
 const { runInNewContext } = require('node:vm');
+const watchWaits = require('./waits.inside.cjs');
 
 /** @typedef {import('./warm').ReloadRequest} ReloadRequest */
 /** @typedef {import('./warm').Pass} Pass */
@@ -56,6 +57,13 @@ class Follower {
   /** @param {ReloadRequest} [request] Without one, this is the first pass, in which all run. */
   constructor(request) {
     this.request = request;
+    this.limits = { cutMs: request?.testLimitMs ?? Infinity, realMs: 0 };
+  }
+
+  /** The time limit of this pass, in place of one of the runner's. @param {number} realMs */
+  limitFor(realMs) {
+    this.limits.realMs = Math.max(this.limits.realMs, realMs);
+    return Math.min(realMs, this.limits.cutMs);
   }
 
   /** @type {(test: object, name: string) => boolean} */
@@ -79,13 +87,15 @@ class Follower {
 
   /** @type {(hasPassed: boolean) => Pass} */
   result(hasPassed) {
+    const [durationMs, { cutMs, realMs }] = [1000 * (uptime() - this.started), this.limits];
     return {
       tests: [...this.tests.values()],
       isBroken: !hasPassed && !this.hasFailed,
       isEndless: hook?.isEndless ?? false,
       renews: 'globals',
       heapBytes: getHeapStatistics().used_heap_size,
-      durationMs: 1000 * (uptime() - this.started),
+      durationMs,
+      isCut: !hasPassed && cutMs < realMs && durationMs >= cutMs,
     };
   }
 }
@@ -141,7 +151,9 @@ async function serveReloads(address, { first, global, keepsPackages, start }, un
     if (renewsGlobals !== false) start.restoreGlobals();
     const follower = new Follower(request);
     hook?.begin(request);
+    const endWatch = request.watchesWaits ? watchWaits(follower.limits) : undefined;
     const result = follower.result(await reload(follower).catch(() => false));
+    result.isStuck = endWatch?.();
     hook?.begin({});
     result.renews =
       renewsGlobals === false ? 'modules' : keepsPackages || global.document ? 'globals' : 'all';

@@ -50,6 +50,8 @@ export interface ReloadRequest {
   limitMs?: number;
   /** The time limit of a test or a hook, where the runner's own default is longer. */
   testLimitMs?: number;
+  /** Find out whether a test that this limit ends would ever have gone on. */
+  watchesWaits?: boolean;
   /** Only these tests, and none after `last`. */
   only?: number[];
   last?: number;
@@ -62,6 +64,9 @@ export interface Pass {
   /** The file did not load, or something failed outside any test. */
   isBroken: boolean;
   isEndless: boolean;
+  /** It may have failed only by `testLimitMs`. Where it is stuck, it has waited for what nothing could bring. */
+  isCut?: boolean;
+  isStuck?: boolean;
   /** What it has started with anew: its own modules, also the globals, or also all packages, with no page. */
   renews: 'modules' | 'globals' | 'all';
   heapBytes: number;

@@ -1,35 +1,20 @@
-import { groupBy, memoize, unique, type TestResult } from '@codedecay/core';
+import { groupBy, unique, type TestResult } from '@codedecay/core';
 import { canSelect } from '@codedecay/suites';
-import type { Overlay } from '../copy/copy';
-import { applyEdits, keyOfTest, type Fault, type Outcome } from '../faults/fault';
-import { withProbe } from '../faults/switches';
+import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import { isolatesFiles, isRead } from '../trace/trace';
+import { isolatesFiles } from '../trace/trace';
 import type { Attempt, Experiment, Selection } from './experiment';
+import { hasHeard, PlainTexts, type PlainText } from './plain-text';
 import type { Reach } from './reach';
+import type { Reloaded } from './reload';
 import { usersOfAll } from './survey';
-import { groupsOf } from './together';
+import { tryTogether } from './together';
 
 /** One control serves the failures of this many faults. Few of those fail that reloads have left. */
 const [WAVE, WAVE_AFTER_RELOADS] = [16, 500];
-/** Above the number of any switch. */
-const FIRST_PROBE = 1_000_000;
 /** No language compiles this. */
 const NONSENSE = ')( ][ }{\n';
-
-/** A fault's file as plain text, with a probe under this number. */
-export interface PlainText {
-  fault: Fault;
-  files: Overlay;
-  probe: number;
-}
-
-/** What the workers of the reloads have shown about a fault in a test file. */
-export interface Reloaded {
-  hasPassedSwitch(fault: Fault, testFile: string): boolean;
-  hasPassedPlain(fault: Fault, testFile: string): boolean;
-}
 
 interface Trial extends PlainText {
   /** What it has yet to pass, in this order. */
@@ -48,23 +33,18 @@ interface Trial extends PlainText {
  * own command. Only these can show that a fault survives. What `confirm` cannot decide, it leaves open.
  */
 export class PlainTrials {
-  private probes = FIRST_PROBE;
+  readonly texts: PlainTexts;
   /** The first control is put off until the guard refuses something. */
   private owesControl = false;
-  private readonly probeOf = memoize<string, number>(() => this.probes++);
   private readonly breaksTests = new Map<string, Promise<Attempt>>();
-
-  readonly textOf = memoize((fault: Fault): PlainText | undefined => {
-    const probe = this.probes++;
-    const bytes = this.planted(fault.file, fault.edits, probe);
-    return bytes && { fault, files: { [fault.file]: bytes }, probe };
-  });
 
   constructor(
     private readonly experiment: Experiment,
     private readonly reach: Reach,
     private readonly step: 'confirm' | 'restart',
-  ) {}
+  ) {
+    this.texts = new PlainTexts(experiment, step);
+  }
 
   async run(faults: Fault[], reloaded: Reloaded): Promise<void> {
     const { experiment, step } = this;
@@ -77,15 +57,19 @@ export class PlainTrials {
     this.owesControl = isUnseen && experiment.can('reload') && !trace && !this.hasBuild;
     if (isUnseen && !this.owesControl)
       await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
-    // Where each test file starts by itself, a run for many costs what their own runs do.
-    const passed =
-      this.reach.isWhole && !isolatesFiles(trace) ? await this.tryTogether(faults, reloaded) : undefined;
+    const passed = await tryTogether(faults, {
+      experiment,
+      step,
+      reach: this.reach,
+      texts: this.texts,
+      reloaded,
+    });
 
     const wave = step === 'confirm' && experiment.can('reload') ? WAVE_AFTER_RELOADS : WAVE;
     for (let at = 0; at < faults.length && !budget.isOver && experiment.can(step); at += wave) {
       let open = faults
         .slice(at, at + wave)
-        .flatMap((fault) => passed?.get(fault) ?? this.trialOf(fault, reloaded) ?? []);
+        .flatMap((fault) => this.trialOf(fault, reloaded, passed.get(fault)) ?? []);
       while (open.length > 0) {
         await experiment.forEach(
           open.filter(({ failure }) => !failure),
@@ -112,51 +96,14 @@ export class PlainTrials {
     Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
   }
 
-  /** The trials of those that have passed in a group. A group that fails is halved, and says nothing about any of them. */
-  private async tryTogether(faults: Fault[], { hasPassedSwitch }: Reloaded): Promise<Map<Fault, Trial>> {
-    const { experiment, reach, step } = this;
-    const passed = new Map<Fault, Trial>();
-    const fit = faults.filter(
-      (fault) =>
-        this.textOf(fault) && reach.judgesOf(fault) && !fault.isNoticedBy && !experiment.hung.has(fault),
-    );
-    let groups = groupsOf(fit, reach, (fault) =>
-      reach.seenFor(fault).every((file) => hasPassedSwitch(fault, file)),
-    );
-    while (
-      (groups = groups.filter(({ length }) => length > 1)).length > 0 &&
-      !experiment.setting.budget.isOver
-    ) {
-      const halves: Fault[][] = [];
-      await experiment.forEach(groups, step, async (group, lane) => {
-        if (experiment.setting.budget.isOver) return;
-        const files = [...groupBy(group, ({ file }) => file)].map(([file, own]) => [
-          file,
-          this.planted(
-            file,
-            own.flatMap(({ edits }) => edits),
-            this.probeOf(file),
-          ),
-        ]);
-        const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
-        const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
-        const run = await experiment.run(lane, step, Object.fromEntries(files), selection, options);
-        if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
-          return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
-        for (const fault of group) {
-          experiment.compareWithTrace(fault, lane, reach.judgesOf(fault), run.events);
-          const isLoaded = hasHeard(run, this.probeOf(fault.file));
-          passed.set(fault, { ...(this.textOf(fault) as PlainText), selections: [], isLoaded });
-        }
-      });
-      groups = halves;
-    }
-    return passed;
-  }
-
-  private trialOf(fault: Fault, { hasPassedPlain }: Reloaded): Trial | undefined {
-    const text = this.textOf(fault);
+  private trialOf(
+    fault: Fault,
+    { hasPassedPlain }: Reloaded,
+    inGroup?: { isLoaded: boolean },
+  ): Trial | undefined {
+    const text = this.texts.of(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
+    if (inGroup) return { ...text, ...inGroup, selections: [] };
     const all = this.selectionsOf(fault);
     const selections = all.filter(
       ([file, other] = []) => !(file && !other && this.step === 'confirm' && hasPassedPlain(fault, file)),
@@ -166,15 +113,6 @@ export class PlainTrials {
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
     return { ...trial, selections: [[hungIn], ...trial.selections], failure };
-  }
-
-  /** A probe would upset a test that reads the file as text. */
-  private planted(file: string, edits: Fault['edits'], probe: number): Buffer | undefined {
-    const source = this.experiment.setting.sourceOf(file);
-    const text = applyEdits(source.text, edits);
-    const { trace } = this.experiment.tester;
-    const hasProbe = (trace || this.step === 'confirm') && !isRead(trace, file);
-    return source.encode(hasProbe ? withProbe(file, text, probe) : text);
   }
 
   /** A warm runner takes one file at a time. A start costs as much as a small file, so two files are not worth two. */
@@ -254,16 +192,8 @@ export class PlainTrials {
       alike,
       step,
       async (trials, lane) => {
-        const files = unique(trials.map(({ fault }) => fault.file)).map((file) => [
-          file,
-          this.planted(file, [], this.probeOf(file)),
-        ]);
-        const control = await experiment.run(
-          lane,
-          step,
-          Object.fromEntries(files),
-          this.narrowed(trials[0] as Trial),
-        );
+        const files = this.texts.withNone(trials.map(({ fault }) => fault));
+        const control = await experiment.run(lane, step, files, this.narrowed(trials[0] as Trial));
         for (const trial of trials) controls.set(trial, control);
       },
       most,
@@ -309,7 +239,7 @@ export class PlainTrials {
     const killers = again.failing.filter((test) => isSound(test) && before.has(keyOfTest(test)));
     if (killers.length === 0) return isCut ? widen() : this.retry(trial);
     // A module that throws while it loads has been noticed. One that does not compile has not.
-    const hasRun = hasHeard(control, this.probeOf(trial.fault.file))
+    const hasRun = this.texts.isLoadedIn(control, trial.fault)
       ? trial.isLoaded
       : killers.some(({ status }) => status === 'failed');
     if (!hasRun || (again.isRefused && killers.every(({ file }) => !file)))
@@ -328,8 +258,4 @@ export class PlainTrials {
     trial.isClosed = true;
     if (outcome) this.experiment.settle(trial.fault, { ...outcome, step: this.step });
   }
-}
-
-export function hasHeard({ events }: Pick<Attempt, 'events'>, probe: number): boolean {
-  return valuesOf(events, 'reach').includes(String(probe));
 }

@@ -35,6 +35,9 @@ export class Reach {
   readonly costOf = memoize((file: string) =>
     sum(this.testsByFile.get(file) ?? [], ({ durationMs = 0 }) => durationMs),
   );
+  readonly slowestIn = memoize((file: string) =>
+    (this.testsByFile.get(file) ?? []).reduce((most, { durationMs = 0 }) => Math.max(most, durationMs), 0),
+  );
   private readonly testsByFile;
 
   constructor(

@@ -5,8 +5,9 @@ import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
+import { talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
-import type { PlainText, Reloaded } from './plain';
+import type { PlainText } from './plain-text';
 import type { Reach } from './reach';
 import { isFailure, Session, TestFile } from './session';
 import { usersOfAll } from './survey';
@@ -15,6 +16,12 @@ import { usersOfAll } from './survey';
 const FAULTS_FOR_A_LANE = 6;
 /** With fewer survivors than this, a run for each costs less than a worker for all. */
 const SURVIVORS_FOR_A_WORKER = 3;
+
+/** What the workers of the reloads have shown about a fault in a test file. */
+export interface Reloaded {
+  hasPassedSwitch(fault: Fault, testFile: string): boolean;
+  hasPassedPlain(fault: Fault, testFile: string): boolean;
+}
 
 export interface ReloadWork {
   /** Those whose reach is wanted, and those of them that a reload may kill. */
@@ -164,6 +171,7 @@ export class Reloads implements Reloaded {
           file,
           named.map(({ name }) => name),
         );
+        state.hearsOthers = talksToOthers(events);
         [state.openMs, state.firstMs] = [openMs, durationMs];
       }
       const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);

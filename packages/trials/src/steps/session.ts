@@ -5,16 +5,17 @@ import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Silence, Worker } from '../lanes/warm-runner';
+import { talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
-import { hasHeard, type PlainText } from './plain';
+import { hasHeard, type PlainText } from './plain-text';
 import { OUTSIDE_TESTS, type Reach } from './reach';
 
 /** Reloads leak, so a worker is replaced once it has grown by this much. */
 const MOST_GROWTH_BYTES = 200_000_000;
 /** A loop may run this much longer than the whole test file did. */
 const LOOP_MS = 2000;
-/** At first, a test may wait this much longer. */
-const WAIT_MS = 500;
+/** At first, a test may wait this much longer, and then this much more while its worker is watched. */
+const [WAIT_MS, WATCH_MS] = [250, 800];
 /** The watchdog waits this much longer than a loop may take, so that a test's own time limit comes first. */
 const GRACE_MS = 2000;
 
@@ -30,6 +31,10 @@ export class TestFile {
   workers = 0;
   /** A test needs an earlier one, so none can be left out. */
   needsAll = false;
+  /** Its tests talk to a server that they did not start, which may answer at any time. */
+  hearsOthers = false;
+  /** It doubles whenever it has proved too short. */
+  waitMs = WAIT_MS;
   /** How long the slowest reload has taken that passed with no fault in it. */
   controlMs?: number;
   /** How long its first worker has taken to open it, and the tests within that. Until then, both are 0. */
@@ -41,7 +46,7 @@ export class TestFile {
   constructor(readonly file: string) {}
 }
 
-type Reloaded = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean; events: HookEvent[] };
+type Reload = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolean; events: HookEvent[] };
 
 /** One worker with its test file. Each try tells whether the worker can go on. */
 export class Session {
@@ -89,8 +94,8 @@ export class Session {
   /** A kill is a failure, a control that passes, and the same failure again. */
   private async tryOn(fault: Fault, only: number[] | undefined, { isPart = false } = {}): Promise<boolean> {
     const { experiment, state, first } = this;
-    // A loop or a wait that outlasts these short limits is only a suspect. The repeat gives it the full ones.
-    const testLimitMs = Math.ceil(2 * first.durationMs + WAIT_MS);
+    // A loop or a wait that outlasts these short limits is only a suspect. The repeat decides.
+    const testLimitMs = Math.ceil(2 * this.reach.slowestIn(state.file) + state.waitMs);
     const usualMs = Math.max(
       this.timeOf(only) ?? 0,
       state.controlMs ?? this.timeOf(only) ?? first.durationMs,
@@ -131,12 +136,20 @@ export class Session {
     const chosenMs = this.timeOf(chosen, last);
     const limitMs =
       (chosenMs === undefined ? first.durationMs : 2 * Math.max(chosenMs, control.durationMs)) + LOOP_MS;
-    const repeat = await this.reload(fault, { only: chosen, last, limitMs });
+    // A test that has waited much longer than we allowed has a limit of its own.
+    const mayBeStuck = failure.isCut && failure.durationMs < control.durationMs + 2 * testLimitMs;
+    const repeat = await this.repeat(
+      fault,
+      { only: chosen, last, limitMs },
+      mayBeStuck ? testLimitMs : undefined,
+    );
     if (repeat === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof repeat === 'string') return false;
     const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
-    const wasCut = failure.isEndless || failure.durationMs >= testLimitMs;
-    if (!isFailure(repeat) && !wasCut && !only) experiment.suspects.add(keyOfTest(killer));
+    if (!isFailure(repeat)) {
+      if (failure.isCut) state.waitMs = Math.min(2 * state.waitMs, first.durationMs + LOOP_MS);
+      else if (!failure.isEndless && !only) experiment.suspects.add(keyOfTest(killer));
+    }
     if (
       repeat.reachedBy.length > 0 &&
       !repeat.isRefused &&
@@ -153,6 +166,20 @@ export class Session {
     return isSmall(repeat, first);
   }
 
+  /** Nobody sits out the full limit of a test that was cut short, if nothing can wake it. */
+  private async repeat(fault: Fault, request: ReloadRequest, cutAtMs?: number): Promise<Reload | Silence> {
+    if (cutAtMs && !this.state.hearsOthers) {
+      const pass = await this.reload(fault, {
+        ...request,
+        testLimitMs: cutAtMs + WATCH_MS,
+        watchesWaits: true,
+      });
+      if (typeof pass === 'string' || !pass.isCut || (pass.isStuck && !talksToOthers(pass.events)))
+        return pass;
+    }
+    return this.reload(fault, request);
+  }
+
   /** How long some tests have taken in the first pass, where the runner times each. Alone, they may need more set-up. */
   private timeOf(only: number[] | undefined, last = Infinity): number | undefined {
     const { tests } = this.first;
@@ -160,7 +187,7 @@ export class Session {
     return tests[0]?.spentMs === undefined ? undefined : sum(chosen, ({ spentMs = 0 }) => spentMs);
   }
 
-  private async reload(fault: Fault | undefined, request: ReloadRequest): Promise<Reloaded | Silence> {
+  private async reload(fault: Fault | undefined, request: ReloadRequest): Promise<Reload | Silence> {
     const { experiment, lane, state, first } = this;
     const number = fault && this.reach.numbers.get(fault);
     const pass = await this.worker.reload(

@@ -141,7 +141,7 @@ async function tryOpen(
   const reloads = new Reloads(experiment, reach, {
     faults,
     toTry: faults.filter(mayReload),
-    plainTextOf: mayConfirm ? confirm.textOf : undefined,
+    plainTextOf: mayConfirm ? confirm.texts.of : undefined,
   });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)

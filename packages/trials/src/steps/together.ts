@@ -1,9 +1,56 @@
-import { sum } from '@codedecay/core';
+import { sum, unique } from '@codedecay/core';
 import type { Fault } from '../faults/fault';
+import { valuesOf } from '../hook/events';
+import { isolatesFiles } from '../trace/trace';
+import type { Experiment } from './experiment';
+import type { PlainTexts } from './plain-text';
 import { OUTSIDE_TESTS, UNNAMED, type Reach } from './reach';
+import type { Reloaded } from './reload';
 
 /** Faults that each pass may fail together, and a larger group would do so too often. */
 const MOST = 8;
+
+interface Together {
+  experiment: Experiment;
+  step: 'confirm' | 'restart';
+  reach: Reach;
+  texts: PlainTexts;
+  reloaded: Reloaded;
+}
+
+/** Gives the faults that have passed in a group. A group that fails is halved, and says nothing about any of them. */
+export async function tryTogether(
+  faults: Fault[],
+  { experiment, step, reach, texts, reloaded }: Together,
+): Promise<Map<Fault, { isLoaded: boolean }>> {
+  const { budget } = experiment.setting;
+  const passed = new Map<Fault, { isLoaded: boolean }>();
+  // Where each test file starts by itself, a run for many costs what their own runs do.
+  if (!reach.isWhole || isolatesFiles(experiment.tester.trace)) return passed;
+  const fit = faults.filter(
+    (fault) => texts.of(fault) && reach.judgesOf(fault) && !fault.isNoticedBy && !experiment.hung.has(fault),
+  );
+  let groups = groupsOf(fit, reach, (fault) =>
+    reach.seenFor(fault).every((file) => reloaded.hasPassedSwitch(fault, file)),
+  );
+  while ((groups = groups.filter(({ length }) => length > 1)).length > 0 && !budget.isOver) {
+    const halves: Fault[][] = [];
+    await experiment.forEach(groups, step, async (group, lane) => {
+      if (budget.isOver) return;
+      const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
+      const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
+      const run = await experiment.run(lane, step, texts.withAll(group), selection, options);
+      if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
+        return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
+      for (const fault of group) {
+        experiment.compareWithTrace(fault, lane, reach.judgesOf(fault), run.events);
+        passed.set(fault, { isLoaded: texts.isLoadedIn(run, fault) });
+      }
+    });
+    groups = halves;
+  }
+  return passed;
+}
 
 /**
  * Groups of faults that one run can try as plain text. One fault could hide another from a test that runs both.

@@ -90,9 +90,7 @@ export function traceOf(
     const own = byTest.get(testFile) ?? [];
     const loads = named(own, 'load');
     const isUnseen = testFile !== undefined && !loads.includes(testFile);
-    const usesServer =
-      valuesOf(own, 'port').length > 0 ||
-      valuesOf(own, 'connect').some((address) => !served.includes(address));
+    const usesServer = valuesOf(own, 'port').length > 0 || talksToOthers(own, served);
     return {
       loads: placesOf(loads),
       reads: placesOf([...named(own, 'read'), ...named(own, 'setting').filter(isSnapshot)]),
@@ -122,6 +120,11 @@ export function traceOf(
     typeTests,
     allowed: unique(valuesOf(events, 'allow')),
   };
+}
+
+/** Whether tests have connected to a server that they did not start. */
+export function talksToOthers(events: HookEvent[], served = valuesOf(events, 'serve')): boolean {
+  return valuesOf(events, 'connect').some((address) => !served.includes(address));
 }
 
 export function isolatesFiles(trace?: Trace): trace is Trace {

@@ -149,7 +149,7 @@ const reloading = (address) => async (run, circus, globalConfig, given, environm
     if (name === 'setup') {
       start ??= rememberSurroundings(global);
       fresh ??= { root: { ...state.rootDescribeBlock }, testTimeout: state.testTimeout };
-      state.testTimeout = Math.min(fresh['testTimeout'], follower.request?.testLimitMs ?? Infinity);
+      state.testTimeout = follower.limitFor(fresh['testTimeout']);
       const root = { ...fresh['root'], children: [], hooks: [], tests: [] };
       Object.assign(state, {
         rootDescribeBlock: root,

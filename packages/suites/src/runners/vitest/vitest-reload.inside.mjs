@@ -76,9 +76,8 @@ export default class extends TestRunner {
       async (follower) => {
         quiet.follower = this.follower = follower;
         forgetModules(follower.request?.changed ?? []);
-        const { testLimitMs = Infinity } = follower.request ?? {};
         for (const limit of ['testTimeout', 'hookTimeout'])
-          if (testLimitMs < this.config[limit]) vitest.vi.setConfig({ [limit]: testLimitMs });
+          vitest.vi.setConfig({ [limit]: follower.limitFor(this.config[limit]) });
         const [again] = await startTests([file.filepath], quiet);
         return again.result?.state !== 'fail';
       },
