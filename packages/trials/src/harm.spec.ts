@@ -110,7 +110,9 @@ it.each(Object.keys(SUITES))(
     expect(state()).toEqual(start);
     expect(report.change.edits).toMatchObject([{ status: 'undecided' }]);
     expect(report.findings).toContainEqual(
-      expect.objectContaining({ message: expect.stringMatching(/outside the trial's copy/) }),
+      expect.objectContaining({
+        message: expect.stringMatching(/outside the trial's copy.* Refused: `\w+.*\.txt`/),
+      }),
     );
   },
 );

@@ -50,6 +50,8 @@ export interface Mutant {
   status: 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'invalid' | 'ignored' | 'undecided';
   /** Why it is undecided. */
   doubt?: Doubt;
+  /** The first thing that the guard has refused it, such as "delete /etc/hosts". */
+  refusal?: string;
   /** For one that is ignored: the rule by which it is. */
   leftOut?: string;
   mutator: string;

@@ -22,11 +22,12 @@ import type { Assessment, Remark } from '@codedecay/core';
 import { misses, shortfallOf } from './threshold';
 import { creditorFinder } from '../plan/owners';
 import type { Facts } from './facts';
+import { quote } from './gaps/fault-words';
 
 const NOTHING_KILLED =
   'No mutant at all was killed, so the tests may not be loading the mutated code, but a built copy of it, as an import by package name does.';
 
-export const DOUBTS: Record<Doubt, string> = {
+const DOUBTS: Record<Doubt, string> = {
   budget: 'the time was over. The next run goes on from here; to finish in one, raise budgetMs or timeoutMs.',
   unsteady: 'the tests that fail on it also fail with no fault in a copy of the workspace. Mend those tests.',
   build:
@@ -38,6 +39,10 @@ export const DOUBTS: Record<Doubt, string> = {
   refused:
     "it tried to change something outside the trial's copy, and a test failed when that was refused. Have the test replace that call.",
 };
+
+export function causeOf(doubt: Doubt, { refusal }: Pick<Mutant, 'refusal'>): string {
+  return refusal ? `${DOUBTS[doubt]} Refused: ${quote(refusal)}.` : DOUBTS[doubt];
+}
 
 export function mutantsInScope(check: Check, all: Mutant[], facts: Facts): Mutant[] {
   // We ask a tool only for mutants about the change, and those may start on a line above it. In a
@@ -249,7 +254,7 @@ function doubtFindings(mutants: Mutant[], isInTheWay: (mutant: Mutant) => boolea
     return {
       ...{ rule: 'undecided', severity: failing ? 'high' : 'low', failing, file, line, identity: doubt },
       endLine: Math.max(...same.map((mutant) => mutant.line)),
-      message: `There is no result for ${mutantsOn(same)}: ${DOUBTS[doubt]}${failing ? acceptAdvice(first) : ''}`,
+      message: `There is no result for ${mutantsOn(same)}: ${causeOf(doubt, first)}${failing ? acceptAdvice(first) : ''}`,
       parts: same.map(doubtItem),
     };
   });

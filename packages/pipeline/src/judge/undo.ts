@@ -10,7 +10,7 @@ import {
 } from '@codedecay/core';
 import { creditorFinder } from '../plan/owners';
 import type { Facts } from './facts';
-import { acceptAdvice, DOUBTS, lackOfResults } from './mutation';
+import { acceptAdvice, causeOf, lackOfResults } from './mutation';
 
 const UNDONE = 'No test fails when this edit is undone. If it changes behaviour, add a test.';
 const DOES_NOT_LOAD = 'the old code no longer loads or compiles beside the rest of the change.';
@@ -25,7 +25,7 @@ export function assessEdits(check: Check, all: Mutant[], facts: Facts): Assessme
     if (isKilled(edit)) return [];
     if (!isAlive(edit)) {
       const isInTheWay = failing && doubt !== undefined && facts.plan.config.gate.undecided !== 'warn';
-      const message = `Nothing shows whether a test notices this edit: ${doubt ? DOUBTS[doubt] : DOES_NOT_LOAD}${isInTheWay ? acceptAdvice(edit) : ''}`;
+      const message = `Nothing shows whether a test notices this edit: ${doubt ? causeOf(doubt, edit) : DOES_NOT_LOAD}${isInTheWay ? acceptAdvice(edit) : ''}`;
       return [
         { ...common, rule: 'undecided', severity: isInTheWay ? 'high' : 'low', failing: isInTheWay, message },
       ];

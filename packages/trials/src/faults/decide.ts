@@ -4,7 +4,16 @@ import type { Outcome } from './fault';
 /** What all suites together make of a fault. */
 export type Decision = Pick<
   Mutant,
-  'status' | 'doubt' | 'killedBy' | 'ranBy' | 'testFiles' | 'confirmedIn' | 'doubtIn' | 'command' | 'step'
+  | 'status'
+  | 'doubt'
+  | 'refusal'
+  | 'killedBy'
+  | 'ranBy'
+  | 'testFiles'
+  | 'confirmedIn'
+  | 'doubtIn'
+  | 'command'
+  | 'step'
 >;
 
 interface Result {
@@ -45,7 +54,7 @@ export function decide(results: Result[]): Decision {
   // Whether another project's tests run the line at all is for the judge to say, who has their coverage.
   for (const { outcome, isOwn } of results)
     if (outcome.status === 'undecided' && (isOwn || outcome.doubt === 'refused'))
-      return { status: 'undecided', doubt: outcome.doubt };
+      return { status: 'undecided', doubt: outcome.doubt, refusal: outcome.refusal };
   const projectsWhere = (...statuses: Outcome['status'][]) =>
     results.filter(({ outcome }) => statuses.includes(outcome.status)).map(({ project }) => project);
   const survivals = outcomes.filter((outcome) => outcome.status === 'survived');

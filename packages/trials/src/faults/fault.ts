@@ -33,7 +33,7 @@ export type Outcome = { step?: Step } & (
   /** No test loads the file. With `isBuilt`, some load a build of it that nothing is known to make. */
   | { status: 'unloaded'; isBuilt?: boolean }
   /** With `hasPassedReloads`, only its confirmation is left. */
-  | { status: 'undecided'; doubt: Doubt; hasPassedReloads?: boolean }
+  | { status: 'undecided'; doubt: Doubt; refusal?: string; hasPassedReloads?: boolean }
 );
 
 export const UNSTEADY: Outcome = { status: 'undecided', doubt: 'unsteady' };

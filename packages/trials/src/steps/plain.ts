@@ -230,8 +230,9 @@ export class PlainTrials {
     if (control.isTimedOut || !(failure.isTimedOut || failure.failing.some(isSound)))
       return this.retry(trial);
     const again = await this.attempt(trial, lane, selection, control.durationMs);
-    if (valuesOf(again.events, 'refusal').length > 0 && (again.isTimedOut || again.failing.length > 0))
-      return this.close(trial, { status: 'undecided', doubt: 'refused' });
+    const [refusal] = valuesOf(again.events, 'refusal');
+    if (refusal !== undefined && (again.isTimedOut || again.failing.length > 0))
+      return this.close(trial, { status: 'undecided', doubt: 'refused', refusal });
     if (again.isTimedOut)
       return failure.isTimedOut ? this.close(trial, { status: 'timeout' }) : this.retry(trial);
 

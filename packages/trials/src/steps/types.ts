@@ -48,7 +48,8 @@ async function tryOne(
   const files = { [fault.file]: source.encode(applyEdits(source.text, fault.edits)) ?? null };
   const run = await experiment.run(lane, step, files, experiment.tester.trace?.typeTests, { isFaulty: true });
   if (hasPassed(run)) return undefined;
-  if (valuesOf(run.events, 'refusal').length > 0) return { status: 'undecided', doubt: 'refused' };
+  const [refusal] = valuesOf(run.events, 'refusal');
+  if (refusal !== undefined) return { status: 'undecided', doubt: 'refused', refusal };
   // The warm compiler reports errors in the source under its own name.
   if (run.isRefused ?? run.failing.some(({ name }) => name === 'tsc')) return { status: 'invalid', step };
   const killers = run.failing.flatMap(({ name, file }) => (file ? { name, file } : []));
