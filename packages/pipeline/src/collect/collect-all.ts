@@ -106,7 +106,7 @@ export async function collectAll(
     const most = stage.some(({ runsTests }) => runsTests) ? availableParallelism() : Infinity;
     const parallel = Math.max(1, Math.min(options.parallel ?? 3, projects.length, most));
     const cores = Math.max(1, Math.floor(availableParallelism() / parallel));
-    await pLimit(parallel).map(projects, (own) => collectProject(own, lanes, cores));
+    await pLimit(parallel).map(projects, (own) => lanes.forProject(() => collectProject(own, lanes, cores)));
   }
 
   /** Checks with trials go side by side where their tests can, and the lanes give each its share. */

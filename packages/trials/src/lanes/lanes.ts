@@ -30,6 +30,8 @@ export class Lanes {
   readonly inTurn = memoize<string, ReturnType<typeof pLimit>>(() => pLimit(1));
   /** How many wait for their first lane. */
   private waiting = 0;
+  /** How many projects are being checked. */
+  private projects = 0;
   private start?: FolderEntry;
 
   /** No copy is made before one is needed. `signal` ends the runners at once. */
@@ -90,6 +92,12 @@ export class Lanes {
     });
   }
 
+  /** A project keeps its core between two steps. Another's second runner would have to leave as soon as it was warm. */
+  forProject(work: () => Promise<void>): Promise<void> {
+    this.projects++;
+    return work().finally(() => this.projects--);
+  }
+
   /** Waits for a lane, and has it to itself. */
   async take<Result>(work: (lane: Lane) => Promise<Result>, key?: string): Promise<Result> {
     await this.early.get(key);
@@ -139,7 +147,8 @@ export class Lanes {
 
   /** Whether work that has gone on since this time should get a lane more. */
   isSpare(key: string | undefined, since: number): boolean {
-    return this.waiting === 0 && this.hasRoom && !this.isWorthWaiting(key, since);
+    const taken = this.hasFree(key) ? this.busy.size : Math.max(this.busy.size, this.projects);
+    return this.waiting === 0 && this.room.admits(taken) && !this.isWorthWaiting(key, since);
   }
 
   /** Someone waits for a lane, or more are busy than there is room for. */

@@ -36,6 +36,22 @@ it('takes no more lanes than the work has use for', () =>
     expect([used.length, new Set(used).size]).toEqual([5, 1]);
   }));
 
+it.each([
+  [1, 2],
+  [2, 1],
+])('with %i projects being checked, gives one of them %i lanes', (projects, count) =>
+  withLanes(async (lanes) => {
+    const used = new Set();
+    const work = () =>
+      share(
+        lanes,
+        workOf(20, (lane) => delay(30).then(() => used.add(lane))),
+      );
+    await lanes.forProject(projects === 1 ? work : () => lanes.forProject(work));
+    expect(used.size).toBe(count);
+  }),
+);
+
 it('begins no job after one has failed, and passes the error on', () =>
   withLanes(async (lanes) => {
     let begun = 0;
