@@ -9,8 +9,10 @@ import {
   UsageError,
   withTemporaryFolder,
   WORKSPACE_PROJECT,
+  type Folder,
 } from '@codedecay/core';
 import { LOCK_TOKEN, projectsOfGraph, type NxGraph, type PlannedCheck } from '@codedecay/pipeline';
+import semver from 'semver';
 import { invoke } from './invoke';
 import type { RunnerContext, TaskRunner } from './task-runner';
 
@@ -24,10 +26,10 @@ const QUIET = { NX_TUI: 'false' };
 /** Drives the workspace's own `nx` binary. */
 export function nxRunner(context: RunnerContext): TaskRunner {
   const graph = lazy(() => readGraph(context));
-  const runMany = (targets: string[], projects: string[], env = {}) =>
+  const runMany = (targets: string[], projects: string[], env = {}, flags: string[] = []) =>
     invoke(
       context,
-      ['nx', 'run-many', `--targets=${targets.join(',')}`, `--projects=${projects.join(',')}`],
+      ['nx', 'run-many', `--targets=${targets.join(',')}`, `--projects=${projects.join(',')}`, ...flags],
       { env: { ...QUIET, ...env } },
     );
 
@@ -81,14 +83,25 @@ export function nxRunner(context: RunnerContext): TaskRunner {
                   .join()
               : '';
           for (const group of groupBy(selected, partOf).values()) {
-            await runMany(unique(group.flatMap(targetOf)), unique(group.map(({ project }) => project)), {
-              [LOCK_TOKEN]: lockId,
-            });
+            const projects = unique(group.map(({ project }) => project));
+            await runMany(
+              unique(group.flatMap(targetOf)),
+              projects,
+              { [LOCK_TOKEN]: lockId },
+              batchFlags(context.folder, group),
+            );
           }
         },
       };
     },
   };
+}
+
+/** Before 22.6, Nx makes batches only when it is told to, and then of the tasks that ours depend on too. */
+export function batchFlags(workspace: Folder, checks: Pick<PlannedCheck, 'dependsOn'>[]): string[] {
+  const isOld = semver.satisfies(workspace.installed('nx') ?? '', '<22.6');
+  const isAllOurs = checks.every(({ dependsOn }) => dependsOn.length === 0);
+  return isOld && isAllOurs && process.env['NX_BATCH_MODE'] !== 'false' ? ['--batch'] : [];
 }
 
 function readGraph(context: RunnerContext): Promise<NxGraph> {

@@ -96,32 +96,31 @@ export class PlainTrials {
     Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
   }
 
-  private trialOf(
-    fault: Fault,
-    { hasPassedPlain }: Reloaded,
-    inGroup?: { isLoaded: boolean },
-  ): Trial | undefined {
+  private trialOf(fault: Fault, reloaded: Reloaded, inGroup?: { isLoaded: boolean }): Trial | undefined {
     const text = this.texts.of(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
     if (inGroup) return { ...text, ...inGroup, selections: [] };
-    const all = this.selectionsOf(fault);
-    const selections = all.filter(
-      ([file, other] = []) => !(file && !other && this.step === 'confirm' && hasPassedPlain(fault, file)),
-    );
-    const trial = { ...text, selections, isLoaded: selections.length < all.length };
+    const isDone = (file: string) => this.step === 'confirm' && reloaded.hasPassedPlain(fault, file);
+    const judges = this.reach.judgesOf(fault);
+    // Other test files of the same process may still meet what the fault has left behind.
+    const isLoaded =
+      (isolatesFiles(this.experiment.tester.trace) || judges?.length === 1) && Boolean(judges?.some(isDone));
+    const left = isLoaded ? judges?.filter((file) => !isDone(file)) : judges;
+    const selections =
+      isLoaded && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
+    const trial = { ...text, selections, isLoaded };
     const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
     return { ...trial, selections: [[hungIn], ...trial.selections], failure };
   }
 
-  /** A warm runner takes one file at a time. A start costs as much as a small file, so two files are not worth two. */
-  private selectionsOf(fault: Fault): Selection[] {
+  /** A warm runner takes one file at a time while a kill is likely. A start costs as much as a small file, so two files are not worth two. */
+  private selectionsOf(fault: Fault, judges: Selection, isReloaded: boolean): Selection[] {
     const { suite, trace, tests } = this.experiment.tester;
-    const judges = this.reach.judgesOf(fault);
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
     if (judges && isolatesFiles(trace) && this.step === 'confirm')
-      return this.hasBuild ? [judges] : judges.map((file) => [file]);
+      return this.hasBuild || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
     if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
       return [judges];

@@ -19,6 +19,7 @@ const SURVIVORS_FOR_A_WORKER = 3;
 
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
+  hasTried(fault: Fault): boolean;
   hasPassedSwitch(fault: Fault, testFile: string): boolean;
   hasPassedPlain(fault: Fault, testFile: string): boolean;
 }
