@@ -11,7 +11,7 @@ export type { CollectAllOptions, Progress } from './collect/collect-all';
 export * from './collect/command-tests';
 export * from './judge/ranges';
 export * from './plan/checks';
-export { isAgent, measuresLines } from './plan/create-check';
+export { isAgent, mayLackTask, measuresLines } from './plan/create-check';
 export { dueBeyondGraph, dueChecks, readsSharedFiles } from './plan/due';
 export * from './plan/pinned';
 export type { Placement, RunRequest } from './plan/plan-run';

@@ -82,7 +82,10 @@ export function nxRunner(context: RunnerContext): TaskRunner {
                   ?.map(({ kind }) => kind)
                   .join()
               : '';
-          for (const group of groupBy(selected, partOf).values()) {
+          for (const group of groupBy(
+            selected.filter((check) => targetOf(check).length > 0),
+            partOf,
+          ).values()) {
             const projects = unique(group.map(({ project }) => project));
             await runMany(
               unique(group.flatMap(targetOf)),

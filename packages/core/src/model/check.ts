@@ -87,6 +87,8 @@ export interface KeyedCheck<Plan = unknown> extends CheckSpec<Plan> {
   focused: boolean;
   /** Whether it works on the edits to existing code, which then belong in its key. */
   undoes?: boolean;
+  /** It has no suite, and is there because those of the project's dependents may run its code. */
+  borrowsSuites?: boolean;
 }
 
 export interface Check<Plan = unknown> extends KeyedCheck<Plan> {

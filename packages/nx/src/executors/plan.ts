@@ -3,6 +3,7 @@ import { listSome, messageOf, unique, UsageError, WORKSPACE_PROJECT, type Check 
 import {
   dueBeyondGraph,
   isAgent,
+  mayLackTask,
   nxProjectSchema,
   openFolder,
   openWorkspace,
@@ -52,7 +53,11 @@ async function planRun(context: ExecutorContext): Promise<void> {
     workspace: openWorkspace(folder, all),
     select(checks, { files }) {
       // A cached plan serves whichever checks an agent is given, so it holds them all.
-      const selected = checks.filter((check) => (isDistributed() ? !isAgent(check) : collects.has(check.id)));
+      const selected = checks.filter((check) =>
+        isDistributed()
+          ? !isAgent(check)
+          : collects.has(check.id) || (mayLackTask(check) && projects.includes(check.project)),
+      );
       assertPrerequisitesInherited(selected, collects);
       const missed = isWhole
         ? dueBeyondGraph(checks, all, touchedPaths(files)).filter((check) => !isAgent(check))
@@ -67,7 +72,7 @@ async function planRun(context: ExecutorContext): Promise<void> {
   }));
   if (started.error) throw new UsageError(messageOf(started.error));
   // Nx has chosen its tasks by now, and has none for a project that reaches the change only by a path or an alias.
-  const taskless = started.selected.filter(({ id }) => isWhole && !collects.has(id));
+  const taskless = started.selected.filter(({ id }) => !isDistributed() && !collects.has(id));
   if (taskless.length > 0)
     await withProgress(process.stdout, (progress) => started.collect(taskless, progress));
 }

@@ -98,7 +98,7 @@ function adapterChecks(workspace: Workspace, adapter: Adapter, projects: Selecte
       inheritable(shared),
       ...own.map((one) => rebase(one, adapter, place.project.root, workspace.root)),
     ]);
-    const borrowsSuites = own.length === 0 && place.suites.length === 0;
+    const borrowsSuites = adapter.plantsFaults && own.length === 0 && place.suites.length === 0;
     return entry.enabled ? [createCheck(workspace, { ...place, borrowsSuites }, adapter, entry)] : [];
   });
   // An entry that only sets thresholds for the projects that turn the tool on is no run from the root.

@@ -19,6 +19,14 @@ export interface Place {
   reads(): string[];
 }
 
+/** Nx finds imports, and so a project's dependents, only after its plugins have made their targets. We then run the check. */
+export function mayLackTask({
+  borrowsSuites,
+  dependsOn,
+}: Pick<Check, 'borrowsSuites' | 'dependsOn'>): boolean {
+  return Boolean(borrowsSuites) && dependsOn.length === 0;
+}
+
 export function createCheck(
   workspace: Workspace,
   { project, nestedRoots, suites, borrowsSuites, reads }: Place,
@@ -65,6 +73,7 @@ export function createCheck(
     handed: tool.handed,
     plan: tool.plan,
     suites: driven,
+    borrowsSuites,
     retries: tool.retries,
     credits: getsCredit && adapter.evidenceKind === 'coverage' ? reads() : undefined,
     timeoutMs: entry.timeoutMs ?? commandTimeoutMs ?? adapter.timeoutMs,

@@ -22,7 +22,7 @@ import { editedSince } from '../change/snapshots';
 import { readEvidence } from '../collect/evidence-file';
 import { noEvidence, type Result } from '../judge/admit';
 import { judge, type Case } from '../judge/judge';
-import { isAgent, measuresLines } from '../plan/create-check';
+import { isAgent, mayLackTask, measuresLines } from '../plan/create-check';
 import { failedPlan, planRun, type Placement, type RunRequest } from '../plan/plan-run';
 import { readPlan, writePlan, type PlannedCheck, type RunPlan, type Service } from '../plan/run-plan';
 import { ignoreLocalFolder } from '../workspace/local-folder';
@@ -155,12 +155,12 @@ export class Run {
     this.results.set(check.id, noEvidence(check, this.plan.runId, reason));
   }
 
-  /** Collects again what is stale among these checks, and any check that has waited for one of them. */
+  /** Collects what is stale among these checks or has had no task, and any check that has waited for one of them. */
   async goOn(checks: PlannedCheck[], options: CollectAllOptions = {}): Promise<void> {
     const [ledger, own] = [new Ledger(this.folder, this.plan), new Set(checks)];
     const stale = this.selected.filter((check) => {
       const result = own.has(check) || check.hasTrials ? this.resultOf(check) : undefined;
-      if (typeof result !== 'object') return false;
+      if (typeof result !== 'object') return result === 'missing' && own.has(check) && mayLackTask(check);
       const isWaiting = result.awaits && result.runId === this.plan.runId;
       return (own.has(check) || isWaiting) && ledger.isStale(result);
     });
