@@ -25,6 +25,8 @@ export function hostOf({ edits, place }: Fault, text: string, tree: SyntaxTree):
   };
   const path = pathTo(extent, tree);
   const [last] = path;
+  // It would keep the file from loading with any switch.
+  if (isMutant && last?.type === 'RegExpLiteral' && isBrokenPattern(edit.text)) return undefined;
 
   // The function keeps its name, and is reached only when it is called.
   if (isMutant && last?.type === 'ArrowFunctionExpression' && edit.text === '() => undefined' && !last.async)
@@ -46,6 +48,16 @@ export function hostOf({ edits, place }: Fault, text: string, tree: SyntaxTree):
   }
   const around = place && pathTo(place, tree).find((one, at, all) => isBody(one, all[at + 1]));
   return around && { ...rangeOfNode(around), node: around };
+}
+
+/** Stryker turns `\v` into `\V`, which the flag `u` forbids. */
+function isBrokenPattern(literal: string): boolean {
+  const [, pattern = '', flags] = /^\/(.*)\/(\w*)$/.exec(literal) ?? [];
+  try {
+    return !new RegExp(pattern, flags);
+  } catch {
+    return true;
+  }
 }
 
 function rangeOfNode({ start, end }: SyntaxNode): Range {

@@ -74,3 +74,16 @@ it('writes a fault in the encoding of its file', () => {
   const marked = new Source(Buffer.from('\uFEFFa = "é"'));
   expect([marked.text, marked.encode('b = "é"').toString()]).toEqual(['a = "é"', '\uFEFFb = "é"']);
 });
+
+it('gives no switch to a pattern that does not compile, and keeps the others', () => {
+  const text = String.raw`var result = /\v/u.test('a')`;
+  const faults = [String.raw`/\V/u`, '/./u'].map((to) => ({
+    file: 'a.js',
+    line: 1,
+    edits: [{ start: 13, end: 18, text: to }],
+  }));
+  let count = 0;
+  const switched = withSwitches('a.js', text, faults, () => count++);
+  expect([...switched.switchable]).toEqual([faults[1]]);
+  expect(resultOf(switched.text, switched.numbers.get(faults[1]))).toBe('true');
+});

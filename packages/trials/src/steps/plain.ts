@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { groupBy, unique, type TestResult } from '@codedecay/core';
 import { canSelect } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
@@ -100,12 +101,13 @@ export class PlainTrials {
     const text = this.texts.of(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
     if (inGroup) return { ...text, ...inGroup, selections: [] };
-    const isDone = (file: string) => this.step === 'confirm' && reloaded.hasPassedPlain(fault, file);
     const judges = this.reach.judgesOf(fault);
-    // Other test files of the same process may still meet what the fault has left behind.
-    const isLoaded =
-      (isolatesFiles(this.experiment.tester.trace) || judges?.length === 1) && Boolean(judges?.some(isDone));
-    const left = isLoaded ? judges?.filter((file) => !isDone(file)) : judges;
+    // Test files that share a process must pass together.
+    const mayPassAlone = isolatesFiles(this.experiment.tester.trace) || judges?.length === 1;
+    const left = judges?.filter(
+      (file) => !(this.step === 'confirm' && mayPassAlone && reloaded.hasPassedPlain(fault, file)),
+    );
+    const isLoaded = left?.length !== judges?.length;
     const selections =
       isLoaded && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { ...text, selections, isLoaded };
@@ -140,7 +142,10 @@ export class PlainTrials {
     )
       return this.close(trial);
     for (; trial.selections.length > 0; trial.selections.shift()) {
-      const run = await this.attempt(trial, lane, trial.selections[0], experiment.measureMs);
+      const [selection] = trial.selections;
+      // A warm runner has one worker, where the suite's own command may have had one on each core.
+      const turns = this.step === 'confirm' ? Math.min(selection?.length ?? 1, availableParallelism()) : 1;
+      const run = await this.attempt(trial, lane, selection, turns * experiment.measureMs);
       if (run.failing.length > 0 || run.isTimedOut) return void (trial.failure = run);
     }
     if (!trial.isLoaded && !(await this.isLoadedAtAll(trial.fault, lane)))
