@@ -47,8 +47,9 @@ it('repeats each failure after a control, and runs only the test files that load
     { a: checks('a'), b: calls('b'), x: '' },
   );
   expect(results).toEqual({ 'a.js': 'pinned', 'b.js': 'undone' });
-  // Who reaches what, and then each trial. The control and the repeat of a failure stay in its warm runner.
-  expect(starts.toSorted()).toEqual(['a,a,a', 'a,b', 'b']);
+  // Who reaches what, both trials, and then the control and the repeat of the one that has failed.
+  // Which warm runner takes which of them depends on the free cores.
+  expect(starts.join().split(',').toSorted()).toEqual(['a', 'a', 'a', 'a', 'b', 'b']);
 });
 
 it("takes no failure for an edit's that another edit may have caused", async () => {
