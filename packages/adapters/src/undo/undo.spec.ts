@@ -29,11 +29,11 @@ async function undoIn(sources, tests) {
     .trim()
     .split('\n')
     .map((line) => line.split(' ')))
-    starts.set(start, [...(starts.get(start) ?? []), name].sort());
+    starts.set(start, [...(starts.get(start) ?? []), name]);
   return {
     results: Object.fromEntries(report.change.edits.map(({ file, status }) => [file, status])),
     // The first is for coverage.
-    starts: [...starts.values()].slice(1).map(String),
+    runs: [...starts.values()].slice(1).flat(),
   };
 }
 
@@ -42,14 +42,14 @@ const checks = (name) => `assert.equal(require('./${name}').${name}(3), 6);`;
 const calls = (name) => `require('./${name}').${name}(3);`;
 
 it('repeats each failure after a control, and runs only the test files that load the edit', async () => {
-  const { results, starts } = await undoIn(
+  const { results, runs } = await undoIn(
     { a: DOUBLES, b: DOUBLES },
     { a: checks('a'), b: calls('b'), x: '' },
   );
   expect(results).toEqual({ 'a.js': 'pinned', 'b.js': 'undone' });
   // Who reaches what, both trials, and then the control and the repeat of the one that has failed.
   // Which warm runner takes which of them depends on the free cores.
-  expect(starts.join().split(',').toSorted()).toEqual(['a', 'a', 'a', 'a', 'b', 'b']);
+  expect(runs.toSorted()).toEqual(['a', 'a', 'a', 'a', 'b', 'b']);
 });
 
 it("takes no failure for an edit's that another edit may have caused", async () => {
