@@ -1,7 +1,7 @@
 // Where no sensible test could notice a mutant. The list in docs/adapters/stryker.md is made from these entries.
 import type { SyntaxNode } from '@codedecay/core';
-import { isOfCache } from './arid-cache';
-import type { Site } from './site';
+import { decidesTie, isOfCache, skipsEmptyList } from './arid-shortcuts';
+import { siblingsOf, type Site } from './site';
 
 export interface AridRule {
   name: string;
@@ -25,6 +25,14 @@ const PLATFORM_PART = new RegExp(
   `^((globalThis|global|window|self)\\??\\.)${GLOBAL}(\\?\\.\\w+(\\?\\.\\(.*\\))?)?$`,
   's',
 );
+const BUILT_IN =
+  '(Symbol|Reflect|Proxy|BigInt|WeakRef|Intl|TextEncoder|TextDecoder|performance|setImmediate|queueMicrotask|structuredClone)';
+/** A method that older or other engines lack, as in `Error.captureStackTrace`. */
+const FEATURE = '((console|Object|Array|Error|Promise|Symbol|Number|String)\\.[a-z]\\w*)';
+const FEATURE_TEST = new RegExp(
+  `^(typeof(${BUILT_IN}|${FEATURE})[!=]==?['"]\\w+['"]|!?${FEATURE}([!=]==?undefined)?)$`,
+);
+const FAILS = /(Error|Exception)$|^(invariant|assert)$/;
 const HOOK = /^(React\.)?use(\w*Effect|Memo|Callback|ImperativeHandle)$/;
 const MOST_OF_A_PATTERN = 3;
 
@@ -43,14 +51,14 @@ export const ARID_RULES: AridRule[] = [
   },
   {
     name: 'error-wording',
-    says: "Text of several words for a new error. A code such as `'ENOENT'` is still mutated",
+    says: "Text of several words for an error or an `invariant`. A code such as `'ENOENT'` is still mutated",
     example: "error = new Error('no such order');",
     holds: ({ path, codeOf }) =>
       path.some((node, at) => {
         const isMessage =
           path[at + 1]?.type === 'ObjectProperty' && codeOf(path[at + 1]).startsWith('message:');
         const call = path[at + (isMessage ? 3 : 1)];
-        const isOfError = call?.type === 'NewExpression' && /(Error|Exception)$/.test(codeOf(call.callee));
+        const isOfError = call && 'callee' in call && FAILS.test(codeOf(call.callee));
         return isOfError && /\S\s+\S/.test(textsIn(node).join('_'));
       }),
   },
@@ -70,28 +78,22 @@ export const ARID_RULES: AridRule[] = [
   },
   {
     name: 'empty-list',
-    says: 'The early return of an empty list, where the next line would give the same',
+    says: 'A test for an empty list, where what it skips would only loop over that list or map it',
     example: 'function f(xs) { if (xs.length === 0) return []; return xs.map(g); }',
-    holds: ({ path, codeOf }) =>
-      path.some((node, at) => {
-        const list = /^if\((?:!([\w.]+)\.length|([\w.]+)\.length===?0)\)\{?return\[\];?\}?$/.exec(
-          codeOf(node),
-        );
-        const next = list && siblingsOf(path, at).after[0];
-        return (
-          list &&
-          new RegExp(
-            `^return${list[1] ?? list[2]}\\.(map|flatMap|filter)\\([\\w.]*(\\(?[\\w,]*\\)?=>[^()]*(\\([^()]*\\)[^()]*)*)?\\);?$`,
-          ).test(codeOf(next))
-        );
-      }),
+    holds: skipsEmptyList,
+  },
+  {
+    name: 'tie',
+    says: 'Whether the larger or the smaller of two values wins when they are equal',
+    example: 'if (size > most) most = size;',
+    holds: decidesTie,
   },
   {
     name: 'platform',
-    says: 'A test of the platform, which one machine cannot decide',
+    says: 'A test of the platform, or for one of its features, which one machine cannot decide',
     example: "isServer = typeof window === 'undefined';",
     holds: ({ path: [node, parent], mutator, codeOf }) =>
-      [node, parent].some((one) => PLATFORM_TEST.test(codeOf(one))) ||
+      [node, parent].some((one) => PLATFORM_TEST.test(codeOf(one)) || FEATURE_TEST.test(codeOf(one))) ||
       (mutator === 'OptionalChaining' && PLATFORM_PART.test(codeOf(node))),
   },
   {
@@ -190,11 +192,4 @@ function textsIn(node: SyntaxNode): string[] {
   if (node.type === 'StringLiteral') return [node.value];
   if (node.type === 'TemplateLiteral') return node.quasis.map(({ value }) => value.raw);
   return node.type === 'BinaryExpression' ? [node.left, node.right].flatMap(textsIn) : [''];
-}
-
-function siblingsOf(path: SyntaxNode[], at: number): Record<'before' | 'after', SyntaxNode[]> {
-  const block = path[at + 1];
-  const all: SyntaxNode[] = block?.type === 'BlockStatement' ? block.body : [];
-  const place = all.indexOf(path[at] as SyntaxNode);
-  return { before: all.slice(0, place), after: all.slice(place + 1) };
 }

@@ -39,3 +39,11 @@ export function siteFinder(file: string, text: string, mutants: Mutant[]): (muta
     return { mutator, replacement, path: path.slice(Number(isStatement)), codeOf, rank };
   };
 }
+
+/** The statements before and after `path[at]` in its block. */
+export function siblingsOf(path: SyntaxNode[], at: number): Record<'before' | 'after', SyntaxNode[]> {
+  const block = path[at + 1];
+  const all: SyntaxNode[] = block?.type === 'BlockStatement' ? block.body : [];
+  const place = all.indexOf(path[at] as SyntaxNode);
+  return { before: all.slice(0, place), after: all.slice(place + 1) };
+}
