@@ -24,6 +24,16 @@ it.each(['jest', 'vitest run --globals'])('counts what a child process runs unde
   expect(classesOf(report)).toEqual({ 'cli.cjs': { executed: [1, 2, 5], uncovered: [3] } });
 });
 
+it("measures where Vitest's config sets its provider to undefined", async () => {
+  const base = { 'vitest.config.mjs': 'export default { test: { coverage: { provider: undefined } } };' };
+  const change = {
+    'area.js': 'export const area = (side) => side * side;\n',
+    'area.test.js': "import { area } from './area';\ntest('squares', () => expect(area(3)).toBe(9));\n",
+  };
+  const report = await gate('vitest run --globals', change, { base });
+  expect(classesOf(report)).toEqual({ 'area.js': { executed: [1] } });
+});
+
 it("passes a function whose text Jest's counters would break, and tries its mutants", async () => {
   const report = await gate(
     'jest',

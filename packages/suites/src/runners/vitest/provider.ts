@@ -18,10 +18,15 @@ export function providerPackage(suite: Suite, folder: Folder): string {
   return packageOf(provider === 'istanbul' ? provider : 'v8');
 }
 
-/** Vitest defaults to V8, which a workspace that has chosen Istanbul somewhere else does not install. */
+/**
+ * Vitest defaults to V8, which a workspace that has chosen Istanbul somewhere else does not install. And
+ * `provider: undefined` replaces that default, so that nothing would be measured.
+ */
 export function providerFlags(suite: Suite, folder: Folder): string[] {
   const hasOnlyIstanbul = !folder.installed(packageOf('v8')) && folder.installed(packageOf('istanbul'));
-  return hasOnlyIstanbul && !suite.options?.['provider'] ? ['--coverage.provider=istanbul'] : [];
+  const isUnset = namedIn(folder.workspace, suite.configFile, '(undefined)');
+  const provider = hasOnlyIstanbul ? 'istanbul' : isUnset && 'v8';
+  return provider && !suite.options?.['provider'] ? [`--coverage.provider=${provider}`] : [];
 }
 
 /** A manifest holds one version of a provider, so a Vitest other than the top's gets its own, where it is declared. */
@@ -38,10 +43,9 @@ export function isInstalled(name: string, folder: Folder): boolean {
   return found !== undefined && (found === own || installIn(folder).root === '.');
 }
 
-function namedIn(workspace: Folder, configFile?: string): string | undefined {
+function namedIn(workspace: Folder, configFile?: string, value = `['"](istanbul|v8)`): string | undefined {
+  const setting = new RegExp(`^(?:(?!//).)*?\\bprovider\\s*:\\s*${value}`, 'm');
   return referencedFiles(workspace, configFile ? [configFile] : [])
-    .map(
-      (file) => /^(?:(?!\/\/).)*?\bprovider\s*:\s*['"](istanbul|v8)/m.exec(workspace.read(file) ?? '')?.[1],
-    )
+    .map((file) => setting.exec(workspace.read(file) ?? '')?.[1])
     .find(Boolean);
 }
