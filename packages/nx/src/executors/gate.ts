@@ -12,12 +12,16 @@ export const judgeGates: Batch<object> = async (tasks, context, finish) => {
   const own = run.selected.filter(({ project }) => gated.has(project));
   await withProgress(process.stdout, (progress) => run.goOn(own, progress));
   const color = paintsOutput();
-  const verdicts = tasks.map((task) => ({ ...task, report: run.judgeProjects([task.project]).report }));
-  const failing = verdicts.filter(({ report }) => isFailure(report.summary.status));
+  const projects = tasks.map(({ project }) => project);
+  // Most often all pass, and one verdict then serves them all.
+  const whole = run.judgeProjects(projects).report;
+  const failing = (isFailure(whole.summary.status) ? tasks : [])
+    .map((task) => ({ ...task, report: run.judgeProjects([task.project]).report }))
+    .filter(({ report }) => isFailure(report.summary.status));
 
   // Nx hides what a passing task returns, and with it every warning and the reason for each skip.
-  const passing = verdicts.filter((verdict) => !failing.includes(verdict)).map(({ project }) => project);
-  const { report } = run.judgeProjects(passing);
+  const passing = projects.filter((name) => !failing.some(({ project }) => project === name));
+  const report = failing.length > 0 ? run.judgeProjects(passing).report : whole;
   if (report.summary.total > 0 || report.findings.length > 0) {
     const closing = renderClosingLine(report, color, {
       subject: listSome(passing),
