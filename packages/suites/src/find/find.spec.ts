@@ -49,6 +49,11 @@ describe('what stands around the runner', () => {
     expect(suitesOf({ test })).toMatchObject([{ runner: 'jest', args: [], ...expected }]);
   });
 
+  it('knows a runner by its package, where its script has another name', () => {
+    const start = 'node --expose-gc ./node_modules/vitest/dist/cli-wrapper.js';
+    expect(suitesOf({ test: `${start} --run` })).toMatchObject([{ runner: 'vitest', args: [], start }]);
+  });
+
   it('has a file of variables outside the project in its key', () => {
     const suites = suitesOf({ test: 'node --env-file=../test.env ../node_modules/.bin/jest' });
     expect(keyOfSuites(suites, new Folder(createWorkspace({}).root).at('p')).inputs).toEqual(['test.env']);

@@ -65,7 +65,10 @@ export function readFlags(words: Word[], table: FlagTable): ReadFlags {
 
 /** Whether a word starts a program, by its name or by the path of its script. */
 export function isProgram(word: Word | undefined, ...names: string[]): boolean {
-  return names.includes(posix.basename(word?.value ?? '').replace(/\.([cm]?js|cmd|exe)$/, ''));
+  const path = word?.value.replace(/\.([cm]?js|cmd|exe)$/, '') ?? '';
+  // A package's script need not have its name, as in `node_modules/vitest/dist/cli.js`.
+  const owner = /.*node_modules\/([^/]+)\/(.+\/)?cli[\w-]*$/.exec(path)?.[1];
+  return names.includes(owner ?? posix.basename(path));
 }
 
 /** An executor's options as the flags that they stand for. */
