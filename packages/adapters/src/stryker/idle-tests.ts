@@ -5,7 +5,7 @@ import { faultsIn } from './make';
 import type { DrivenPlan } from './plan';
 import { rangesIn } from './ranges';
 
-/** The gate tries no more faults on one test. docs/adapters/stryker.md states it. */
+/** The gate tries no more faults on one test. docs/audit.md states it. */
 const MOST_FAULTS = 50;
 /** Only a compiler can fail these. */
 export const CHECKS_TYPES =

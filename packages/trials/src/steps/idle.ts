@@ -8,7 +8,7 @@ import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
 import { isFailure, isSmall } from './session';
 
-/** How many faults a test has run and passed. `undefined` where it has noticed one, and absent where nothing is shown. */
+/** How many faults a test has run and passed. `undefined` where it is not to be named, and absent where nothing is shown. */
 type Passes = Map<TestName, number | undefined>;
 
 export interface IdleSearch {
@@ -17,7 +17,7 @@ export interface IdleSearch {
   tried: Fault[];
   /** Makes all faults of some files. It is absent where `tried` are all that there are. */
   faultsIn?(files: string[]): Promise<Fault[]>;
-  /** Nothing is said of a test that runs more faults than this, and passes those that are tried. */
+  /** A test that runs more faults than this is not tried, and nothing is said of it. */
   most: number;
 }
 
@@ -103,8 +103,12 @@ async function countPasses(
       if (at < 0 || at !== names.lastIndexOf(test.name)) continue;
       // What runs while the file loads, or in a `beforeAll`, may be what the test checks.
       const own = [...new Set([...runBy(at), ...runBy(OUTSIDE_TESTS)])];
+      if (own.length > most) {
+        passes.set(test, undefined);
+        continue;
+      }
       let count = 0;
-      for (const fault of own.slice(0, most)) {
+      for (const fault of own) {
         const [number, limitMs] = [reach.numbers.get(fault), 2 * first.durationMs + 100];
         const pass = await worker.reload(
           { fault: number, only: [at], limitMs },
