@@ -267,6 +267,16 @@ async function testerOf(context: TrialContext, suite: Suite): Promise<Tester> {
   const trace = traces[idOfSuite(suite)];
   const whole = [{ name: suite.name, status: 'passed' } as const];
   const known = { context, suite, only: context.only };
+  // As after an unhandled rejection. No fault could be shown to survive. Old tests are asked only for kills.
+  if (
+    trace !== undefined &&
+    failure?.mode === 'nonzero-exit' &&
+    !tests?.some(hasFailed) &&
+    !context.overlay
+  ) {
+    const message = 'It needs passing tests, and their command fails with no fault in the code.';
+    throw new CheckFailure(failure.mode, message, 'failed');
+  }
   if (trace !== undefined) return { ...known, tests: tests ?? whole, trace: trace ?? undefined, durationMs };
   if (failure?.mode === 'timeout') throw new CheckFailure(failure.mode, failure.message, failure.status);
   if (skipped) return { ...known, tests: [], durationMs, only: [] };

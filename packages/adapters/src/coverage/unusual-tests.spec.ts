@@ -34,6 +34,23 @@ it("measures where Vitest's config sets its provider to undefined", async () => 
   expect(classesOf(report)).toEqual({ 'area.js': { executed: [1] } });
 });
 
+it('tries no mutant where the command fails though each test passes, and says so', async () => {
+  const change = {
+    'area.js': 'export const area = (side) => side * side;\n',
+    'area.test.js': `import { area } from './area';
+      test('has an area', async () => {
+        Promise.reject(new Error('unhandled'));
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        area(3);
+      });`,
+  };
+  const report = await gate('vitest run --globals', change, { stryker: true });
+  expect(entryOf(report, 'stryker')).toMatchObject({
+    status: 'failed',
+    summary: expect.stringContaining('their command fails with no fault in the code'),
+  });
+});
+
 it("passes a function whose text Jest's counters would break, and tries its mutants", async () => {
   const report = await gate(
     'jest',
