@@ -42,7 +42,8 @@ export function isOfCache({ path, codeOf }: Site): boolean {
     if (!cache || shortcut?.type !== 'IfStatement') return false;
     const isEarly = returns(shortcut.consequent);
     // Where the function is done once it has stored, the store is what it is for.
-    const isUsed = isEarly || values.some((value) => value && codeOf(body).includes(`return${value}`));
+    const rest = codeOf(body).split(codeOf(shortcut)).at(-1) ?? '';
+    const isUsed = isEarly || rest.includes(lookup) || Boolean(holder && rest.includes(`return${holder}`));
     return (
       isUsed &&
       (path[0] === store || path.includes(shortcut.test) || (isEarly && path.includes(shortcut.consequent)))

@@ -18,6 +18,8 @@ const LEFT_OUT = [
   ['empty-list', within('if (!xs.length) { return; } for (const x of xs) g(x);')],
   ['empty-list', within('if (xs.size > 0) xs.forEach(g);')],
   ['tie', 'least = a <= b ? a : b;'],
+  ['cache', within('if (cache.get(k) === undefined) { cache.set(k, g(k)); } xs.a = cache.get(k);')],
+  ['platform', "isWindows = globalThis.process?.platform === 'win32';"],
   ['platform', 'if (Error.captureStackTrace) Error.captureStackTrace(e);'],
   ['platform', "later = typeof setImmediate === 'function' ? setImmediate : wait;"],
   ['platform', 'globalThis.document?.addEventListener?.(a, b);'],

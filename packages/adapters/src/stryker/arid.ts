@@ -19,7 +19,7 @@ const TELEMETRY =
 const REPORTING = new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i');
 const GLOBAL = '(window|document|navigator|self|global|globalThis|process|Deno|Bun|Buffer|require|module)';
 const PLATFORM_TEST = new RegExp(
-  `^(typeof(${GLOBAL}\\.)?${GLOBAL}|process\\.(platform|arch)|(os\\.)?platform\\(\\))[!=]==?['"]\\w+['"]$`,
+  `^(typeof(${GLOBAL}\\.)?${GLOBAL}|(globalThis\\.)?process\\??\\.(platform|arch)|(os\\.)?platform\\(\\))[!=]==?['"]\\w+['"]$`,
 );
 const PLATFORM_PART = new RegExp(
   `^((globalThis|global|window|self)\\??\\.)${GLOBAL}(\\?\\.\\w+(\\?\\.\\(.*\\))?)?$`,
