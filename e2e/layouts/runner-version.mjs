@@ -35,10 +35,10 @@ export function withRunner({ command, devDependencies, files, placesTests = true
   };
 }
 
-export const withVitest = (major) =>
+export const withVitest = (major, more = {}) =>
   withRunner({
     command: 'vitest run',
-    devDependencies: { vitest: major, '@vitest/coverage-v8': major },
+    devDependencies: { vitest: major, '@vitest/coverage-v8': major, ...more },
     // Without the lines of its tests, nothing tells which of them a change adds.
     placesTests: Number(major) >= 3,
     files: { 'vitest.config.js': 'export default { test: { globals: true } };\n' },

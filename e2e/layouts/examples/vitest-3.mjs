@@ -1,3 +1,3 @@
 import { withVitest } from '../runner-version.mjs';
 
-export default withVitest('3');
+export default withVitest('3', { vite: '6' });

@@ -6,6 +6,7 @@ import {
   readJsonIfValid,
   referencedFiles,
   shellCommand,
+  writeAtomically,
   type Folder,
 } from '@codedecay/core';
 import semver from 'semver';
@@ -19,6 +20,8 @@ import { findVitestConfig, readVitestArguments, readVitestExecutor } from './arg
 import { installIn, isInstalled, providerFlags, providerPackage } from './provider';
 
 const REPORTER = 'vitest-reporter.inside.mjs';
+/** Vite 6 refuses to serve a file outside the workspace. What lies in a `node_modules`, Vitest leaves to Node. */
+const ENTRY = 'node_modules/reporter.mjs';
 const PARTS = ['results', 'warm', 'reload', 'types'].map((name) => `vitest-${name}.inside.mjs`);
 
 export const vitest: TestRunner = {
@@ -53,13 +56,14 @@ export const vitest: TestRunner = {
     '(({ config, filepath } = {}) => (config?.isolate === false ? undefined : filepath))(globalThis.__vitest_worker__)',
   prepare(run, context) {
     for (const name of [REPORTER, ...PARTS]) placeInside(import.meta.dirname, name, run.out);
+    writeAtomically(join(run.out, ENTRY), `export { default } from '../${REPORTER}';\n`);
     writeRequest(run, context);
   },
 
   command({ suite, folder, out, coverage, args, warm }) {
     const results = [
       ...(warm ? [] : ['--reporter=default', '--includeTaskLocation']),
-      `--reporter=${out}/${REPORTER}`,
+      `--reporter=${out}/${ENTRY}`,
       '--passWithNoTests',
     ];
     const measure = coverage
