@@ -30,7 +30,7 @@ const BUILT_IN =
 /** A method that older or other engines lack, as in `Error.captureStackTrace`. */
 const FEATURE = '((console|Object|Array|Error|Promise|Symbol|Number|String)\\.[a-z]\\w*)';
 const FEATURE_TEST = new RegExp(
-  `^(typeof(${BUILT_IN}|${FEATURE})[!=]==?['"]\\w+['"]|!?${FEATURE}([!=]==?undefined)?)$`,
+  `^(typeof(${BUILT_IN}|${FEATURE})[!=]==?['"]\\w+['"]|typeof[A-Z][a-z]\\w*[!=]==?['"]undefined['"]|!?${FEATURE}([!=]==?undefined)?)$`,
 );
 const FAILS = /(Error|Exception)$|^(invariant|assert)$/;
 const HOOK = /^(React\.)?use(\w*Effect|Memo|Callback|ImperativeHandle)$/;
