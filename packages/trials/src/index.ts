@@ -9,7 +9,7 @@ export { inCopy, runInCopy, type TrialContext } from './in-copy';
 export { Lanes } from './lanes/lanes';
 export { Memory } from './memory/memory';
 export { MEMORY_FOLDER } from './memory/store';
-export { InputReader } from './trace/inputs';
+export { InputReader, shortDigest } from './trace/inputs';
 export { idOfSuite, isolatesFiles, mayRunTwice, testsThatUse } from './trace/trace';
 export { watchSuite, type Traced } from './trace/watch';
 export { Trials } from './trials';

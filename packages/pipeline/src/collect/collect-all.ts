@@ -18,6 +18,7 @@ import {
 } from '@codedecay/core';
 import { giveHeadStart, Lanes, mayRunTwice, type Baseline } from '@codedecay/trials';
 import pLimit from 'p-limit';
+import { codeDigester } from '../change/code-digests';
 import { LOCK_TOKEN, type PlannedCheck, type RunPlan } from '../plan/run-plan';
 import { createContext, createWorkshop, type CollectOptions } from './context';
 import { Ledger } from './ledger';
@@ -55,6 +56,7 @@ export async function collectAll(
   const checks = unique([...given, ...withTrials.flatMap((check) => ledger.lackedBy(check) ?? [])]);
   const changedIn = groupBy(plan.snapshots, ({ project }) => project);
   const dependenciesOf = dependencyFinder(plan.projects);
+  const digestOfCode = codeDigester(workspace.workspaceRoot, plan.change);
 
   function open(check: PlannedCheck, lanes: Lanes, cores = 1): [CheckKey, CollectOptions] {
     const key = readJsonIfValid<CheckKey>(workspace.path(check.keyFile));
@@ -65,13 +67,13 @@ export async function collectAll(
       project === WORKSPACE_PROJECT
         ? plan.snapshots
         : [project, ...dependenciesOf(project)].flatMap((name) => changedIn.get(name) ?? []);
-    const { projects, runId, lockId, change } = plan;
+    const { projects, runId, lockId } = plan;
     const ofRun = {
       workspace,
       projects,
       runId,
       lockId,
-      base: change.base,
+      digestOfCode,
       signal,
       ledger,
       lanes,

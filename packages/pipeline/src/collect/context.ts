@@ -29,6 +29,7 @@ import { Memory, type Baseline, type Lanes, type TrialContext } from '@codedecay
 import type { Ledger } from './ledger';
 import { LOCK_TOKEN, PARENT_RUN, type Service } from '../plan/run-plan';
 import { sharedFileMatcher } from '../workspace/unowned';
+import type { CodeDigester } from '../change/code-digests';
 import type { Snapshot } from '../change/snapshots';
 import { environmentOf } from '../plan/environment';
 import { dependencyFinder } from '../workspace/graph';
@@ -46,7 +47,7 @@ export interface CollectOptions {
   services?: Service[];
   /** The changed files that the check reads, as the task runner hashed them. */
   snapshots?: Snapshot[];
-  base?: string;
+  digestOfCode?: CodeDigester;
   signal?: AbortSignal;
   ledger?: Ledger;
   baseline?: Baseline;
@@ -65,7 +66,7 @@ export interface Workshop {
 }
 
 export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: string): Workshop {
-  const { workspace, projects, base, snapshots = [] } = options;
+  const { workspace, projects, digestOfCode, snapshots = [] } = options;
   // What differs from push to push is compared through the traces instead.
   const { focus, addedTests, isAudit, edits, baseFiles, bridges, shared, creditors, ...settings } = key;
   const memory = new Memory(workspace, {
@@ -73,7 +74,7 @@ export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: 
     key: key.check.cache
       ? sha256(JSON.stringify([settings, creditors?.checks, creditors?.inputs]))
       : undefined,
-    base,
+    digestOfCode,
     changed: snapshots.map(({ file }) => file),
   });
   const { project } = key.check;

@@ -1,13 +1,4 @@
-import {
-  fileAtCommit,
-  isDocs,
-  languageOf,
-  lazy,
-  memoize,
-  Tokens,
-  unlessRefused,
-  type Folder,
-} from '@codedecay/core';
+import { isDocs, languageOf, lazy, memoize, type Folder } from '@codedecay/core';
 import { InputReader, shortDigest } from '../trace/inputs';
 import { readMemory, writeMemory } from './store';
 
@@ -29,9 +20,10 @@ export interface MemoryOptions {
   checkId: string;
   /** A digest of all that results depend on and no trace sees, CodeDecay's version included. Without it, nothing is kept. */
   key?: string;
-  /** The merge base, and the files that differ from it. */
-  base?: string;
+  /** The files that differ from the merge base. */
   changed: string[];
+  /** A digest of a changed script that no comment alters. */
+  digestOfCode?(file: string, text: string): string;
 }
 
 /** What a check keeps for its next run. */
@@ -56,22 +48,12 @@ export class Memory {
     );
   });
 
-  /**
-   * For a changed script, a digest that no comment alters. Where only comments differ from the base, it is that
-   * of the base's bytes, so that the many unchanged files need not be parsed.
-   */
+  /** Nothing comes back for a file that is no changed script. */
   readonly meaningOf = memoize((file: string): string | undefined => {
-    const { base, changed } = this.options;
+    const { changed, digestOfCode } = this.options;
     const text =
       changed.includes(file) && languageOf(file) === 'javascript' ? this.workspace.read(file) : undefined;
-    if (text === undefined) return undefined;
-    const { digest } = new Tokens(file, text);
-    const old = base
-      ? unlessRefused(() => fileAtCommit(this.workspace.workspaceRoot, base, file))
-      : undefined;
-    return old && new Tokens(file, new TextDecoder().decode(old)).digest === digest
-      ? shortDigest(old)
-      : digest;
+    return text === undefined ? undefined : digestOfCode?.(file, text);
   });
 
   constructor(
