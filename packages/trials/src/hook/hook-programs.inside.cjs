@@ -15,6 +15,13 @@ const {
 /** It gives its browser a random id. The tests run in that browser, so no fault has a say in how it starts. */
 const KARMA = /node_modules[\\/]karma[\w-]*[\\/]/;
 
+/** A repository that a test makes has other commits each time. @param {string[]} line */
+function withoutOwnCommits(line) {
+  const [folder, program = ''] = line;
+  const isOwn = folder === '<own>' && /^git(\.exe)?$/.test(basename(program));
+  return isOwn ? line.map((word) => word.replace(/^[\da-f]{7,64}$/, '<commit>')) : line;
+}
+
 /**
  * @param {import('./events').Hook} hook
  * @param {(env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} withHook
@@ -43,7 +50,7 @@ module.exports = (hook, withHook) => {
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
     if (!mayStartAny && !KARMA.test(callerOf() ?? ''))
-      requireAllowed(hook, [line, line.map(withoutOwnNames)], `run ${words.join(' ')}`);
+      requireAllowed(hook, [line, withoutOwnCommits(line.map(withoutOwnNames))], `run ${words.join(' ')}`);
   }
 
   // Every asynchronous way ends here, with its options read and its shell put in front.

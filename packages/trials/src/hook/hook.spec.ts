@@ -130,6 +130,16 @@ describe.each(Object.keys(HARM))('under a fault in %s', (language) => {
   });
 });
 
+it('lets git be given any commit, but only in a repository within its own places', () => {
+  const { top, run } = guarded('node');
+  const diff = (folder, ...args) =>
+    `child_process.spawnSync('git', ${JSON.stringify(['diff', ...args])}, { cwd: '${top.path(folder)}' })`;
+  for (const folder of ['tmp', 'outside']) run(diff(folder, 'a'.repeat(40)), false);
+  expect(run(diff('tmp', 'b'.repeat(40))).refusals).toEqual([]);
+  for (const other of [diff('outside', 'b'.repeat(40)), diff('tmp', '--output=a')])
+    expect(run(other).refusals).toHaveLength(1);
+});
+
 it('lets Karma start its browser with any id, and no source do so through a config', () => {
   const { top, run } = guarded('node');
   const launch =
