@@ -24,6 +24,11 @@ const LEFT_OUT = [
   ['platform', 'if (Error.captureStackTrace) Error.captureStackTrace(e);'],
   ['platform', "later = typeof setImmediate === 'function' ? setImmediate : wait;"],
   ['platform', 'globalThis.document?.addEventListener?.(a, b);'],
+  [
+    'platform',
+    "const found = (globalThis as any).Iterator; const has = typeof found?.from === 'function'; if (!has) g();",
+  ],
+  ['platform', "import { platform } from 'os'; const system = platform(); if ('darwin' === system) g();"],
   ['steady-dependencies', within('const [, setOpen] = useState(0); useMemo(g, [setOpen]);')],
 ];
 /** Each with a replacement that must stay. */
@@ -47,6 +52,13 @@ const KEPT = [
   ['winner = a.n > b.n ? a : b;', 'a.n >= b.n'],
   ["if (typeof limit === 'undefined') g();", 'true'],
   ['if (Array.isArray(xs)) g();', 'true'],
+  ["if (typeof window.onPaid === 'function') g();", 'true'],
+  ["if (typeof process.env.MODE === 'string') g();", 'true'],
+  ["function f(Page) { if (typeof Page === 'function') g(); }", 'true'],
+  ["let isServer = typeof window === 'undefined'; if (isServer) { g(); }", '{}'],
+  ["const isServer = typeof window === 'undefined'; function f(isServer) { if (isServer) g(); }", 'true'],
+  ["const isServer = typeof window === 'undefined'; if (isServer && !forced) g();", 'false'],
+  ['const a = b; const b = a; if (a) g();', 'true'],
   [within('if (!k.a) return; k.a = g(); if (k.a) go();'), 'true'],
   [within('useEffect(g, [k]);'), '[]'],
   ["ok = typeof window !== 'undefined' && n > 1;", 'n >= 1'],
@@ -55,6 +67,7 @@ const KEPT = [
   ['parts = text.split(/,+/);', '/,/'],
   ['pattern = /^a+b+c+d+$/;', '/^a+b+c+d+/'],
   ["e = new Error('ENOENT');", '""'],
+  ["shown = setError('no such order');", '""'],
   ["ok = version === '1.4.0';", '""'],
   ["host = '10.0.0.1';", '""'],
   ["async function f() { await save('x'); }", ';'],
@@ -74,7 +87,8 @@ beforeAll(async () => {
 });
 
 it.each(LEFT_OUT)('leaves out %s: %s', (name, text) => {
-  expect([...new Set(mutantsOf(text).flatMap(({ leftOut }) => leftOut ?? []))]).toEqual([name]);
+  const rules = new Set(mutantsOf(text).flatMap(({ leftOut }) => leftOut ?? []));
+  expect([...rules]).toEqual(name === 'other-platform' ? ['platform', name] : [name]);
 });
 
 it.each(KEPT)('still mutates %s', (text, replacement) => {
@@ -94,4 +108,17 @@ it('counts the small mutants of a pattern only where a test kills them', async (
   expect(report.toolAdapters[0].summary).toContain(
     '4 of 4 mutants (100%). Mutants left out: 1 (small-pattern).',
   );
+});
+
+it("counts the value that this platform gets, and not another's", async () => {
+  const report = await createWorkspace({
+    'package.json': { scripts: { test: 'jest' } },
+    'a.test.js': "test('a', () => expect(require('./a')()).toBeDefined());",
+  })
+    .withTools()
+    .configure({ toolAdapters: { stryker: true } })
+    .commit()
+    .write({ 'a.js': "module.exports = () => (process.platform === 'none' ? ';' : ':');\n" })
+    .execute({ base: 'main' });
+  expect(report.toolAdapters[0].summary).toMatch(/kill 1 of 2 mutants.* 1 \(other-platform\)/);
 });

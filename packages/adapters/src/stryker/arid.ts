@@ -1,5 +1,6 @@
 // Where no sensible test could notice a mutant. The list in docs/adapters/stryker.md is made from these entries.
-import type { SyntaxNode } from '@codedecay/core';
+import { isKilled, type Mutant, type SyntaxNode } from '@codedecay/core';
+import { isChosenByPlatform, testsPlatform } from './arid-platform';
 import { decidesTie, isOfCache, skipsEmptyList } from './arid-shortcuts';
 import { siblingsOf, type Site } from './site';
 
@@ -8,8 +9,8 @@ export interface AridRule {
   says: string;
   example: string;
   holds(site: Site): boolean;
-  /** Tests kill most of its mutants, and the score would fall without those. So only the survivors are left out. */
-  keepsKills?: boolean;
+  /** Where given, its mutants are tried, and count after all with such a result. */
+  counts?(tried: Mutant): boolean;
 }
 
 const LOGGING =
@@ -17,22 +18,8 @@ const LOGGING =
 const TELEMETRY =
   /(^|\.)(_?(metrics|statsd|telemetry|analytics)\??\.\w+|Sentry\.(capture\w+|addBreadcrumb)|span\??\.(setAttributes?|addEvent))$/;
 const REPORTING = new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i');
-const GLOBAL = '(window|document|navigator|self|global|globalThis|process|Deno|Bun|Buffer|require|module)';
-const PLATFORM_TEST = new RegExp(
-  `^(typeof(${GLOBAL}\\.)?${GLOBAL}|(globalThis\\.)?process\\??\\.(platform|arch)|(os\\.)?platform\\(\\))[!=]==?['"]\\w+['"]$`,
-);
-const PLATFORM_PART = new RegExp(
-  `^((globalThis|global|window|self)\\??\\.)${GLOBAL}(\\?\\.\\w+(\\?\\.\\(.*\\))?)?$`,
-  's',
-);
-const BUILT_IN =
-  '(Symbol|Reflect|Proxy|BigInt|WeakRef|Intl|TextEncoder|TextDecoder|performance|setImmediate|queueMicrotask|structuredClone)';
-/** A method that older or other engines lack, as in `Error.captureStackTrace`. */
-const FEATURE = '((console|Object|Array|Error|Promise|Symbol|Number|String)\\.[a-z]\\w*)';
-const FEATURE_TEST = new RegExp(
-  `^(typeof(${BUILT_IN}|${FEATURE})[!=]==?['"]\\w+['"]|typeof[A-Z][a-z]\\w*[!=]==?['"]undefined['"]|!?${FEATURE}([!=]==?undefined)?)$`,
-);
-const FAILS = /(Error|Exception)$|^(invariant|assert)$/;
+const ERROR = /(Error|Exception)$/;
+const ASSERTION = /^(invariant|assert)$/;
 const HOOK = /^(React\.)?use(\w*Effect|Memo|Callback|ImperativeHandle)$/;
 const MOST_OF_A_PATTERN = 3;
 
@@ -57,8 +44,11 @@ export const ARID_RULES: AridRule[] = [
       path.some((node, at) => {
         const isMessage =
           path[at + 1]?.type === 'ObjectProperty' && codeOf(path[at + 1]).startsWith('message:');
-        const call = path[at + (isMessage ? 3 : 1)];
-        const isOfError = call && 'callee' in call && FAILS.test(codeOf(call.callee));
+        const [call, user] = path.slice(at + (isMessage ? 3 : 1));
+        const callee = call && 'callee' in call ? codeOf(call.callee) : '';
+        // What `setError` is given is shown, and a test of the page may well read it.
+        const isThrown = call?.type === 'NewExpression' || user?.type === 'ThrowStatement';
+        const isOfError = ASSERTION.test(callee) || (isThrown && ERROR.test(callee));
         return isOfError && /\S\s+\S/.test(textsIn(node).join('_'));
       }),
   },
@@ -90,11 +80,16 @@ export const ARID_RULES: AridRule[] = [
   },
   {
     name: 'platform',
-    says: 'A test of the platform, or for one of its features, which one machine cannot decide',
+    says: 'A test of the platform, or for one of its features, which one machine cannot decide. It is followed through the constants of its file',
     example: "isServer = typeof window === 'undefined';",
-    holds: ({ path: [node, parent], mutator, codeOf }) =>
-      [node, parent].some((one) => PLATFORM_TEST.test(codeOf(one)) || FEATURE_TEST.test(codeOf(one))) ||
-      (mutator === 'OptionalChaining' && PLATFORM_PART.test(codeOf(node))),
+    holds: testsPlatform,
+  },
+  {
+    name: 'other-platform',
+    says: 'A value that such a test chooses. These are tried, and count where a test reaches them',
+    counts: ({ status }) => status !== 'no-coverage',
+    example: "separator = process.platform === 'win32' ? ';' : ':';",
+    holds: isChosenByPlatform,
   },
   {
     name: 'dead-fallback',
@@ -164,7 +159,8 @@ export const ARID_RULES: AridRule[] = [
   {
     name: 'small-pattern',
     says: `The mutants of one regular expression after its first ${MOST_OF_A_PATTERN}, unless they drop an anchor. These are tried, and count where a test kills them`,
-    keepsKills: true,
+    // Tests kill most of these, and the score would fall without them.
+    counts: isKilled,
     example: 'pattern = /a+b+c+d+e+/;',
     holds: ({ path: [node], mutator, replacement, rank, codeOf }) => {
       const withoutAnchors = (pattern: string) => pattern.replace(/\s|(?<![[\\])[$^]/g, '');

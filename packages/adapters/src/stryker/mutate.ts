@@ -1,4 +1,4 @@
-import { isAlive, isKilled, listSome, plural, type Mutant, type MutationTargets } from '@codedecay/core';
+import { isAlive, listSome, plural, type Mutant, type MutationTargets } from '@codedecay/core';
 import { Trials } from '@codedecay/trials';
 import { findIdleTests } from './idle-tests';
 import { maker } from './make';
@@ -24,8 +24,8 @@ export async function mutate(
   if (listing.leftOut.length === Object.keys(targets).length) return { skipped: leftOut[0] };
 
   const make = maker(context);
-  const isWanted = ({ status, leftOut }: Mutant) =>
-    status !== 'ignored' || ARID_RULES.some(({ name, keepsKills }) => keepsKills && name === leftOut);
+  const ruleOf = ({ leftOut }: Mutant) => ARID_RULES.find(({ name }) => name === leftOut);
+  const isWanted = (mutant: Mutant) => mutant.status !== 'ignored' || ruleOf(mutant)?.counts !== undefined;
   const faults = listing.mutants.filter(isWanted).map(make);
   const decisions = await trials.decide(faults);
   const listed = new Set(listing.mutants.map(idOf));
@@ -41,8 +41,8 @@ export async function mutate(
   if (report.failure || report.skipped) return report;
   const mutants = faults.map((given): Mutant => {
     const fault = variants.get(given) ?? given;
-    const mutant = { ...fault.mutant, ...decisions.get(fault) };
-    if (mutant.leftOut) return isKilled(mutant) ? { ...mutant, leftOut: undefined } : fault.mutant;
+    const mutant = { ...fault.mutant, ...decisions.get(fault), leftOut: undefined };
+    if (ruleOf(fault.mutant)?.counts?.(mutant) === false) return fault.mutant;
     return isAlive(mutant) ? { ...mutant, edits: fault.edits } : mutant;
   });
   if (mutants.length > 0 && mutants.every(({ status }) => status === 'invalid'))

@@ -87,6 +87,25 @@ export function pathTo({ start, end }: { start: number; end: number }, tree: Fil
   return path;
 }
 
+/** The names that a node brings in: its own, and those of its parameters. */
+export function namesDeclaredBy(node: Node): string[] {
+  const patterns = [
+    ...('params' in node ? node.params : []),
+    'id' in node ? node.id : undefined,
+    node.type === 'CatchClause' ? node.param : undefined,
+  ];
+  return patterns.flatMap(namesIn);
+}
+
+function namesIn(pattern: Node | null | undefined): string[] {
+  if (pattern?.type === 'Identifier') return [pattern.name];
+  if (pattern?.type === 'AssignmentPattern') return namesIn(pattern.left);
+  if (pattern?.type === 'RestElement') return namesIn(pattern.argument);
+  if (pattern?.type === 'ObjectProperty') return namesIn(pattern.value);
+  if (pattern?.type === 'ObjectPattern') return pattern.properties.flatMap(namesIn);
+  return pattern?.type === 'ArrayPattern' ? pattern.elements.flatMap(namesIn) : [];
+}
+
 export function rangeOf({ loc }: Pick<Node, 'loc'>): LineRange {
   return [loc?.start.line ?? 1, loc?.end.line ?? 1];
 }

@@ -1,4 +1,4 @@
-import { walk, type SyntaxNode } from '@codedecay/core';
+import { namesDeclaredBy, walk, type SyntaxNode } from '@codedecay/core';
 
 const FUNCTION =
   /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Class(Private)?|Object)Method)$/;
@@ -68,22 +68,12 @@ export function isMovable(node: SyntaxNode): boolean {
 /** The names that some code uses when it runs and does not declare inside itself. */
 export function namesUsedIn(root: SyntaxNode): Set<string> {
   const [used, declared] = [new Set<string>(), new Set<string>()];
-  const declare = (pattern: SyntaxNode | null | undefined): void => {
-    if (pattern?.type === 'Identifier') declared.add(pattern.name);
-    else if (pattern?.type === 'AssignmentPattern') declare(pattern.left);
-    else if (pattern?.type === 'RestElement') declare(pattern.argument);
-    else if (pattern?.type === 'ObjectProperty') declare(pattern.value);
-    else if (pattern?.type === 'ObjectPattern') pattern.properties.forEach(declare);
-    else if (pattern?.type === 'ArrayPattern') pattern.elements.forEach(declare);
-  };
   walk(root, (node, parent) => {
     if (
       /^TS(Type(Annotation|Parameter|Alias|Reference)|Interface|ExpressionWithTypeArguments)/.test(node.type)
     )
       return false;
-    if ('params' in node) node.params.forEach(declare);
-    if ('id' in node) declare(node.id);
-    if (node.type === 'CatchClause') declare(node.param);
+    for (const name of namesDeclaredBy(node)) declared.add(name);
     const isLabel =
       parent &&
       !('computed' in parent && parent.computed) &&
