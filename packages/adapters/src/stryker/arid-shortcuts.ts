@@ -82,12 +82,51 @@ export function skipsEmptyList({ path, replacement, codeOf }: Site): boolean {
   return givesTheSame && replacement === (node === test ? 'false' : '{}');
 }
 
-/** As `a >= b ? a : b` for `a > b ? a : b`. */
-export function decidesTie({ path: [node, parent], replacement, codeOf }: Site): boolean {
+/** As `a >= b ? a : b` for `a > b ? a : b`, or `a >= b` for `a > b` where they differ. */
+export function decidesTie(site: Site): boolean {
+  const { path, replacement, codeOf } = site;
+  const [node, parent] = path;
   if (node?.type !== 'BinaryExpression' || !/^[<>]=?$/.test(node.operator)) return false;
-  const [a, b] = [node.left, node.right].map(codeOf);
+  const [a = '', b = ''] = [node.left, node.right].map(codeOf);
   const other = node.operator.length === 1 ? `${node.operator}=` : node.operator[0];
   if (replacement.replace(/\s/g, '') !== `${a}${other}${b}` || /[(=]|\+\+|--/.test(`${a} ${b}`)) return false;
   const rest = codeOf(parent).replace(codeOf(node), '').replace(/[{};]/g, '');
-  return [`?${a}:${b}`, `?${b}:${a}`, `if()${a}=${b}`, `if()${b}=${a}`].includes(rest);
+  return [`?${a}:${b}`, `?${b}:${a}`, `if()${a}=${b}`, `if()${b}=${a}`].includes(rest) || differ(a, b, site);
+}
+
+/** Whether a test on the way here has shown that, and nothing after that test assigns to either. */
+function differ(a: string, b: string, { path, codeOf }: Site): boolean {
+  const compares = (test: SyntaxNode, operator: string) =>
+    [`${a}${operator}${b}`, `${b}${operator}${a}`].includes(codeOf(test));
+  const names: string[] = `${a} ${b}`.match(/[\w$]+/g) ?? [];
+  const keepsThem = (code: SyntaxNode) => {
+    let isKept = true;
+    walk(code, (one) => {
+      const target =
+        one.type === 'AssignmentExpression' ? one.left : one.type === 'UpdateExpression' && one.argument;
+      isKept &&=
+        !target ||
+        !codeOf(target)
+          .match(/[\w$]+/g)
+          ?.some((name) => names.includes(name));
+    });
+    return isKept;
+  };
+  // A function may be called at any later time.
+  const outside = path.findIndex((node) => 'params' in node);
+  return path.slice(0, outside < 0 ? undefined : outside).some((node, at) => {
+    const outer = path[at + 1];
+    if (outer?.type === 'IfStatement')
+      return outer.consequent === node && compares(outer.test, '!==') && keepsThem(node);
+    const { before } = siblingsOf(path, at);
+    const guard = before.findLastIndex((one) => isGuard(one) && compares(one.test, '==='));
+    return guard >= 0 && [...before.slice(guard + 1), node].every(keepsThem);
+  });
+}
+
+/** An `if` after which the block goes on only where its test is false. */
+export function isGuard(node: SyntaxNode | undefined): node is SyntaxNode & { type: 'IfStatement' } {
+  if (node?.type !== 'IfStatement' || node.alternate) return false;
+  const last = node.consequent.type === 'BlockStatement' ? node.consequent.body.at(-1) : node.consequent;
+  return /^(Return|Throw|Continue|Break)Statement$/.test(last?.type ?? '');
 }

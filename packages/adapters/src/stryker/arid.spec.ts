@@ -17,6 +17,9 @@ const LEFT_OUT = [
   ['error-wording', "invariant(order, 'no such order');"],
   ['empty-list', within('if (!xs.length) { return; } for (const x of xs) g(x);')],
   ['empty-list', within('if (xs.size > 0) xs.forEach(g);')],
+  ['tie', 'if (a.length !== b.length) order = a.length < b.length ? -1 : 1;'],
+  ['tie', within('for (const x of xs) { if (x === k) continue; g(x > k); }')],
+  ['warn-once', 'let didWarnOfAge = false;'],
   ['tie', 'least = a <= b ? a : b;'],
   ['cache', within('if (cache.get(k) === undefined) { cache.set(k, g(k)); } xs.a = cache.get(k);')],
   ['platform', "isWindows = globalThis.process?.platform === 'win32';"],
@@ -31,6 +34,8 @@ const LEFT_OUT = [
   ['platform', "import { platform } from 'os'; const system = platform(); if ('darwin' === system) g();"],
   ['steady-dependencies', within('const [, setOpen] = useState(0); useMemo(g, [setOpen]);')],
 ];
+/** These rules build on another. */
+const BESIDE = { 'other-platform': 'platform', 'warn-once': 'logging' };
 /** Each with a replacement that must stay. */
 const KEPT = [
   [within('if (seen.has(k)) return; seen.set(k, 1);'), 'false'],
@@ -49,6 +54,13 @@ const KEPT = [
   [within('if (xs.length > 0) xs.forEach(g);'), 'false'],
   ['if (size > most) { most = size; best = k; }', 'size >= most'],
   ['if (size > most) most = size;', 'size <= most'],
+  ['if (a !== b) g(); else order = a < b;', 'a <= b'],
+  ['if (a !== b) { a++; order = a < b; }', 'a <= b'],
+  ['if (a !== b) later = () => a < b;', 'a <= b'],
+  [within('if (k === xs) g(); return k < xs;'), 'k <= xs'],
+  [within('if (k === xs) return; k = g(); return k < xs;'), 'k <= xs'],
+  ["if (late) { logger.warn('late'); user.warned = true; }", 'false'],
+  ['if (!warned) { sendLetter(); warned = true; }', 'true'],
   ['winner = a.n > b.n ? a : b;', 'a.n >= b.n'],
   ["if (typeof limit === 'undefined') g();", 'true'],
   ['if (Array.isArray(xs)) g();', 'true'],
@@ -88,7 +100,7 @@ beforeAll(async () => {
 
 it.each(LEFT_OUT)('leaves out %s: %s', (name, text) => {
   const rules = new Set(mutantsOf(text).flatMap(({ leftOut }) => leftOut ?? []));
-  expect([...rules]).toEqual(name === 'other-platform' ? ['platform', name] : [name]);
+  expect([...rules].filter((rule) => rule !== BESIDE[name])).toEqual([name]);
 });
 
 it.each(KEPT)('still mutates %s', (text, replacement) => {

@@ -1,7 +1,7 @@
 // Where no sensible test could notice a mutant. The list in docs/adapters/stryker.md is made from these entries.
 import { isKilled, type Mutant, type SyntaxNode } from '@codedecay/core';
 import { isChosenByPlatform, testsPlatform } from './arid-platform';
-import { decidesTie, isOfCache, skipsEmptyList } from './arid-shortcuts';
+import { decidesTie, isGuard, isOfCache, skipsEmptyList } from './arid-shortcuts';
 import { siblingsOf, type Site } from './site';
 
 export interface AridRule {
@@ -18,6 +18,7 @@ const LOGGING =
 const TELEMETRY =
   /(^|\.)(_?(metrics|statsd|telemetry|analytics)\??\.\w+|Sentry\.(capture\w+|addBreadcrumb)|span\??\.(setAttributes?|addEvent))$/;
 const REPORTING = new RegExp(`${LOGGING.source}|${TELEMETRY.source}`, 'i');
+const WARNED = /^\w*(didWarn|warned)\w*=(true|false);?$/i;
 const ERROR = /(Error|Exception)$/;
 const ASSERTION = /^(invariant|assert)$/;
 const HOOK = /^(React\.)?use(\w*Effect|Memo|Callback|ImperativeHandle)$/;
@@ -35,6 +36,13 @@ export const ARID_RULES: AridRule[] = [
     says: 'The same for `metrics`, `statsd`, `telemetry`, `analytics`, `Sentry` and `span`',
     example: "metrics.count('orders', n + 1);",
     holds: (site) => site.path.some((node) => onlyCalls(node, REPORTING, site)),
+  },
+  {
+    name: 'warn-once',
+    says: 'A flag such as `warned` or `didWarn`, and a block or an `if` that only logs and sets it',
+    example: "if (!warned) { console.warn('old'); warned = true; }",
+    holds: (site) =>
+      site.path.some((node) => WARNED.test(site.codeOf(node)) || onlyCalls(node, LOGGING, site, WARNED)),
   },
   {
     name: 'error-wording',
@@ -74,7 +82,7 @@ export const ARID_RULES: AridRule[] = [
   },
   {
     name: 'tie',
-    says: 'Whether the larger or the smaller of two values wins when they are equal',
+    says: 'Whether the larger or the smaller of two values wins when they are equal, and `<=` for `<` where an earlier test has shown that they differ',
     example: 'if (size > most) most = size;',
     holds: decidesTie,
   },
@@ -116,11 +124,7 @@ export const ARID_RULES: AridRule[] = [
       const [node, parent] = path;
       const isTest = parent?.type === 'IfStatement' && parent.test === node && /^[\w.]+$/.test(codeOf(node));
       const guard = isTest && replacement === 'true' ? siblingsOf(path, 1).before.at(-1) : undefined;
-      if (guard?.type !== 'IfStatement' || guard.alternate || codeOf(guard.test) !== `!${codeOf(node)}`)
-        return false;
-      const last =
-        guard.consequent.type === 'BlockStatement' ? guard.consequent.body.at(-1) : guard.consequent;
-      return last?.type === 'ReturnStatement' || last?.type === 'ThrowStatement';
+      return isGuard(guard) && codeOf(guard.test) === `!${codeOf(node)}`;
     },
   },
   {
@@ -173,9 +177,10 @@ export const ARID_RULES: AridRule[] = [
   },
 ];
 
-/** Such a call whose result is not used, or a block or an `if` that holds nothing else. */
-function onlyCalls(node: SyntaxNode | null | undefined, callee: RegExp, site: Site): boolean {
-  const holds = (inner?: SyntaxNode | null) => onlyCalls(inner, callee, site);
+/** Such a call whose result is not used, or a block or an `if` that holds nothing else, apart from statements like `also`. */
+function onlyCalls(node: SyntaxNode | null | undefined, callee: RegExp, site: Site, also?: RegExp): boolean {
+  const holds = (inner?: SyntaxNode | null) =>
+    also?.test(site.codeOf(inner)) || onlyCalls(inner, callee, site, also);
   if (node?.type === 'BlockStatement') return node.body.length > 0 && node.body.every(holds);
   if (node?.type === 'IfStatement')
     return holds(node.consequent) && (!node.alternate || holds(node.alternate));
