@@ -206,6 +206,20 @@ it('lets Vite serve an installed set-up file to a browser-like environment in th
   expect([classesOf(report), report.findings]).toEqual([{ 'double.js': { proven: [1] } }, []]);
 });
 
+it('keeps reloading a test file after one fault has left something behind in its worker', async () => {
+  const report = await gate('vitest', {
+    'lock.js': `exports.release = (held) => {\n  held.clear();\n};\n${double}`,
+    'lock.test.js': uses(
+      'release, double',
+      'lock',
+      "const held = (Math.held ??= new Set());\ntest('frees', () => { expect(held.size).toBe(0); release(held.add(1)); expect([held.size, double(3)]).toEqual([0, 6]); });",
+    ),
+  });
+  expect(entryOf(report, 'stryker').summary).toMatch(
+    /^Results: 2 by reload, 2 by confirm\. Tests kill 4 of 4/,
+  );
+});
+
 it('stays quick where the tests hang once with no fault in them', async () => {
   const counter = JSON.stringify(createWorkspace({}).path('runs.txt'));
   const hangs = `fs.appendFileSync(${counter}, 'x');\nwhile (fs.readFileSync(${counter}, 'utf8') === 'xx');`;

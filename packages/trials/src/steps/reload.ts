@@ -188,7 +188,7 @@ export class Reloads implements Reloaded {
 
   private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {
     const [{ state }, opened] = [session, performance.now()];
-    let isFit = true;
+    let isFit = await session.explainControl();
     const mayGoOn = () =>
       isFit &&
       !this.experiment.setting.budget.isOver &&

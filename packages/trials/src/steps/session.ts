@@ -31,6 +31,8 @@ export class TestFile {
   workers = 0;
   /** A test needs an earlier one, so none can be left out. */
   needsAll = false;
+  /** A control that has failed after a fault. The fault may have left something behind, or the tests themselves. */
+  failedControl?: { fault: Fault; request: ReloadRequest };
   /** Its tests talk to a server that they did not start, which may answer at any time. */
   hearsOthers = false;
   /** It doubles whenever it has proved too short. */
@@ -60,6 +62,21 @@ export class Session {
     readonly state: TestFile,
   ) {
     this.first = worker.first;
+  }
+
+  /** Repeats a failed control, before any fault has run in this worker. Where it passes, that fault alone is to blame. */
+  async explainControl(): Promise<boolean> {
+    const { state } = this;
+    const { fault, request } = state.failedControl ?? {};
+    state.failedControl = undefined;
+    if (!fault || !request) return true;
+    const control = await this.reload(undefined, request);
+    if (typeof control !== 'string' && !isFailure(control)) return true;
+    if (request.only) state.tried.delete(fault);
+    else if (state.controlMs === undefined)
+      this.experiment.fall(state.file, 'the tests fail when their file is loaded again');
+    state.needsAll = true;
+    return false;
   }
 
   async trySwitch(fault: Fault): Promise<boolean> {
@@ -114,10 +131,7 @@ export class Session {
     const last = failure.failedAt;
     const control = await this.reload(undefined, { only, last });
     if (typeof control === 'string' || isFailure(control)) {
-      if (only) state.tried.delete(fault);
-      else if (state.controlMs === undefined)
-        experiment.fall(state.file, 'the tests fail when their file is loaded again');
-      state.needsAll = true;
+      state.failedControl = { fault, request: { only, last } };
       return false;
     }
     state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
