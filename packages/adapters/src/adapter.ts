@@ -142,7 +142,7 @@ export interface CollectContext<Plan> extends HookedContext {
   check: CheckSpec<Plan>;
   plan: Plan;
   /** Its part of the change, for a check that is `focused` or `undoes`. */
-  change: Pick<CheckKey, 'focus' | 'addedTests' | 'edits'>;
+  change: Pick<CheckKey, 'focus' | 'excluded' | 'addedTests' | 'edits'>;
   /** What it hands to the engine, to try faults or to borrow a copy. */
   engine: TrialContext;
   /** How many workers a tool may start, given the other checks that run beside it. */

@@ -17,7 +17,9 @@ export const MUTATION_SETTINGS = {
 
 /** The changed source files or, with no base, all. */
 export function filesToMutate({ check, change, sourceFiles, engine }: CollectContext<unknown>): string[] {
-  const all = () => sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source');
+  const excluded = new Set(change.excluded);
+  const all = () =>
+    sourceFiles().filter((file) => fileKindOf(file, check.root) === 'source' && !excluded.has(file));
   return (change.focus ? Object.keys(change.focus) : all()).filter(
     (file) => !engine.baseline()?.coverage?.excluded.includes(file),
   );

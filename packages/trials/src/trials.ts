@@ -155,7 +155,7 @@ export class Trials {
             (trace) => testsThatUse(trace ?? undefined, [file])?.length !== 0,
           ),
         ),
-        isFarFrom: (fault) => !isOwn && this.isFarFrom(entry.context, fault),
+        isFarFrom: (fault) => !isOwn && this.isFarFrom(entry, fault),
         hasSurvived: (fault) =>
           this.suites.some(
             (other) => other !== entry && other.experiment?.outcomes.get(fault)?.status === 'survived',
@@ -225,11 +225,12 @@ export class Trials {
         : false;
   }
 
-  /** Its coverage has measured the fault's file, and no line has run of the part that the fault is in. */
-  private isFarFrom(tester: TrialContext, { file, edits, place = edits[0] }: Fault): boolean {
-    const { coverage, failure } = tester.baseline() ?? {};
-    const own = coverage?.credited?.[file];
-    if (!own || failure || !place) return false;
+  /** Its coverage shows that no line has run of the part that the fault is in, or that only its config uses the file. */
+  private isFarFrom({ context, experiment }: Entry, { file, edits, place = edits[0] }: Fault): boolean {
+    const { coverage, failure } = context.baseline() ?? {};
+    if (!coverage || failure || !place) return false;
+    const own = coverage.credited?.[file];
+    if (!own) return experiment?.tester.trace?.configs.includes(file) ?? false;
     const [outline, { placeOf }] = [outlineOf(file, this.textOf(file)), this.placesOf(file)];
     const runs = linesOf([placeOf(place.start).line, placeOf(place.end).line]).map((line) =>
       didRun(own, outline, line),

@@ -19,7 +19,7 @@ export async function findIdleTests(
   tried: Fault[],
 ): Promise<IdleTest[] | undefined> {
   const { folder, check, change, engine } = context;
-  const [{ addedTests }, { isAudit }] = [change, engine];
+  const [{ addedTests, excluded = [] }, { isAudit }] = [change, engine];
   if (!addedTests && !isAudit) return undefined;
   const tests = engine.baseline()?.tests ?? [];
   const linesOf = memoize((file: string) => splitLines(folder.workspace.read(file) ?? ''));
@@ -39,9 +39,11 @@ export async function findIdleTests(
   const idle = await trials.findIdle({
     isWanted: ({ file = '', line = 0 }: TestResult) => Boolean(isAudit || addedTests?.[file]?.includes(line)),
     tried,
-    faultsIn: isAudit
-      ? undefined
-      : (files) => faultsIn(context, plan, rangesIn(folder, files.filter(isOwnSource))),
+    // A test that notices a fault in excluded code is not idle.
+    faultsIn:
+      isAudit && excluded.length === 0
+        ? undefined
+        : (files) => faultsIn(context, plan, rangesIn(folder, files.filter(isOwnSource))),
     most: isAudit ? Infinity : MOST_FAULTS,
   });
   return idle.filter((test) => !checksTypes(test));

@@ -152,6 +152,8 @@ export interface CheckKey<Plan = unknown> {
   printed?: (string | undefined)[];
   /** Absent when everything is in scope. */
   focus?: Focus;
+  /** For a `focused` check that has no `focus`: its files that are never judged. */
+  excluded?: string[];
   /** For a `focused` check: by test file, the lines at which the change may add a test. */
   addedTests?: Record<string, number[]>;
   /** A `focused` check has no budget then, and looks at every test. */

@@ -27,6 +27,8 @@ export interface Trace extends Inputs {
   common: Dependencies;
   /** What compilers and the runner have read. Which of these they read depends on their caches. */
   settings: number[];
+  /** The modules that its config is made of, where the runner tells. */
+  configs: string[];
   /** Test files that only a compiler checks. */
   typeTests: string[];
   /** Digests of what the tests did outside their own folders. A fault may do the same, and no more. */

@@ -190,3 +190,31 @@ it.each([
     expected,
   );
 });
+
+it('makes no mutant in excluded code, and names no test as idle that checks such code', async () => {
+  const { audit, toolAdapters } = await shop()
+    .configure({ toolAdapters: { coverage: true, stryker: true }, gate: { exclude: ['a/fee.js'] } })
+    .write({ 'a/unused.js': TIP })
+    .execute({ audit: [] });
+  const { summary } = toolAdapters.find(({ kind, project }) => kind === 'stryker' && project === 'a');
+  expect(summary).toMatch(/^Tests kill 0 of 2 mutants/);
+  expect(audit.idleTests.map(({ name }) => name)).toEqual(['runs']);
+});
+
+it("tries no project's tests on a script that only their config uses", async () => {
+  const outside = createWorkspace({ log: '' });
+  const { audit } = await createWorkspace({
+    'package.json': { workspaces: ['a'], scripts: { test: 'vitest run --globals' } },
+    'title.mjs': 'export const title = (n) => n * 2;\n',
+    'a/package.json': { name: 'a', scripts: { test: 'vitest run --globals' } },
+    'a/vitest.config.mjs':
+      "import { title } from '../title.mjs';\nexport default { test: { name: `${title(1)}` } };\n",
+    'a/a.test.js': `test('a', () => require('fs').appendFileSync('${outside.path('log')}', 'x'));\n`,
+  })
+    .withTools()
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit()
+    .execute({ audit: [] });
+  expect(audit.files).toMatchObject([{ file: 'title.mjs', uncovered: [1] }]);
+  expect(outside.read('log')).toBe('x');
+});

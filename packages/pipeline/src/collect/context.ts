@@ -68,7 +68,8 @@ export interface Workshop {
 export function createWorkshop(key: CheckKey, options: CollectOptions, scratch: string): Workshop {
   const { workspace, projects, digestOfCode, snapshots = [] } = options;
   // What differs from push to push is compared through the traces instead.
-  const { focus, addedTests, isAudit, edits, baseFiles, bridges, shared, creditors, ...settings } = key;
+  const { focus, excluded, addedTests, isAudit, edits, baseFiles, bridges, shared, creditors, ...settings } =
+    key;
   const memory = new Memory(workspace, {
     checkId: key.check.id,
     key: key.check.cache
@@ -101,7 +102,7 @@ export type CheckContext = CollectContext<unknown> &
   Pick<CheckKey, 'check' | 'baseFiles' | 'bridges'>;
 
 export function createContext(key: CheckKey, options: CollectOptions, workshop: Workshop): CheckContext {
-  const { check, safety, focus, addedTests, isAudit, baseFiles, bridges, edits } = key;
+  const { check, safety, focus, excluded, addedTests, isAudit, baseFiles, bridges, edits } = key;
   const { scratch, runs, memory, secrets } = workshop;
   const { workspace, cores, lanes, signal } = options;
   const { workspaceRoot } = workspace;
@@ -153,7 +154,7 @@ export function createContext(key: CheckKey, options: CollectOptions, workshop: 
     folder,
     checkout: workspace,
     scratch,
-    change: { focus, addedTests, edits },
+    change: { focus, excluded, addedTests, edits },
     isAudit,
     baseFiles,
     bridges,

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import {
+  fileKindOf,
   firstLine,
   isDocs,
   lazy,
@@ -102,15 +103,22 @@ export function createKeyMaker(
 
   const sharedDigest = lazy(() => digestOfFiles(folder, folder.files().filter(sharedFileMatcher(projects))));
 
-  const projectDigest = memoize((name: string) => {
-    const root = projects.find((project) => project.name === name)?.root ?? '.';
-    const files = folder
+  const filesIn = (root: string) =>
+    folder
       .at(root)
       .files()
       .map((file) => posix.join(root, file));
+  const excludedIn = (check: KeyedCheck) =>
+    filesIn(check.root).filter(
+      (file) =>
+        owns(check, file) && fileKindOf(file, check.root) === 'source' && scope.kindOf(file) === 'excluded',
+    );
+
+  const projectDigest = memoize((name: string) => {
+    const root = projects.find((project) => project.name === name)?.root ?? '.';
     return digestOfFiles(
       folder,
-      files.filter((file) => !isDocs(file)),
+      filesIn(root).filter((file) => !isDocs(file)),
     );
   });
 
@@ -186,6 +194,7 @@ export function createKeyMaker(
       shared: check.cache ? unhashedBy(check) : undefined,
       printed: printed?.map((output) => output?.digest),
       focus,
+      excluded: check.focused && !focus ? excludedIn(check) : undefined,
       addedTests,
       baseFiles,
       bridges: baseFiles && ownOnly(meanings?.bridges() ?? {}, check),

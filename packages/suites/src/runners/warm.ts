@@ -12,7 +12,7 @@ export interface InsideHook {
   isEndless: boolean;
   /** Starts a pass: with one switch on, with a fault in the files, or with neither. */
   begin(pass: { fault?: number; limitMs?: number; isFaulty?: boolean }): void;
-  note(kind: 'load' | 'reach' | 'port' | 'refusal', value: string | number): void;
+  note(kind: 'load' | 'config' | 'reach' | 'port' | 'refusal', value: string | number): void;
   noteSecrets(variables?: NodeJS.ProcessEnv): void;
 }
 

@@ -41,6 +41,8 @@ export interface HookEvent {
     | 'load'
     | 'read'
     | 'setting'
+    /** A module that the runner has loaded as a part of its config. */
+    | 'config'
     /** A path that the tests have changed, or a tool has. */
     | 'write'
     | 'build'

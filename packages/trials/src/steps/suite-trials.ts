@@ -1,5 +1,5 @@
 import { runtimeOf, unique } from '@codedecay/core';
-import { runnerOf, type SuiteContext } from '@codedecay/suites';
+import { hasRun, runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { idOfSuite, isRead, isShared } from '../trace/trace';
@@ -51,6 +51,7 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
   }
   const runs = ({ file }: Fault) => runnerOf(tester.suite).languages.includes(runtimeOf(file) ?? '');
   const fresh = faults.filter((fault) => !outcomes.has(fault));
+  const hasTests = tester.tests.some(hasRun);
   for (const fault of fresh) {
     // With a trace, the switches say more exactly what runs.
     const isUnrun = tester.trace
@@ -60,7 +61,7 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
           !isRead(tester.trace, fault.file))
       : !runs(fault) || (!fault.place && request.isRun(fault) === false);
     const isUnexplained = () => tester.trace && request.isRun(fault) && !request.isLoadedByAny(fault.file);
-    if (isUnrun) outcomes.set(fault, { status: isUnexplained() ? 'unloaded' : 'no-coverage' });
+    if (isUnrun || !hasTests) outcomes.set(fault, { status: isUnexplained() ? 'unloaded' : 'no-coverage' });
   }
 
   const open = fresh.filter((fault) => !outcomes.has(fault));

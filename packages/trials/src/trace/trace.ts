@@ -117,6 +117,7 @@ export function traceOf(
     digests: names.map((file) => (built.has(file) ? '' : reader.digestOf(file))),
     variables: reader.variablesOf(names.filter((file) => !built.has(file))),
     ...dependencies,
+    configs: named(events, 'config'),
     typeTests,
     allowed: unique(valuesOf(events, 'allow')),
   };

@@ -12,7 +12,8 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {{ config: { configFileDependencies?: string[], server: { fs: { allow: string[] } } } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ globTestFiles(...args: unknown[]): Promise<TestFiles>, vite?: Server, server?: Server }} Project
- * @typedef {{ config: { coverage: Options }, coverageProvider?: Provider, projects: Project[] }} Vitest
+ * @typedef {{ printNoTestFound(filters?: string[]): void }} Logger
+ * @typedef {{ config: { coverage: Options }, coverageProvider?: Provider, projects: Project[], logger: Logger }} Vitest
  */
 
 /** @type {import('../request').Request} */
@@ -28,19 +29,26 @@ const isAmong = (places, path) => places.some((place) => path === place || path.
 export default class {
   /** @param {Vitest} vitest */
   async onInit(vitest) {
-    const { config, coverageProvider: provider, projects } = vitest;
+    const { config, coverageProvider: provider, projects, logger } = vitest;
     if (warm) (await import('./vitest-warm.inside.mjs')).keepWarm(vitest, warm);
     /** @type {import('../warm').InsideHook | undefined} */
     const hook = /** @type {any} */ (process).codedecay?.();
     for (const { config } of projects.flatMap((project) => project.vite ?? project.server ?? [])) {
       // Vite bundles its config with native code, which no hook sees.
-      for (const path of config.configFileDependencies ?? []) hook?.note('load', resolve(path));
+      for (const path of config.configFileDependencies ?? [])
+        for (const kind of /** @type {const} */ (['load', 'config'])) hook?.note(kind, resolve(path));
       // For a browser-like environment, Vite serves no file outside the workspace. Packages and our runner are outside a copy.
       if (hook?.settings.isCopy) config.server.fs.allow.push(hook.settings.original, OUR_FOLDER);
     }
     // No flag lifts thresholds by glob, and with `autoUpdate` they would rewrite the user's config.
     delete config.coverage.thresholds;
     if (only) projects.forEach(keepOnlyChosenTests);
+    // Where there is no test file, Vitest 1 and 2 tell no reporter that they have finished.
+    const tellOfNone = logger.printNoTestFound.bind(logger);
+    logger.printNoTestFound = (filters) => {
+      this.onFinished();
+      tellOfNone(filters);
+    };
     if (!provider) return;
     delete provider.options.thresholds;
     write('answer.json', answerOf(provider));
