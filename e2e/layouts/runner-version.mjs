@@ -31,6 +31,10 @@ export function withRunner({ command, devDependencies, files, placesTests = true
       const idle = await repository.append('src/fee.test.js', "it('runs', () => {\n  fee(2);\n});\n").gate();
       const isNamed = idle.report.findings.some(({ rule }) => rule === 'idle-test');
       assert.equal(isNamed, placesTests, idle.output);
+
+      const none = await repository.write({ 'src/fee.test.js': null }).gate();
+      const coverage = none.report.toolAdapters.find(({ kind }) => kind === 'coverage');
+      assert.match(coverage.summary, /no test files/i, none.output);
     },
   };
 }
