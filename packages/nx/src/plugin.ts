@@ -25,8 +25,11 @@ export const createNodes: CreateNodesV2<PluginOptions> = [
 export const createNodesV2 = createNodes;
 
 /** Executors see neither `--base` nor an id of the run, so they get both from here. */
-export const preTasksExecution: PreTasksExecution<PluginOptions> = (_, { id, argv }) => {
+export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { id, argv }) => {
   process.env[NX_RUN] = JSON.stringify({ id, argv } satisfies NxRun);
+  // This process is idle while the tasks run. What fails to load here fails again, aloud, at the end.
+  if (argv.some(namesGate(targetNamer(options))))
+    setImmediate(() => import('./plugin/end-run').catch(() => {})).unref();
 };
 
 /** The only place that sees the end of a whole run, also one in which tasks failed. */

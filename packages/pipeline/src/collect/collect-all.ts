@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { adapters } from '@codedecay/adapters';
 import {
   fileNameFor,
@@ -24,6 +25,8 @@ import { createContext, createWorkshop, type CollectOptions } from './context';
 import { Ledger } from './ledger';
 import { dependencyFinder } from '../workspace/graph';
 import { collect } from './collect';
+
+const TESTS_START_MS = 20;
 
 export interface Progress {
   /** These checks are to run. */
@@ -149,8 +152,13 @@ export async function collectAll(
     await lanes.refresh();
     let isMeasuring = true;
     const spareCores = isSettled ? Math.ceil((availableParallelism() - running.length) / 2) : 0;
-    if (measuring.length > 0) prepareTrials(lanes, spareCores, () => isMeasuring);
-    await collectStage(measuring, lanes).finally(() => (isMeasuring = false));
+    // All else waits for the tests, so they get started first.
+    const prepare = () =>
+      delay(TESTS_START_MS).then(() => prepareTrials(lanes, spareCores, () => isMeasuring));
+    await Promise.all([
+      collectStage(measuring, lanes).finally(() => (isMeasuring = false)),
+      measuring.length > 0 && withTrials.length > 0 && prepare(),
+    ]);
     if (!isSettled) await lanes.refresh();
     await collectStage(trying, lanes);
   }
