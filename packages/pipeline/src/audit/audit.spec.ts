@@ -203,7 +203,7 @@ it('makes no mutant in excluded code, and names no test as idle that checks such
 
 it("tries no project's tests on a script that only their config uses", async () => {
   const outside = createWorkspace({ log: '' });
-  const { audit } = await createWorkspace({
+  const workspace = createWorkspace({
     'package.json': { workspaces: ['a'], scripts: { test: 'vitest run --globals' } },
     'title.mjs': 'export const title = (n) => n * 2;\n',
     'a/package.json': { name: 'a', scripts: { test: 'vitest run --globals' } },
@@ -213,8 +213,11 @@ it("tries no project's tests on a script that only their config uses", async () 
   })
     .withTools()
     .configure({ toolAdapters: { coverage: true, stryker: true } })
-    .commit()
-    .execute({ audit: [] });
+    .commit();
+  const { audit } = await workspace.execute({ audit: [] });
   expect(audit.files).toMatchObject([{ file: 'title.mjs', uncovered: [1] }]);
   expect(outside.read('log')).toBe('x');
+
+  const { toolAdapters } = await workspace.execute({ audit: [], projects: ['a'] });
+  expect(toolAdapters.filter(({ kind }) => kind === 'stryker').map(({ project }) => project)).toEqual(['a']);
 });

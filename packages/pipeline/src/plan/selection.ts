@@ -1,6 +1,7 @@
 import {
   compareText,
   listSome,
+  owns,
   unique,
   UsageError,
   WORKSPACE_PROJECT,
@@ -51,12 +52,15 @@ export function select(all: Check[], projects: Project[], scope: Scope, narrowin
   if (asked?.length === 0)
     throw new UsageError('An audit needs coverage or mutation. Run "codedecay init" to turn them on.');
   const kinds = asked?.includes('replay') ? [...asked, 'coverage'] : asked;
+  // Faults in the files that no project owns would be tried on every suite, and say nothing of these projects.
+  const saysNothing = (check: Check) =>
+    narrowing.projects &&
+    check.focused &&
+    !projects.some(({ name, root }) => chosen.has(name) && owns(check, root));
+  const isNeeded = (check: Check) =>
+    needsWorkspace && check.project === WORKSPACE_PROJECT && measuresLines(check) && !saysNothing(check);
   const selected = checks
-    .filter(
-      (check) =>
-        chosen.has(check.project) ||
-        (needsWorkspace && check.project === WORKSPACE_PROJECT && measuresLines(check)),
-    )
+    .filter((check) => chosen.has(check.project) || isNeeded(check))
     .filter(({ kind }) => kinds?.includes(kind) ?? true);
 
   // Shards leave credit to their merge. Any other narrowed run runs the crediting tests itself.

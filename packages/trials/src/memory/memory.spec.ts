@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { readSealed } from '@codedecay/core';
-import { classesOf, createWorkspace } from '@codedecay/testing';
+import { classesOf, createWorkspace, entryOf } from '@codedecay/testing';
 import { globSync } from 'tinyglobby';
 import { InputReader } from '../trace/inputs';
 
@@ -65,6 +65,22 @@ it('rests a kill on the right file, where two have a test of one name', async ()
 
   workspace.edit('tip.test.js', '.toBe(6)', '.not.toBe(0)');
   expect(await push()).toEqual({ 'fee.js': { proven: [1] }, 'tip.js': { weak: [1] } });
+});
+
+it('remembers a kill that comes with an error outside any test', async () => {
+  const workspace = createWorkspace({ 'package.json': { scripts: { test: 'vitest run --globals' } } })
+    .withTools()
+    .configure({ toolAdapters: { coverage: true, stryker: true } })
+    .commit()
+    .write({
+      'fee.js': 'export const fee = 2 * 3;\n',
+      // It does not pass twice in one process, so its fault is tried as plain text.
+      'fee.test.js':
+        "import { fee } from './fee.js';\nObject.defineProperty(globalThis, 'once', { value: {} });\ntest('is six', async () => { if (fee !== 6) Promise.reject(new Error('late')); await new Promise((done) => setTimeout(done, 20)); expect(fee).toBe(6); });\n",
+    });
+  const push = async () => entryOf(await workspace.execute({ base: 'main' }), 'stryker').summary;
+  expect(await push()).toMatch(/^Results: 1 by confirm/);
+  expect(await push()).toMatch(/^Results: 1 from the memory/);
 });
 
 const [STRONG, WEAK] = ['[[17, false], [18, true], [30, true]]', '[[30, true]]'];

@@ -84,10 +84,10 @@ export class Recall {
   keep(
     fault: Fault,
     users: string[] | undefined,
-    outcome: Outcome,
+    given: Outcome,
     { isTraced, isCut }: { isTraced: boolean; isCut: boolean },
   ): void {
-    const name = this.nameOf(fault);
+    const [name, outcome] = [this.nameOf(fault), this.withKnownKillers(given)];
     delete this.results[name];
     const basis =
       (isTraced ? this.basisOf(outcome, users, false) : undefined) ??
@@ -122,6 +122,13 @@ export class Recall {
   keepPasses(test: TestName, passes: number | undefined): void {
     const basis = this.basisOfTest(test);
     if (basis) this.results[`t${digestOfTest(test)}`] = { status: 'survived', basis, passes };
+  }
+
+  /** An error outside any test may come with a kill. No later run could see that "test" pass. */
+  private withKnownKillers(outcome: Outcome): Outcome {
+    if (outcome.status !== 'killed') return outcome;
+    const killers = outcome.killers.filter((test) => this.passed.has(digestOfTest(test)));
+    return killers.length > 0 ? { ...outcome, killers } : outcome;
   }
 
   private basisOfTest({ file = '' }: TestName): string | undefined {

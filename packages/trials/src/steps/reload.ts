@@ -67,12 +67,15 @@ export class Reloads implements Reloaded {
     );
     reach.isWhole = reach.surveyed.size === this.all.length;
 
-    for (const [fault, outcome] of experiment.outcomes)
+    // The next step takes these up again. It would not any other, such as one from memory.
+    for (const fault of this.work.faults) {
+      const outcome = experiment.outcomes.get(fault);
       if (
-        outcome.status === 'killed' &&
+        outcome?.status === 'killed' &&
         outcome.killers.some((test) => experiment.suspects.has(keyOfTest(test)))
       )
         experiment.outcomes.delete(fault);
+    }
   }
 
   readonly hasPassedSwitch = (fault: Fault, file: string) =>
