@@ -29,7 +29,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { i
   process.env[NX_RUN] = JSON.stringify({ id, argv } satisfies NxRun);
   // This process is idle while the tasks run. What fails to load here fails again, aloud, at the end.
   if (argv.some(namesGate(targetNamer(options))))
-    setImmediate(() => import('./plugin/end-run').catch(() => {})).unref();
+    setImmediate(() => void import('./plugin/end-run').catch(() => {})).unref();
 };
 
 /** The only place that sees the end of a whole run, also one in which tasks failed. */
