@@ -22,8 +22,10 @@ export function testsPlatform(site: Site): boolean {
   return isOptionalHost || path.some((node) => isPlatformTest(node, site));
 }
 
+/** Only the whole value. What no test reaches within the one that this platform gets is a gap. */
 export function isChosenByPlatform(site: Site): boolean {
-  return site.path.some((node) => node.type === 'ConditionalExpression' && isPlatformTest(node.test, site));
+  const [, parent] = site.path;
+  return parent?.type === 'ConditionalExpression' && isPlatformTest(parent.test, site);
 }
 
 /** Wholly so: `isServer && !option` is for a test to try. */

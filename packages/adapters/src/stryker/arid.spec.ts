@@ -70,6 +70,7 @@ const KEPT = [
   ["let isServer = typeof window === 'undefined'; if (isServer) { g(); }", '{}'],
   ["const isServer = typeof window === 'undefined'; function f(isServer) { if (isServer) g(); }", 'true'],
   ["const isServer = typeof window === 'undefined'; if (isServer && !forced) g();", 'false'],
+  ["run = typeof window === 'undefined' ? noop : (n) => { if (n) return n + 1; };", 'n - 1'],
   ['const a = b; const b = a; if (a) g();', 'true'],
   [within('if (!k.a) return; k.a = g(); if (k.a) go();'), 'true'],
   [within('useEffect(g, [k]);'), '[]'],
