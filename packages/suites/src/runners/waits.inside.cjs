@@ -19,7 +19,7 @@ const UNANSWERED = /Req|Connect|Process/;
  * @type {(limits: { cutMs: number, realMs: number }) => () => boolean}
  */
 module.exports = (limits) => {
-  /** @type {Map<number, { _destroyed: boolean, _idleTimeout: number }>} */
+  /** @type {Map<number, { _destroyed: boolean, _idleTimeout: number, hasRef(): boolean }>} */
   const timers = new Map();
   let [isForeseeable, quietLooks, isStuck, cpu] = [true, 0, false, cpuUsage()];
 
@@ -27,8 +27,10 @@ module.exports = (limits) => {
     const { user, system } = cpuUsage(cpu);
     cpu = cpuUsage();
     for (const [id, timer] of timers) if (timer._destroyed) timers.delete(id);
-    // One is the runner's own, for the limit.
-    const isDue = [...timers.values()].filter((timer) => timer._idleTimeout <= limits.realMs).length > 1;
+    const due = [...timers.values()].filter((timer) => timer._idleTimeout <= limits.realMs);
+    // One is the runner's own, for the limit. Vitest 1 and 2 also leave those of earlier tests behind.
+    const left = due.filter((timer) => timer._idleTimeout === limits.cutMs && !timer.hasRef());
+    const isDue = due.length > Math.max(1, left.length);
     const isBusy = (user + system) / 1000 > IDLE_SHARE * LOOK_MS;
     const isOpen = getActiveResourcesInfo().some((name) => UNANSWERED.test(name));
     quietLooks = isForeseeable && !isDue && !isBusy && !isOpen ? quietLooks + 1 : 0;
