@@ -58,7 +58,8 @@ export class PlainTrials {
     this.owesControl = isUnseen && experiment.can('reload') && !trace && !this.hasBuild;
     if (isUnseen && !this.owesControl)
       await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
-    const passed = await tryTogether(faults, {
+    const unconfirmed = faults.filter((fault) => this.leftFor(fault, reloaded)?.length);
+    const passed = await tryTogether(unconfirmed, {
       experiment,
       step,
       reach: this.reach,
@@ -101,13 +102,8 @@ export class PlainTrials {
     const text = this.texts.of(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
     if (inGroup) return { ...text, ...inGroup, selections: [] };
-    const judges = this.reach.judgesOf(fault);
-    // Test files that share a process must pass together.
-    const mayPassAlone = isolatesFiles(this.experiment.tester.trace) || judges?.length === 1;
-    const left = judges?.filter(
-      (file) => !(this.step === 'confirm' && mayPassAlone && reloaded.hasPassedPlain(fault, file)),
-    );
-    const isLoaded = left?.length !== judges?.length;
+    const left = this.leftFor(fault, reloaded);
+    const isLoaded = left?.length !== this.reach.judgesOf(fault)?.length;
     const selections =
       isLoaded && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { ...text, selections, isLoaded };
@@ -115,6 +111,16 @@ export class PlainTrials {
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
     return { ...trial, selections: [[hungIn], ...trial.selections], failure };
+  }
+
+  /** The test files that a fault has yet to pass as plain text. */
+  private leftFor(fault: Fault, reloaded: Reloaded): Selection {
+    const judges = this.reach.judgesOf(fault);
+    // Test files that share a process must pass together.
+    const mayPassAlone = isolatesFiles(this.experiment.tester.trace) || judges?.length === 1;
+    return judges?.filter(
+      (file) => !(this.step === 'confirm' && mayPassAlone && reloaded.hasPassedPlain(fault, file)),
+    );
   }
 
   /** A warm runner takes one file at a time while a kill is likely. A start costs as much as a small file, so two files are not worth two. */

@@ -18,7 +18,10 @@ interface Together {
   reloaded: Reloaded;
 }
 
-/** Gives the faults that have passed in a group. A group that fails is halved, and says nothing about any of them. */
+/**
+ * Takes faults whose test files are known, and gives those that have passed in a group. A group that fails is
+ * halved, and says nothing about any of them.
+ */
 export async function tryTogether(
   faults: Fault[],
   { experiment, step, reach, texts, reloaded }: Together,
@@ -27,9 +30,7 @@ export async function tryTogether(
   const passed = new Map<Fault, { isLoaded: boolean }>();
   // Where each test file starts by itself, a run for many costs what their own runs do.
   if (!reach.isWhole || isolatesFiles(experiment.tester.trace)) return passed;
-  const fit = faults.filter(
-    (fault) => texts.of(fault) && reach.judgesOf(fault) && !fault.isNoticedBy && !experiment.hung.has(fault),
-  );
+  const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
   let groups = groupsOf(fit, reach, (fault) =>
     reach.seenFor(fault).every((file) => reloaded.hasPassedSwitch(fault, file)),
   );
@@ -56,11 +57,7 @@ export async function tryTogether(
  * Groups of faults that one run can try as plain text. One fault could hide another from a test that runs both.
  * So they have no test in common, or each has passed its tests alone in a fresh process, behind its switch.
  */
-export function groupsOf(
-  faults: Fault[],
-  reach: Reach,
-  hasPassedAlone: (fault: Fault) => boolean,
-): Fault[][] {
+function groupsOf(faults: Fault[], reach: Reach, hasPassedAlone: (fault: Fault) => boolean): Fault[][] {
   const members = faults.flatMap((fault) => {
     const files = reach.seenFor(fault);
     if (files.length === 0 || reach.testsIn(UNNAMED, fault)) return [];
