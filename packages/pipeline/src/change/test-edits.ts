@@ -1,6 +1,7 @@
 import { languageOf, type BaseFile } from '@codedecay/core';
 import { onlyAddsTests } from './additions';
 import { compareExpectations } from './expectations';
+import { textBefore } from './meaning/text';
 import type { ChangedFile, Scope } from './scope';
 import { compareTestBlocks, type TestEdit } from './test-blocks';
 import { grammarOf } from './test-grammar';
@@ -11,11 +12,12 @@ export interface History extends Scope {
 }
 
 /** Whether a change to a test file may make the tests prove less than they did. */
-export function mayWeaken({ file, status, hunks }: ChangedFile, { textAtBase, textOf }: History): boolean {
+export function mayWeaken({ file, status, hunks }: ChangedFile, { textOf }: Scope): boolean {
   if (status === 'added') return actsOnOldTests(file, textOf(file) ?? '');
   if (status !== 'modified') return status !== 'submodule';
   if (file.endsWith('.snap')) return hunks.some(({ removed }) => removed.length > 0);
-  return !languageOf(file) || !compareTests(file, textAtBase(file), textOf(file) ?? '').onlyAdds;
+  const text = textOf(file) ?? '';
+  return !languageOf(file) || !compareTests(file, textBefore(text, hunks), text).onlyAdds;
 }
 
 /** What an edit does to the old tests of a file. */
