@@ -5,8 +5,10 @@ import { ARID_RULES } from './arid';
 import { listMutants } from './list';
 
 const within = (body) => `function f(k, xs) { ${body} }`;
+/** The examples of these rules hold what another rule takes first. */
+const BESIDE = { 'other-platform': ['platform'], 'warn-once': ['logging'] };
 const LEFT_OUT = [
-  ...ARID_RULES.map(({ name, example }) => [name, example]),
+  ...ARID_RULES.map(({ name, example }) => [[...(BESIDE[name] ?? []), name].join(', '), example]),
   ['logging', within('this.logger?.warn(`bad ${k}`)')],
   ['error-wording', "e = new HttpException(400, { message: 'no such order' });"],
   [
@@ -34,8 +36,6 @@ const LEFT_OUT = [
   ['platform', "import { platform } from 'os'; const system = platform(); if ('darwin' === system) g();"],
   ['steady-dependencies', within('const [, setOpen] = useState(0); useMemo(g, [setOpen]);')],
 ];
-/** These rules build on another. */
-const BESIDE = { 'other-platform': 'platform', 'warn-once': 'logging' };
 /** Each with a replacement that must stay. */
 const KEPT = [
   [within('if (seen.has(k)) return; seen.set(k, 1);'), 'false'],
@@ -99,9 +99,9 @@ beforeAll(async () => {
   mutantsOf = (text) => mutants.filter(({ file }) => files[file] === text);
 });
 
-it.each(LEFT_OUT)('leaves out %s: %s', (name, text) => {
+it.each(LEFT_OUT)('leaves out %s: %s', (names, text) => {
   const rules = new Set(mutantsOf(text).flatMap(({ leftOut }) => leftOut ?? []));
-  expect([...rules].filter((rule) => rule !== BESIDE[name])).toEqual([name]);
+  expect(rules).toEqual(new Set(names.split(', ')));
 });
 
 it.each(KEPT)('still mutates %s', (text, replacement) => {
