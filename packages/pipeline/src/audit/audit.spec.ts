@@ -123,6 +123,32 @@ it('warns of the tests that a change adds and that notice nothing, though it cha
   expect(idleIn(await workspace.execute({ base: 'main' }))).toEqual(idleIn(first));
 });
 
+it.each([
+  ['jest', 'failing', 'exports.fee', "const { fee } = require('./fee');"],
+  ['vitest run --globals', 'fails', 'export const fee', "import { fee } from './fee';"],
+])(
+  'under %s, calls no test idle that runs beside others, builds on one, or is meant to fail',
+  async (test, fails, exported, head) => {
+    const { audit } = await createWorkspace({
+      'package.json': { scripts: { test } },
+      'fee.js': `${exported} = (n) => n + 1;\n`,
+      'beside.test.js': `${head}\nfor (const n of [1, 2, 3]) test.concurrent('adds to ' + n, async () => { await 0; expect(fee(n)).toBe(n + 1); });`,
+      'earlier.test.js': [
+        head,
+        "let made; test('kills', () => expect(fee(1)).toBe(2));",
+        "test('makes', () => { made = fee(1); });",
+        "test('checks', () => expect(made).toBe(2));",
+        `test.${fails}('knows a bug', () => expect(fee(1)).toBe(9));`,
+      ].join('\n'),
+    })
+      .withTools()
+      .configure({ toolAdapters: { coverage: true, stryker: true } })
+      .commit()
+      .execute({ audit: [] });
+    expect(audit.idleTests.map(({ name }) => name)).toEqual(['makes']);
+  },
+);
+
 it("rehearses commits with today's config, and leaves the checkout as it is", async () => {
   const workspace = createWorkspace({
     'package.json': { scripts: { test: 'jest' } },

@@ -66,15 +66,16 @@ class Follower {
     return Math.min(realMs, this.limits.cutMs);
   }
 
-  /** @type {(test: object, name: string) => boolean} */
+  /** @type {(test: { concurrent?: boolean, fails?: boolean, failing?: boolean }, name: string) => boolean} */
   starts(test, name) {
     // It has failed, and the runner retries it.
     if (this.tests.has(test)) return !(this.hasFailed = false);
     const { only, last = Infinity } = this.request ?? {};
     const at = this.tests.size;
-    this.tests.set(test, { name, status: 'skipped' });
+    this.tests.set(test, { name, status: 'skipped', isMeantToFail: test.fails || test.failing });
     const runs = !this.request || (!this.hasFailed && at <= last && (only?.includes(at) ?? true));
-    if (hook && runs) hook.test = at;
+    // Nothing tells which of several tests that run at once has called some code.
+    if (hook && runs) hook.test = test.concurrent ? undefined : at;
     return runs;
   }
 

@@ -60,7 +60,7 @@ export interface ReloadRequest {
 /** One pass over a test file: the worker's first message, and its answer to each reload. */
 export interface Pass {
   /** In the order in which they started. A runner whose passes load nothing says what each test has taken. */
-  tests: (Pick<TestResult, 'name' | 'status'> & { spentMs?: number })[];
+  tests: (Pick<TestResult, 'name' | 'status'> & { spentMs?: number; isMeantToFail?: boolean })[];
   /** The file did not load, or something failed outside any test. */
   isBroken: boolean;
   isEndless: boolean;

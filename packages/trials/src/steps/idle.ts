@@ -3,6 +3,7 @@ import { inTurns, keyOfTest, type Fault, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { dependenciesIn } from '../trace/trace';
 import { withMaskedName } from '../context';
+import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
@@ -83,7 +84,7 @@ async function countPasses(
   const passes: Passes = new Map();
   if (tests.length === 0) return passes;
   const reach = new Reach(experiment, faults);
-  const ordered = killedFirst(faults, experiment);
+  const switchable = killedFirst(faults, experiment).filter((fault) => reach.switchable.has(fault));
 
   /** Takes tests off the list for as long as one worker lasts. */
   async function visit(lane: Lane, file: string, pending: TestName[]): Promise<void> {
@@ -93,36 +94,39 @@ async function countPasses(
     if (isFailure(first) || !reach.hasLoaded(file, events)) pending.splice(0);
     reach.note(events, () => file);
     const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);
-    const runBy = (at: number) =>
-      ordered.filter((fault) => reach.switchable.has(fault) && reach.testsIn(file, fault)?.has(at));
+    const runBy = (at: number) => switchable.filter((fault) => reach.testsIn(file, fault)?.has(at));
 
     let isFit = true;
+    /** The switches that a test has met, unless it has failed. */
+    const runAlone = async (at: number, fault?: Fault): Promise<Set<string> | undefined> => {
+      const limitMs = 2 * first.durationMs + 100;
+      const request = { fault: fault && reach.numbers.get(fault), only: [at], limitMs };
+      const pass = await worker.reload(request, experiment.limitBeside(limitMs));
+      const met = new Set(valuesOf(experiment.undoPass(lane), 'reach'));
+      isFit &&= typeof pass !== 'string' && isSmall(pass, first);
+      return typeof pass === 'string' || isFailure(pass) ? undefined : met;
+    };
+    const isAmong = (met: Set<string>, fault: Fault) => met.has(String(reach.numbers.get(fault)));
+
+    const count = async (test: TestName, at: number): Promise<void> => {
+      // What runs while the file loads, or in a `beforeAll`, may be what the test checks.
+      const own = new Set([...runBy(at), ...runBy(OUTSIDE_TESTS)]);
+      if (own.size > most || first.tests[at]?.isMeantToFail) return void passes.set(test, undefined);
+      for (const fault of own) {
+        const met = await runAlone(at, fault);
+        if (!met) return void passes.set(test, undefined);
+        if (!isAmong(met, fault)) return;
+      }
+      // It may check what an earlier test has made or cached. Alone, it then fails or runs more code.
+      const met = await runAlone(at);
+      const isWhole = met && !switchable.some((fault) => isAmong(met, fault) && !own.has(fault));
+      passes.set(test, isWhole ? own.size : undefined);
+    };
+
     for (let test; isFit && !experiment.setting.budget.isOver && (test = pending.shift());) {
       const at = names.indexOf(test.name);
       // Of two tests with one name, nobody could tell which is meant.
-      if (at < 0 || at !== names.lastIndexOf(test.name)) continue;
-      // What runs while the file loads, or in a `beforeAll`, may be what the test checks.
-      const own = [...new Set([...runBy(at), ...runBy(OUTSIDE_TESTS)])];
-      if (own.length > most) {
-        passes.set(test, undefined);
-        continue;
-      }
-      let count = 0;
-      for (const fault of own) {
-        const [number, limitMs] = [reach.numbers.get(fault), 2 * first.durationMs + 100];
-        const pass = await worker.reload(
-          { fault: number, only: [at], limitMs },
-          experiment.limitBeside(limitMs),
-        );
-        const hasMet = experiment
-          .undoPass(lane)
-          .some(({ kind, value }) => kind === 'reach' && value === number);
-        isFit = typeof pass !== 'string' && isSmall(pass, first);
-        if (typeof pass === 'string' || isFailure(pass)) passes.set(test, undefined);
-        if (passes.has(test) || !hasMet) break;
-        count++;
-      }
-      if (count === own.length) passes.set(test, count);
+      if (at >= 0 && at === names.lastIndexOf(test.name)) await count(test, at);
     }
     await worker.close();
     lane.copy.reset();
