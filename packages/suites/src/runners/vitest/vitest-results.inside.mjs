@@ -2,7 +2,7 @@
 /**
  * What we use of a test, a suite or a file in Vitest 1 to 5.
  * @typedef {{ name: string, type: string, mode: string, filepath?: string, suite?: Task, tasks?: Task[],
- *   location?: { line: number }, meta: { typecheck?: boolean },
+ *   location?: { line: number }, meta: { typecheck?: boolean }, concurrent?: boolean, fails?: boolean,
  *   result?: { state: string, duration?: number, retryCount?: number, errors?: Error[] } }} Task
  */
 
