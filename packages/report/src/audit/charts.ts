@@ -5,7 +5,8 @@ import { labelOf } from '../html/projects';
 import { groupsOf, tally } from './tally';
 
 const [WIDTH, HEIGHT] = [1080, 480];
-const LETTER = 6.6;
+/** The width of a letter in a file's name, and in a project's, which is bold. */
+const [LETTER, BOLD_LETTER] = [6.6, 7.8];
 
 /** From the weakest to the strongest, by the least share of a file's lines that are not open. */
 const TONES = [0, 0.5, 0.7, 0.85, 0.95];
@@ -19,7 +20,8 @@ interface Box {
 export const linkTo = (kind: 'file' | 'project' | 'owner', name: string, line?: number) =>
   `#${new URLSearchParams({ [kind]: name, ...(line && { line: String(line) }) })}`;
 
-export function codeMap(audit: Audit): Markup {
+/** `broken` are the projects of which a check did not finish. */
+export function codeMap(audit: Audit, broken: Set<string>): Markup {
   const children = groupsOf(audit, 'project').map(([name, files]) => ({
     name: labelOf(name),
     children: files.map((file) => ({ name: file.file.split('/').at(-1) ?? '', file })),
@@ -38,8 +40,9 @@ export function codeMap(audit: Audit): Markup {
 
   const boxes = laid.descendants().map(({ data: { name, file }, depth, x0, y0, x1, y1 }) => {
     const [width, height] = [x1 - x0, y1 - y0];
+    const letter = file ? LETTER : BOLD_LETTER;
     const fitting =
-      name.length * LETTER < width - 6 ? name : width > 50 && `${name.slice(0, width / LETTER - 2)}…`;
+      name.length * letter < width - 6 ? name : width > 50 && `${name.slice(0, width / letter - 2)}…`;
     if (!file)
       return (
         depth === 1 &&
@@ -47,9 +50,13 @@ export function codeMap(audit: Audit): Markup {
         height > 40 &&
         html`<text class="group" x="${x0}" y="${y0 + 12}">${fitting}</text>`
       );
-    const { lines, open, score } = tally([file]);
+    const { lines, open, score, mutants } = tally([file]);
+    // Lines that tests only run would pass for strong, where their mutants were not tried.
+    const isUntried = mutants > 0 ? file.mutants.undecided > mutants / 2 : broken.has(file.project);
     const tone =
-      file.unmeasured.length === lines ? 'none' : TONES.findLastIndex((least) => 1 - open / lines >= least);
+      isUntried || file.unmeasured.length === lines
+        ? 'none'
+        : TONES.findLastIndex((least) => 1 - open / lines >= least);
     return html`<a href="${linkTo('file', file.file)}" tabindex="-1"><title>${file.file}: ${open} of ${lines} lines are open. Score: ${score}</title><rect class="tone-${tone}" x="${x0}" y="${y0}" width="${width}" height="${height}"/>${height > 18 && fitting && html`<text x="${x0 + 4}" y="${y0 + 14}">${fitting}</text>`}</a>`;
   });
   const legend = TONES.map(

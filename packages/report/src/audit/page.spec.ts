@@ -38,6 +38,24 @@ it('keeps long paths and many owners within the screen', () => {
   expect(lines).toContainEqual(expect.stringMatching(/^│ ….*folder\/fee\.js .* @shop\/all/));
 });
 
+it('draws no file as strong whose mutants were not tried', () => {
+  const none = { killed: 0, survived: 0, unreached: 0, undecided: 0 };
+  const run = { proven: [], executed: [1, 2], weak: [] };
+  const toolAdapters = [{ project: 'broken', kind: 'stryker', status: 'error', summary: '' }];
+  const toneOf = (more) =>
+    /<rect class="tone-(\w+)/.exec(
+      renderAuditPage(
+        { ...report, toolAdapters },
+        { ...audit, files: [fileOf('a.js', { ...run, ...more })] },
+      ),
+    )[1];
+  expect(
+    [{ mutants: none }, { mutants: none, project: 'broken' }, { mutants: { ...none, undecided: 2 } }].map(
+      toneOf,
+    ),
+  ).toEqual(['4', 'none', 'none']);
+});
+
 (CHROMIUM ? it : it.skip)(
   `leads from the map and the tables to the source with its gaps${CHROMIUM ? '' : ' (skipped: no Chromium)'}`,
   async () => {

@@ -21,6 +21,7 @@ import { formatDuration, visible } from '../wording';
 import { codeMap, linkTo, trendChart } from './charts';
 import {
   breakageOf,
+  brokenProjectsOf,
   FILE_COLUMNS,
   fileRow,
   filesToFix,
@@ -66,7 +67,7 @@ export function renderAuditPage(report: Report, audit: Audit): string {
     <h1>${headlineOf(audit)}</h1><p>${notesOf(audit).join(' ')}</p>
     <p class="quiet">Audit of ${scope.head?.slice(0, 7) ?? 'the workspace'} on ${generatedAt.slice(0, 10)}${report.shard && `, shard ${report.shard.index} of ${report.shard.count}`}. It took ${formatDuration(summary.durationMs)}. A line is open if it is weak, uncovered or unmeasured.</p>
     ${isFailure(summary.status) && html`<div class="card" role="alert"><p class="missed">This audit is not whole.</p>${breakageOf(report).map((text) => html`<p>${text}</p>`)}</div>`}
-    <section class="card">${codeMap(audit)}</section>
+    <section class="card">${codeMap(audit, brokenProjectsOf(report))}</section>
     ${
       first.length > 0 &&
       html`<h2>Fix first</h2>${table(

@@ -68,11 +68,17 @@ export function notesOf({ files, history, idleTests }: Audit): string[] {
   ].filter((note) => note !== false);
 }
 
+const brokenChecks = (report: Report) => checkRows(report).filter(({ status }) => isFailure(status));
+
 /** What has kept the audit from being whole. */
 export function breakageOf(report: Report): string[] {
-  return checkRows(report)
-    .filter(({ status }) => isFailure(status))
-    .map(({ project, check, summary }) => `${project}:${check} did not finish. ${summary}`);
+  return brokenChecks(report).map(
+    ({ project, check, summary }) => `${project}:${check} did not finish. ${summary}`,
+  );
+}
+
+export function brokenProjectsOf(report: Report): Set<string> {
+  return new Set(brokenChecks(report).map(({ project }) => project));
 }
 
 export const FILE_COLUMNS = ['File', 'Open lines', 'Score', 'Commits', 'Owners'];
