@@ -1,11 +1,12 @@
 import { groupBy, listSome, WORKSPACE_PROJECT, type Check } from '@codedecay/core';
-import { mayWeaken, type History } from '../../change/test-edits';
+import type { Scope } from '../../change/scope';
+import { mayWeaken } from '../../change/test-edits';
 import type { Workspace } from '../../workspace/workspace';
 import { keptBy } from '../owners';
 import { REPLAY } from '../replay';
 import type { Notice } from '../run-plan';
 
-export function unreplayable({ config }: Workspace, checks: Check[], scope: History): Notice[] {
+export function unreplayable({ config }: Workspace, checks: Check[], scope: Scope): Notice[] {
   if (config.gate.lost === 'off' || !config.safety.allowCommands) return [];
   const edited = scope.files.filter(
     ({ file, previous = file, status }) => status !== 'added' && scope.kindOf(previous) === 'test',
