@@ -160,6 +160,26 @@ it('takes no test for stuck that a timer, a program or a thread will wake', asyn
   expect(entryOf(report, 'stryker').summary).toMatch(/Tests kill 0 of 3/);
 });
 
+it('lets no other survivor hide a fault that only a later test notices', async () => {
+  const report = await gate(
+    'vitest',
+    {
+      'pool.js':
+        'let open = 0;\nexports.take = () => ++open;\nexports.drop = (isOpen) => {\n  if (isOpen)\n    open -= 1;\n};\n',
+      'pool.test.js': uses(
+        'take, drop',
+        'pool',
+        "test('drops', () => drop(take()));\ntest('has room', () => expect(take() > 2).toBe(false));",
+      ),
+      'other.test.js': "test('other', () => {});",
+    },
+    { 'package.json': { scripts: { test: `${COMMANDS.vitest} --no-isolate` } } },
+  );
+  const survivors = report.gaps.flatMap(({ faults }) => faults.map(({ diff }) => diff.after.trim()));
+  expect(survivors).toContain('if (false)');
+  expect(survivors).not.toContain('open += 1;');
+});
+
 it('runs tests that take a fixed port alone', async () => {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');

@@ -24,7 +24,7 @@ it("runs no group for survivors that their reload's worker has confirmed", async
     costOf: () => 1,
     survivalOf: () => ({ status: 'survived' }),
   };
-  const reloaded = { hasPassedSwitch: () => true, hasPassedPlain: () => true };
+  const reloaded = { hasPassedAll: () => true, hasPassedPlain: () => true };
   await new PlainTrials(experiment, reach, 'confirm').run(faults, reloaded);
   expect(experiment.run).not.toHaveBeenCalled();
   expect(experiment.settle.mock.calls).toEqual(

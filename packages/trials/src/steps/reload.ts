@@ -20,7 +20,8 @@ const SURVIVORS_FOR_A_WORKER = 3;
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
   hasTried(fault: Fault): boolean;
-  hasPassedSwitch(fault: Fault, testFile: string): boolean;
+  /** It has passed every test of the file, behind its switch or as plain text. */
+  hasPassedAll(fault: Fault, testFile: string): boolean;
   hasPassedPlain(fault: Fault, testFile: string): boolean;
 }
 
@@ -78,10 +79,10 @@ export class Reloads implements Reloaded {
     }
   }
 
-  readonly hasPassedSwitch = (fault: Fault, file: string) =>
-    Boolean(this.files.get(file)?.passedFresh.has(fault));
   readonly hasPassedPlain = (fault: Fault, file: string) =>
     Boolean(this.files.get(file)?.passedPlain.has(fault));
+  readonly hasPassedAll = (fault: Fault, file: string) =>
+    this.hasPassedPlain(fault, file) || Boolean(this.files.get(file)?.passedAll.has(fault));
 
   /** Whether a fault of `toTry` has had its reloads, so that a later run need not repeat them. */
   hasTried(fault: Fault): boolean {

@@ -5,7 +5,7 @@ import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Silence, Worker } from '../lanes/warm-runner';
-import { talksToOthers } from '../trace/trace';
+import { isolatesFiles, talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
 import { hasHeard, type PlainText } from './plain-text';
 import { OUTSIDE_TESTS, type Reach } from './reach';
@@ -24,7 +24,9 @@ export class TestFile {
   readonly tried = new Set<Fault>();
   /** These have passed behind their switches, in a worker with nothing left over that could hide them. */
   readonly passedFresh = new Set<Fault>();
-  /** Those of them that a worker has taken as plain text, and those that have passed so too. */
+  /** Those of them that have also passed the tests that do not run them, which their state could fail. */
+  readonly passedAll = new Set<Fault>();
+  /** Those of the first that a worker has taken as plain text, and those that have passed so too. */
   readonly triedPlain = new Set<Fault>();
   readonly passedPlain = new Set<Fault>();
   /** How many workers have it open. */
@@ -80,14 +82,26 @@ export class Session {
   }
 
   async trySwitch(fault: Fault): Promise<boolean> {
-    const { state, first } = this;
+    const { experiment, state, first } = this;
     const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
     if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(fault, undefined);
     const expected = reaching.filter((at) =>
       fault.isExpectedOf?.({ name: first.tests[at]?.name ?? '', file: state.file }),
     );
     const isFit = expected.length === 0 || (await this.tryOn(fault, expected, { isPart: true }));
-    return isFit && (this.experiment.outcomes.has(fault) || this.tryOn(fault, reaching));
+    if (!isFit || experiment.outcomes.has(fault)) return isFit;
+    if (!(await this.tryOn(fault, reaching))) return false;
+    const needsRest = this.sparesRuns && state.passedFresh.has(fault) && !state.passedAll.has(fault);
+    return !needsRest || this.tryOn(fault, undefined);
+  }
+
+  /**
+   * Whether a fault that passes all tests behind its switch may share its run as plain text, or be spared a build.
+   * A worker that takes plain text runs them all anyway.
+   */
+  private get sparesRuns(): boolean {
+    const { trace, suite } = this.experiment.tester;
+    return suite.before.length > 0 || !(isolatesFiles(trace) || this.experiment.can('confirm'));
   }
 
   /** Most of a confirmation's cost is its fresh worker. What does not pass here still gets one. */
@@ -125,6 +139,8 @@ export class Session {
       const isAsFirst =
         only && failure.renews === 'globals' && only.every((test) => failure.reachedBy.includes(test));
       if (!isPart && (failure.renews === 'all' || isAsFirst)) state.passedFresh.add(fault);
+      const isOfAll = !only || only.length === first.tests.length;
+      if (isOfAll && state.passedFresh.has(fault)) state.passedAll.add(fault);
       return isSmall(failure, first);
     }
 

@@ -158,7 +158,7 @@ async function tryOpen(
   const isSpared = (fault: Fault) =>
     isBuilt(fault) &&
     request.hasSurvived(fault) &&
-    reach.judgesOf(fault)?.every((file) => reloads.hasPassedSwitch(fault, file));
+    reach.judgesOf(fault)?.every((file) => reloads.hasPassedAll(fault, file));
   const spared = new Set(open().filter(isSpared));
   for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>

@@ -32,7 +32,7 @@ export async function tryTogether(
   if (!reach.isWhole || isolatesFiles(experiment.tester.trace)) return passed;
   const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
   let groups = groupsOf(fit, reach, (fault) =>
-    reach.seenFor(fault).every((file) => reloaded.hasPassedSwitch(fault, file)),
+    reach.seenFor(fault).every((file) => reloaded.hasPassedAll(fault, file)),
   );
   while ((groups = groups.filter(({ length }) => length > 1)).length > 0 && !budget.isOver) {
     const halves: Fault[][] = [];
@@ -55,7 +55,7 @@ export async function tryTogether(
 
 /**
  * Groups of faults that one run can try as plain text. One fault could hide another from a test that runs both.
- * So they have no test in common, or each has passed its tests alone in a fresh process, behind its switch.
+ * So they have no test in common, or each has passed all of its test files alone.
  */
 function groupsOf(faults: Fault[], reach: Reach, hasPassedAlone: (fault: Fault) => boolean): Fault[][] {
   const members = faults.flatMap((fault) => {
