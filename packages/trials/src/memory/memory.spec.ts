@@ -67,7 +67,10 @@ it('rests a kill on the right file, where two have a test of one name', async ()
   expect(await push()).toEqual({ 'fee.js': { proven: [1] }, 'tip.js': { weak: [1] } });
 });
 
-it('remembers a kill that comes with an error outside any test', async () => {
+it.each([
+  ['comes with', 'expect(fee).toBe(6);'],
+  ['is nothing but', ''],
+])('remembers a kill that %s an error outside any test', async (_, assertion) => {
   const workspace = createWorkspace({ 'package.json': { scripts: { test: 'vitest run --globals' } } })
     .withTools()
     .configure({ toolAdapters: { coverage: true, stryker: true } })
@@ -75,12 +78,14 @@ it('remembers a kill that comes with an error outside any test', async () => {
     .write({
       'fee.js': 'export const fee = 2 * 3;\n',
       // It does not pass twice in one process, so its fault is tried as plain text.
-      'fee.test.js':
-        "import { fee } from './fee.js';\nObject.defineProperty(globalThis, 'once', { value: {} });\ntest('is six', async () => { if (fee !== 6) Promise.reject(new Error('late')); await new Promise((done) => setTimeout(done, 20)); expect(fee).toBe(6); });\n",
+      'fee.test.js': `import { fee } from './fee.js';\nObject.defineProperty(globalThis, 'once', { value: {} });\ntest('is six', async () => { if (fee !== 6) Promise.reject(new Error('late')); await new Promise((done) => setTimeout(done, 20)); ${assertion} });\n`,
     });
   const push = async () => entryOf(await workspace.execute({ base: 'main' }), 'stryker').summary;
   expect(await push()).toMatch(/^Results: 1 by confirm/);
-  expect(await push()).toMatch(/^Results: 1 from the memory/);
+  expect(await push()).toMatch(/^Results: 1 from the memory.*kill 1 of 1/);
+
+  workspace.edit('fee.test.js', '{ if (fee', '{ return; if (fee');
+  expect(await push()).toMatch(/kill 0 of 1/);
 });
 
 const [STRONG, WEAK] = ['[[17, false], [18, true], [30, true]]', '[[30, true]]'];

@@ -124,11 +124,13 @@ export class Recall {
     if (basis) this.results[`t${digestOfTest(test)}`] = { status: 'survived', basis, passes };
   }
 
-  /** An error outside any test may come with a kill. No later run could see that "test" pass. */
+  /** No later run could see an error outside any test "pass". Where it is the only killer, the suite stands for it. */
   private withKnownKillers(outcome: Outcome): Outcome {
     if (outcome.status !== 'killed') return outcome;
     const killers = outcome.killers.filter((test) => this.passed.has(digestOfTest(test)));
-    return killers.length > 0 ? { ...outcome, killers } : outcome;
+    if (killers.length > 0) return { ...outcome, killers };
+    const isStray = outcome.killers.every(({ file }) => !file);
+    return isStray ? { ...outcome, killers: [{ name: this.tester.suite.name }] } : outcome;
   }
 
   private basisOfTest({ file = '' }: TestName): string | undefined {
