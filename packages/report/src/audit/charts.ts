@@ -40,9 +40,7 @@ export function codeMap(audit: Audit, broken: Set<string>): Markup {
 
   const boxes = laid.descendants().map(({ data: { name, file }, depth, x0, y0, x1, y1 }) => {
     const [width, height] = [x1 - x0, y1 - y0];
-    const letter = file ? LETTER : BOLD_LETTER;
-    const fitting =
-      name.length * letter < width - 6 ? name : width > 50 && `${name.slice(0, width / letter - 2)}…`;
+    const fitting = fitted(name, width, file ? LETTER : BOLD_LETTER);
     if (!file)
       return (
         depth === 1 &&
@@ -65,6 +63,13 @@ export function codeMap(audit: Audit, broken: Set<string>): Markup {
   );
   return html`<svg class="map" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="The files by size and strength">${boxes}</svg>
     <p class="quiet tones">A box is a file, as large as its code. Its colour is the share of its lines that are open: ${legend}<span><i class="tone-none"></i> not measured</span></p>`;
+}
+
+/** A project's scope goes first, since its neighbours have the same one. */
+function fitted(name: string, width: number, letter: number): string | false {
+  const own = name.slice(name.lastIndexOf('/') + 1);
+  const whole = [name, own].find(({ length }) => length * letter < width - 6);
+  return whole ?? (width > 50 && `${own.slice(0, width / letter - 2)}…`);
 }
 
 export function trendChart(history: AuditScore[]): Markup {

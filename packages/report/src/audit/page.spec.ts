@@ -31,6 +31,11 @@ it('sums an audit up on one screen, and says that commits are unknown', () => {
   expect(text.split('\n').length).toBeLessThan(35);
 });
 
+it('tells projects of one long scope apart on the map', () => {
+  const files = audit.files.map((file) => ({ ...file, project: `@${'scope'.repeat(9)}/${file.project}` }));
+  expect(renderAuditPage(report, { ...audit, files })).toMatch(/<text class="group"[^>]*>p7</);
+});
+
 it('keeps long paths and many owners within the screen', () => {
   const long = fileOf(`${'folder/'.repeat(20)}fee.js`, { owners: Array(9).fill('@shop/all-of-the-teams') });
   const lines = renderAuditSummary({ ...report, audit: { ...audit, files: [long] } }, false).split('\n');
