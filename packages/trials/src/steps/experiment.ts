@@ -106,6 +106,11 @@ export class Experiment {
     return step === 'restart' || this.warmSteps.includes(step);
   }
 
+  /** Each run of its tests starts with a build. */
+  get hasBuild(): boolean {
+    return this.tester.suite.before.length > 0;
+  }
+
   private get canWarm(): boolean {
     return this.warmSteps.length > 0;
   }
@@ -124,7 +129,7 @@ export class Experiment {
   /** Goes on with this form of its suite. A runner that has built the tests' code holds the switches of that time. */
   use(suite: Suite): void {
     this.tester = { ...this.tester, suite };
-    this.token = suite.before.length > 0 ? randomUUID() : '';
+    this.token = this.hasBuild ? randomUUID() : '';
   }
 
   /** How long tests may take with no fault in them. */
@@ -283,7 +288,7 @@ export class Experiment {
   /** A build may be native code, whose writes nobody sees. So all that the tests load counts as edited. */
   private async rebuild(lane: Lane, isFaulty: boolean): Promise<boolean> {
     const { context, suite, trace } = this.tester;
-    if (suite.before.length === 0) return true;
+    if (!this.hasBuild) return true;
     for (const file of trace?.files ?? []) lane.warmth?.runner.changed.add(lane.pathOf(file));
     return lane.build(context, suite, isFaulty, this.controlLimitMs);
   }

@@ -53,9 +53,9 @@ export class PlainTrials {
     if (faults.length === 0 || budget.isOver || !experiment.can(step)) return;
     const { trace } = experiment.tester;
     const isUnseen =
-      step === 'restart' ? !experiment.hasControl : this.hasBuild || !(trace || this.reach.isWhole);
+      step === 'restart' ? !experiment.hasControl : experiment.hasBuild || !(trace || this.reach.isWhole);
     // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
-    this.owesControl = isUnseen && experiment.can('reload') && !trace && !this.hasBuild;
+    this.owesControl = isUnseen && experiment.can('reload') && !trace && !experiment.hasBuild;
     if (isUnseen && !this.owesControl)
       await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
     const unconfirmed = faults.filter((fault) => this.leftFor(fault, reloaded)?.length);
@@ -82,10 +82,6 @@ export class PlainTrials {
         open = open.filter(({ isClosed }) => !isClosed);
       }
     }
-  }
-
-  private get hasBuild(): boolean {
-    return this.experiment.tester.suite.before.length > 0;
   }
 
   /** It shows what the suite's command, or its build, does outside the copy with no fault in it. */
@@ -128,7 +124,7 @@ export class PlainTrials {
     const { suite, trace, tests } = this.experiment.tester;
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
     if (judges && isolatesFiles(trace) && this.step === 'confirm')
-      return this.hasBuild || isReloaded ? [judges] : judges.map((file) => [file]);
+      return this.experiment.hasBuild || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
     if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
       return [judges];

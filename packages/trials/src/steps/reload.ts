@@ -31,6 +31,8 @@ export interface ReloadWork {
   toTry: Fault[];
   /** Given where a worker may go on to confirm what no reload has killed. */
   plainTextOf?: (fault: Fault) => PlainText | undefined;
+  /** A survivor also meets those tests of its files that do not run it. */
+  onAllTests: boolean;
 }
 
 /**
@@ -210,7 +212,8 @@ export class Reloads implements Reloaded {
       else {
         state.tried.add(fault);
         this.inFlight.add(fault);
-        await timed(session.trySwitch(fault)).finally(() => this.inFlight.delete(fault));
+        const trying = session.trySwitch(fault, this.work.onAllTests);
+        await timed(trying).finally(() => this.inFlight.delete(fault));
       }
     }
     // Plain text takes the switches out, so it comes last.

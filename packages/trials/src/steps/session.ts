@@ -5,7 +5,7 @@ import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Silence, Worker } from '../lanes/warm-runner';
-import { isolatesFiles, talksToOthers } from '../trace/trace';
+import { talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
 import { hasHeard, type PlainText } from './plain-text';
 import { OUTSIDE_TESTS, type Reach } from './reach';
@@ -81,7 +81,8 @@ export class Session {
     return false;
   }
 
-  async trySwitch(fault: Fault): Promise<boolean> {
+  /** With `onAllTests`, a fault that passes the tests which run it goes on to the rest of the file. */
+  async trySwitch(fault: Fault, onAllTests: boolean): Promise<boolean> {
     const { experiment, state, first } = this;
     const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
     if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(fault, undefined);
@@ -91,17 +92,8 @@ export class Session {
     const isFit = expected.length === 0 || (await this.tryOn(fault, expected, { isPart: true }));
     if (!isFit || experiment.outcomes.has(fault)) return isFit;
     if (!(await this.tryOn(fault, reaching))) return false;
-    const needsRest = this.sparesRuns && state.passedFresh.has(fault) && !state.passedAll.has(fault);
+    const needsRest = onAllTests && state.passedFresh.has(fault) && !state.passedAll.has(fault);
     return !needsRest || this.tryOn(fault, undefined);
-  }
-
-  /**
-   * Whether a fault that passes all tests behind its switch may share its run as plain text, or be spared a build.
-   * A worker that takes plain text runs them all anyway.
-   */
-  private get sparesRuns(): boolean {
-    const { trace, suite } = this.experiment.tester;
-    return suite.before.length > 0 || !(isolatesFiles(trace) || this.experiment.can('confirm'));
   }
 
   /** Most of a confirmation's cost is its fresh worker. What does not pass here still gets one. */

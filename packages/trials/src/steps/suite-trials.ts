@@ -9,6 +9,7 @@ import { PlainTrials } from './plain';
 import { Reach } from './reach';
 import { Reloads } from './reload';
 import { survey, usersOfAll } from './survey';
+import { mayShareRuns } from './together';
 import { tryOnTypeTests } from './types';
 
 export interface SuiteRequest {
@@ -137,12 +138,13 @@ async function tryOpen(
     request.isRun(fault) !== false;
   const confirm = new PlainTrials(experiment, reach, 'confirm');
   // A worker builds nothing.
-  const mayConfirm =
-    experiment.can('confirm') && !request.onlyKills && experiment.tester.suite.before.length === 0;
+  const mayConfirm = experiment.can('confirm') && !request.onlyKills && !experiment.hasBuild;
   const reloads = new Reloads(experiment, reach, {
     faults,
     toTry: faults.filter(mayReload),
     plainTextOf: mayConfirm ? confirm.texts.of : undefined,
+    // Only then may it be spared a build, or share a run. A worker that takes plain text runs them all anyway.
+    onAllTests: experiment.hasBuild || (mayShareRuns(experiment) && !experiment.can('confirm')),
   });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)

@@ -18,6 +18,11 @@ interface Together {
   reloaded: Reloaded;
 }
 
+/** Where each test file starts by itself, a run for many faults costs what their own runs do. */
+export function mayShareRuns({ tester }: Experiment): boolean {
+  return !isolatesFiles(tester.trace);
+}
+
 /**
  * Takes faults whose test files are known, and gives those that have passed in a group. A group that fails is
  * halved, and says nothing about any of them.
@@ -28,8 +33,7 @@ export async function tryTogether(
 ): Promise<Map<Fault, { isLoaded: boolean }>> {
   const { budget } = experiment.setting;
   const passed = new Map<Fault, { isLoaded: boolean }>();
-  // Where each test file starts by itself, a run for many costs what their own runs do.
-  if (!reach.isWhole || isolatesFiles(experiment.tester.trace)) return passed;
+  if (!reach.isWhole || !mayShareRuns(experiment)) return passed;
   const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
   let groups = groupsOf(fit, reach, (fault) =>
     reach.seenFor(fault).every((file) => reloaded.hasPassedAll(fault, file)),
