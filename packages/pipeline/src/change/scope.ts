@@ -52,6 +52,11 @@ export interface Scope extends ReportScope, Omit<Change, 'files'> {
   textOf: ReadText;
 }
 
+/** A scope that can also read the merge base, as it can while a run is planned. */
+export interface History extends Scope {
+  textAtBase(file: string): string;
+}
+
 export function createScope(
   change: Change,
   projects: Project[],

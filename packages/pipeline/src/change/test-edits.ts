@@ -6,11 +6,6 @@ import type { ChangedFile, Scope } from './scope';
 import { compareTestBlocks, type TestEdit } from './test-blocks';
 import { grammarOf } from './test-grammar';
 
-/** A scope that can also read the merge base, as it can while a run is planned. */
-export interface History extends Scope {
-  textAtBase(file: string): string;
-}
-
 /** Whether a change to a test file may make the tests prove less than they did. */
 export function mayWeaken({ file, status, hunks }: ChangedFile, { textOf }: Scope): boolean {
   if (status === 'added') return actsOnOldTests(file, textOf(file) ?? '');

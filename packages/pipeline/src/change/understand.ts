@@ -4,8 +4,7 @@ import { generatedFiles } from './generated';
 import { readMeanings, type Meanings } from './meaning';
 import { baseReader, checkoutReader } from './read';
 import { roleFinder } from './roles';
-import { createScope, type Change } from './scope';
-import type { History } from './test-edits';
+import { createScope, type Change, type History } from './scope';
 
 /** A change with each file's role, and with what it means. */
 export interface Understood {

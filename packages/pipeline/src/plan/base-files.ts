@@ -3,8 +3,8 @@ import { fileKindOf, git, isUnder, languageOf, owns, referencedFiles } from '@co
 import type { BaseFile, Check, Folder } from '@codedecay/core';
 import { parse } from 'jsonc-parser';
 import { onlyTests, withOldTests } from '../change/in-source-tests';
-import type { ChangedFile } from '../change/scope';
-import { compareTests, keptBy, mayWeaken, type History } from '../change/test-edits';
+import type { ChangedFile, History } from '../change/scope';
+import { compareTests, keptBy, mayWeaken } from '../change/test-edits';
 
 type BlobFinder = (file: string) => string;
 

@@ -10,8 +10,7 @@ import {
   unique,
 } from '@codedecay/core';
 import type { SourceEdit } from '@codedecay/core';
-import type { ChangedFile, Meaning } from '../scope';
-import type { History } from '../test-edits';
+import type { ChangedFile, Meaning, History } from '../scope';
 import { bridgesOf } from './bridges';
 import { compare } from './compare';
 import { isDeclaration, nameOf } from './declarations';

@@ -1,5 +1,5 @@
 import { plural, unlessRefused } from '@codedecay/core';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import { ACCEPTED_FILE, parseAccepted, type AcceptedEntry } from '../../workspace/accepted';
 import type { Notice } from '../run-plan';
 

@@ -1,6 +1,6 @@
 import { CONFIG_FILES, groupBy, listSome, parseConfig, severityRank, unlessRefused } from '@codedecay/core';
 import type { Check, Config, Thresholds } from '@codedecay/core';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import { configSchema } from '../../workspace/config';
 import type { Workspace } from '../../workspace/workspace';
 import { planChecks } from '../checks';

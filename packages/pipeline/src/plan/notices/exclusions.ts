@@ -1,5 +1,5 @@
 import { listSome } from '@codedecay/core';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import type { Notice } from '../run-plan';
 
 const TOOL_CONFIG =

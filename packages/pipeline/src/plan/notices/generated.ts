@@ -1,6 +1,6 @@
 import { groupBy, listSome } from '@codedecay/core';
 import { attributesAt, markOf } from '../../change/generated';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import type { Notice } from '../run-plan';
 
 /** Source that was judged at the base, and that the change marks as generated. */

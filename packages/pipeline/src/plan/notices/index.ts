@@ -1,6 +1,6 @@
 // What a reviewer should know about a change that no tool will tell.
 import type { Check } from '@codedecay/core';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import type { AcceptedEntry } from '../../workspace/accepted';
 import type { Workspace } from '../../workspace/workspace';
 import { selectorsOf } from '../entries';

@@ -8,7 +8,7 @@ import {
   type FileSource,
 } from '@codedecay/core';
 import { basename, dirname } from 'node:path';
-import type { History } from '../../change/test-edits';
+import type { History } from '../../change/scope';
 import { discoverProjects } from '../../workspace/discover';
 import type { Workspace } from '../../workspace/workspace';
 import { planChecks } from '../checks';
