@@ -21,6 +21,8 @@ export function environmentOf(check: KeyedCheck, workspace: Folder): Record<stri
         .reverse(),
     );
   const loaded = read([workspace.at(check.root), workspace], TEST_FILES);
+  // Listing our own variables is slow, and most projects have no such file.
+  if (Object.keys(loaded).length === 0) return check.testEnv;
   // The shell's variables win over files, but Nx itself has loaded the root's general files into ours.
   const fromRoot = read([workspace], GENERAL_FILES);
   const shell = Object.fromEntries(
