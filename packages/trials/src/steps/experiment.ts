@@ -74,6 +74,8 @@ export class Experiment {
   readonly builds = new Map<string, string[]>();
   /** Its tests take a fixed port or share a server, so it has one lane. */
   isAlone = false;
+  /** With no trace, two runs may want the same port or file. A failure then repeats with nothing beside it. */
+  mayCollide: boolean;
   /** The suite as the user wrote it. The one in `tester` may have gained a build. */
   readonly original: Suite;
   /** The suite's own command has run in a copy with no fault, and has shown what its tests do outside. */
@@ -97,6 +99,7 @@ export class Experiment {
     const { context, suite, trace, tests } = tester;
     this.history = new TestHistory(tests);
     this.original = suite;
+    this.mayCollide = !trace;
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
     this.warmSteps = trace || !runnerOf(suite).isTraced ? warmStepsOf(suite, context.folder) : [];

@@ -1,33 +1,62 @@
 import { jest } from '@jest/globals';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Source } from '../faults/source';
 import { PlainTrials } from './plain';
 
+const faults = [0, 1, 2].map((at) => ({
+  file: 'a.js',
+  line: at + 1,
+  edits: [{ start: 2 * at, end: 2 * at + 1, text: '0' }],
+}));
+const experimentWith = (own) => ({
+  setting: { budget: {}, sourceOf: () => new Source(Buffer.from('1\n2\n3\n')) },
+  tester: { suite: { before: [], runner: 'pytest' }, tests: [] },
+  hung: new Map(),
+  can: () => true,
+  forEach: (items, _, job) => Promise.all(items.map(job)),
+  warm: () => ({ preloaded: new Set() }),
+  limitBeside: () => 0,
+  compareWithTrace() {},
+  settle: jest.fn(),
+  ...own,
+});
+const reach = {
+  isWhole: true,
+  switchable: new Set(faults),
+  judgesOf: () => ['a.test.js'],
+  seenFor: () => ['a.test.js'],
+  testsIn: (file) => (file ? new Set([0]) : undefined),
+  costOf: () => 1,
+  survivalOf: () => ({ status: 'survived' }),
+};
+
 it("runs no group for survivors that their reload's worker has confirmed", async () => {
-  const faults = [0, 2].map((start) => ({ file: 'a.js', edits: [{ start, end: start + 1, text: '0' }] }));
-  const experiment = {
-    setting: { budget: {}, sourceOf: () => new Source(Buffer.from('1;2;')) },
-    tester: { suite: { before: [] } },
-    hung: new Map(),
-    can: () => true,
-    forEach: (items, _, job) => Promise.all(items.map(job)),
-    warm: () => ({ preloaded: new Set() }),
-    limitBeside: () => 0,
-    compareWithTrace() {},
-    run: jest.fn(() => ({ failing: [], events: [] })),
-    settle: jest.fn(),
-  };
-  const reach = {
-    isWhole: true,
-    judgesOf: () => ['a.test.js'],
-    seenFor: () => ['a.test.js'],
-    testsIn: (file) => (file ? new Set([0]) : undefined),
-    costOf: () => 1,
-    survivalOf: () => ({ status: 'survived' }),
-  };
+  const experiment = experimentWith({ run: jest.fn() });
   const reloaded = { hasPassedAll: () => true, hasPassedPlain: () => true };
   await new PlainTrials(experiment, reach, 'confirm').run(faults, reloaded);
   expect(experiment.run).not.toHaveBeenCalled();
   expect(experiment.settle.mock.calls).toEqual(
     faults.map((fault) => [fault, { status: 'survived', step: 'confirm' }]),
   );
+});
+
+it.each([
+  [{}, 2],
+  [{ mayCollide: true }, 1],
+  [{ isAlone: true }, 1],
+])('runs a group beside a single fault only where nothing is shared: %j', async (shared, expected) => {
+  let [running, most] = [0, 0];
+  async function run() {
+    most = Math.max(most, ++running);
+    await delay(1);
+    running--;
+    return { failing: [], events: [] };
+  }
+  const reloaded = {
+    hasTried: () => true,
+    hasPassedAll: (fault) => fault !== faults[0],
+    hasPassedPlain: () => false,
+  };
+  await new PlainTrials(experimentWith({ ...shared, run }), reach, 'confirm').run(faults, reloaded);
+  expect(most).toBe(expected);
 });

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { groupBy, unique, type TestResult } from '@codedecay/core';
+import pLimit from 'p-limit';
 import { canSelect } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
@@ -10,10 +11,12 @@ import { hasHeard, PlainTexts, type PlainText } from './plain-text';
 import type { Reach } from './reach';
 import type { Reloaded } from './reload';
 import { usersOfAll } from './survey';
-import { tryTogether } from './together';
+import { groupsOf, tryTogether, type Passed } from './together';
 
 /** One control serves the failures of this many faults. Few of those fail that reloads have left. */
 const [WAVE, WAVE_AFTER_RELOADS] = [16, 500];
+/** A suite that is through in this time is mostly its start. */
+const QUICK_MS = 1000;
 /** No language compiles this. */
 const NONSENSE = ')( ][ }{\n';
 
@@ -59,14 +62,24 @@ export class PlainTrials {
     if (isUnseen && !this.owesControl)
       await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
     const unconfirmed = faults.filter((fault) => this.leftFor(fault, reloaded)?.length);
-    const passed = await tryTogether(unconfirmed, {
-      experiment,
-      step,
-      reach: this.reach,
-      texts: this.texts,
-      reloaded,
-    });
+    const groups = groupsOf(unconfirmed, { experiment, reach: this.reach, texts: this.texts, reloaded });
+    const grouped = new Set(groups.flat());
+    const together = async () => {
+      const passed = await tryTogether(groups, { experiment, step, reach: this.reach, texts: this.texts });
+      await this.tryEach([...grouped], reloaded, passed);
+    };
+    const others = faults.filter((fault) => !grouped.has(fault));
 
+    // One of the others may hang for seconds, in which the groups have the cores.
+    const atOnce = pLimit(experiment.mayCollide || experiment.isAlone ? 1 : 2);
+    const works = [atOnce(() => this.tryEach(others, reloaded)), atOnce(together)];
+    await Promise.allSettled(works);
+    await Promise.all(works);
+  }
+
+  private async tryEach(faults: Fault[], reloaded: Reloaded, passed: Passed = new Map()): Promise<void> {
+    const { experiment, step } = this;
+    const { budget } = experiment.setting;
     const wave = step === 'confirm' && experiment.can('reload') ? WAVE_AFTER_RELOADS : WAVE;
     for (let at = 0; at < faults.length && !budget.isOver && experiment.can(step); at += wave) {
       let open = faults
@@ -130,7 +143,7 @@ export class PlainTrials {
       return [judges];
     const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
     const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
-    if (!likeliest || all.length <= 2) return [judges];
+    if (!likeliest || all.length <= 2 || this.experiment.measureMs < QUICK_MS) return [judges];
     return [[likeliest], isolatesFiles(trace) ? all.filter((file) => file !== likeliest) : judges];
   }
 
@@ -172,10 +185,11 @@ export class PlainTrials {
     return { ...run, failing: run.failing.filter((test) => fault.isNoticedBy?.(test) ?? true) };
   }
 
-  /** Where no probe can be heard, tests that load a file fail when it holds nonsense. */
-  private async isLoadedAtAll({ file }: Fault, lane: Lane): Promise<boolean> {
-    const { experiment, breaksTests } = this;
+  /** Where no probe can be heard, tests that load a file have met its switches, or fail when it holds nonsense. */
+  private async isLoadedAtAll(fault: Fault, lane: Lane): Promise<boolean> {
+    const [{ experiment, breaksTests }, { file }] = [this, fault];
     if (this.step === 'confirm') return false;
+    if (!experiment.tester.trace && this.reach.seenFor(fault).length > 0) return true;
     const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
     if (!breaksTests.has(file))
       breaksTests.set(
@@ -192,8 +206,7 @@ export class PlainTrials {
     const { experiment, step } = this;
     const controls = new Map<Trial, Attempt>();
     const alike = [...groupBy(failed, (trial) => JSON.stringify(this.narrowed(trial) ?? null)).values()];
-    // Without the hook, nothing tells which tests share a port. So their failures repeat with nothing beside them.
-    const most = experiment.tester.trace ? undefined : 1;
+    const most = experiment.mayCollide ? 1 : undefined;
     await experiment.forEach(
       alike,
       step,

@@ -46,6 +46,8 @@ export class Reloads implements Reloaded {
   private readonly all: string[];
   private unvisited: string[];
   private readonly inFlight = new Set<Fault>();
+  /** Some tests take a port, or change something outside their copy. */
+  private reachesOut = false;
   private readonly faultsOf = memoize((file: string) =>
     this.work.toTry.filter((fault) => this.reach.testsIn(file, fault)),
   );
@@ -69,6 +71,7 @@ export class Reloads implements Reloaded {
       reach.switched,
     );
     reach.isWhole = reach.surveyed.size === this.all.length;
+    experiment.mayCollide &&= !reach.isWhole || this.reachesOut;
 
     // The next step takes these up again. It would not any other, such as one from memory.
     for (const fault of this.work.faults) {
@@ -184,6 +187,7 @@ export class Reloads implements Reloaded {
       const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
+      this.reachesOut ||= valuesOf(events, 'port', 'allow').length > 0;
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
     } finally {
       await worker.close();

@@ -1,4 +1,4 @@
-import { sum, unique } from '@codedecay/core';
+import { sum, unique, type TextEdit } from '@codedecay/core';
 import type { Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import { isolatesFiles } from '../trace/trace';
@@ -10,12 +10,13 @@ import type { Reloaded } from './reload';
 /** Faults that each pass may fail together, and a larger group would do so too often. */
 const MOST = 8;
 
+/** The faults that have passed in a group. */
+export type Passed = Map<Fault, { isLoaded: boolean }>;
+
 interface Together {
   experiment: Experiment;
-  step: 'confirm' | 'restart';
   reach: Reach;
   texts: PlainTexts;
-  reloaded: Reloaded;
 }
 
 /** Where each test file starts by itself, a run for many faults costs what their own runs do. */
@@ -23,21 +24,13 @@ export function mayShareRuns({ tester }: Experiment): boolean {
   return !isolatesFiles(tester.trace);
 }
 
-/**
- * Takes faults whose test files are known, and gives those that have passed in a group. A group that fails is
- * halved, and says nothing about any of them.
- */
+/** A group that fails is halved, and says nothing about any of its faults. */
 export async function tryTogether(
-  faults: Fault[],
-  { experiment, step, reach, texts, reloaded }: Together,
-): Promise<Map<Fault, { isLoaded: boolean }>> {
+  groups: Fault[][],
+  { experiment, step, reach, texts }: Together & { step: 'confirm' | 'restart' },
+): Promise<Passed> {
   const { budget } = experiment.setting;
-  const passed = new Map<Fault, { isLoaded: boolean }>();
-  if (!reach.isWhole || !mayShareRuns(experiment)) return passed;
-  const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
-  let groups = groupsOf(fit, reach, (fault) =>
-    reach.seenFor(fault).every((file) => reloaded.hasPassedAll(fault, file)),
-  );
+  const passed: Passed = new Map();
   while ((groups = groups.filter(({ length }) => length > 1)).length > 0 && !budget.isOver) {
     const halves: Fault[][] = [];
     await experiment.forEach(groups, step, async (group, lane) => {
@@ -61,8 +54,13 @@ export async function tryTogether(
  * Groups of faults that one run can try as plain text. One fault could hide another from a test that runs both.
  * So they have no test in common, or each has passed all of its test files alone.
  */
-function groupsOf(faults: Fault[], reach: Reach, hasPassedAlone: (fault: Fault) => boolean): Fault[][] {
-  const members = faults.flatMap((fault) => {
+export function groupsOf(
+  faults: Fault[],
+  { experiment, reach, texts, reloaded }: Together & { reloaded: Reloaded },
+): Fault[][] {
+  if (!reach.isWhole || !mayShareRuns(experiment)) return [];
+  const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
+  const members = fit.flatMap((fault) => {
     const files = reach.seenFor(fault);
     if (files.length === 0 || reach.testsIn(UNNAMED, fault)) return [];
     const tests = files.flatMap((file) =>
@@ -73,7 +71,7 @@ function groupsOf(faults: Fault[], reach: Reach, hasPassedAlone: (fault: Fault) 
       fault,
       tests: new Set(tests),
       isAtLoad,
-      isTried: hasPassedAlone(fault),
+      isTried: files.every((file) => reloaded.hasPassedAll(fault, file)),
       costMs: sum(files, reach.costOf),
     };
   });
@@ -90,12 +88,11 @@ function groupsOf(faults: Fault[], reach: Reach, hasPassedAlone: (fault: Fault) 
     if (group) group.push(member);
     else groups.push([member]);
   }
-  return groups.map((group) => group.map(({ fault }) => fault));
+  return groups.filter(({ length }) => length > 1).map((group) => group.map(({ fault }) => fault));
 }
 
+/** Two faults on one line often fail together, as `false || false` does in Go's vet. */
 function overlap(a: Fault, b: Fault): boolean {
-  return (
-    a.file === b.file &&
-    a.edits.some((one) => b.edits.some(({ start, end }) => start <= one.end && one.start <= end))
-  );
+  const touches = (one: TextEdit) => b.edits.some(({ start, end }) => start <= one.end && one.start <= end);
+  return a.file === b.file && (a.line === b.line || a.edits.some(touches));
 }
