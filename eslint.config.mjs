@@ -91,7 +91,7 @@ export default defineConfig(
     files: ['packages/adapters/src/*/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: importRules('adapters', {
-      regex: '^\\.\\./(?!formats/|adapter$|find-reports$|install$|mutants$|reports$|scanner$)',
+      regex: '^\\.\\./(?!formats/|adapter$|find-reports$|frameworks$|install$|mutants$|reports$|scanner$)',
       message: "A tool's folder imports no other tool. Shared code lives in formats/ or src/ itself.",
     }),
   },

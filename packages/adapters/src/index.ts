@@ -5,3 +5,5 @@ export { custom } from './custom';
 export { adapters } from './registry';
 export { findReports } from './find-reports';
 export { ARID_RULES } from './stryker/arid';
+
+export { frameworksOf } from './frameworks';

@@ -1,4 +1,5 @@
 import { CheckFailure, installCommand, isOnPath, type Folder } from '@codedecay/core';
+import type { Detection } from './adapter';
 
 /** The commands that install a program, by their installer and the best first. `manual` is a page to read. */
 export type Installers = { manual: string } & Record<string, string>;
@@ -23,11 +24,10 @@ export function installAdvice(installers: Installers): string {
   return command ? `Run: ${command}` : `To install it, see ${installers.manual}`;
 }
 
-/** For the detection of a missing program. Doctor prints `install` as a command, so a page goes in `reason`. */
-export function withInstallHint<Found extends { reason: string }>(
-  found: Found,
-  installers: Installers,
-): Found & { install?: string } {
+/** A detection whose program is missing. Doctor prints `install` as a command, so a page goes in `reason`. */
+export function withoutProgram(given: Detection, lack: string, installers: Installers): Detection {
+  const found: Detection =
+    given.state === 'ready' ? { ...given, state: 'needs-setup', reason: `${given.reason} ${lack}` } : given;
   const install = installerFor(installers);
   if (install) return { ...found, install };
   // Markdown reports break up a full URL, so that it could not be copied.

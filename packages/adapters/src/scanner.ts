@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CheckFailure, failOnSeverity, isOnPath, text } from '@codedecay/core';
+import { checkError, CheckFailure, failOnSeverity, isOnPath, text } from '@codedecay/core';
 import type { CommandResult, Failure, Folder, PathResolver, ToolFinding } from '@codedecay/core';
 import { headOf, readReport } from '@codedecay/suites';
 import type * as z from 'zod';
@@ -14,7 +14,7 @@ import {
   type ToolInfo,
   type ToolPlan,
 } from './adapter';
-import { installAdvice, withInstallHint, type Installers } from './install';
+import { installAdvice, withoutProgram, type Installers } from './install';
 import { runForReports } from './reports';
 
 /** A program that reads files and prints one JSON report of findings, such as SARIF. */
@@ -82,12 +82,9 @@ export function defineScanner<Shape extends z.ZodRawShape, Report, Details>(
     pathSettings: [...pathSettings, 'reportPath'],
     detect(folder) {
       const found = scanner.detect(folder);
-      if (!found || isOnPath(program)) return found;
-      const reason = `${found.reason} ${program} is not on the PATH.`;
-      return withInstallHint<Detection>(
-        found.state === 'ready' ? { ...found, state: 'needs-setup', reason } : found,
-        tool.install,
-      );
+      return !found || isOnPath(program)
+        ? found
+        : withoutProgram(found, `${program} is not on the PATH.`, tool.install);
     },
     plan(context) {
       const { command, reportPath }: { command?: string; reportPath?: string } = context.settings;
@@ -149,7 +146,7 @@ function outcomeOf(scan: Scan, run: CommandResult, { owns }: ScannerContext): Co
   const failure: Failure | undefined =
     scan.failure ??
     (isExplained ? undefined : exitFailure(run, 'error')) ??
-    (message ? { status: 'error', mode: 'no-evidence', message } : undefined);
+    (message ? checkError('no-evidence', message) : undefined);
   if (failure) return { failure, warnings, findings: findings.length > 0 ? findings : undefined };
   return skipped ? { skipped, warnings } : { findings, warnings, summary };
 }
@@ -161,7 +158,7 @@ async function withNotice(notice: string, collecting: Promise<Collected>): Promi
     return { ...collected, summary: [notice, collected.summary].filter(Boolean).join(' ') };
   } catch (error) {
     if (!(error instanceof CheckFailure)) throw error;
-    return { summary: notice, failure: { status: error.status, mode: error.mode, message: error.message } };
+    return { summary: notice, failure: error.failure };
   }
 }
 

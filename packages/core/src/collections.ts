@@ -41,3 +41,9 @@ export function lazy<Value>(compute: () => Value): () => Value {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Tells how often it has been given a key, this time included. */
+export function counter<Key>(): (key: Key) => number {
+  const counts = new Map<Key, number>();
+  return (key) => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 0;
+}

@@ -1,4 +1,4 @@
-import type { FailureMode, Status } from './model/status';
+import type { Failure, FailureMode, Status } from './model/status';
 
 /** The user has to mend something before any check can run: the config, a flag, the base. */
 export class UsageError extends Error {
@@ -16,6 +16,19 @@ export class CheckFailure extends Error {
   ) {
     super(message);
   }
+
+  static of({ mode, message, status }: Failure): CheckFailure {
+    return new CheckFailure(mode, message, status);
+  }
+
+  get failure(): Failure {
+    return { status: this.status, mode: this.mode, message: this.message };
+  }
+}
+
+/** The same as a result, for a check that still has something to show. */
+export function checkError(mode: FailureMode, message: string): Failure {
+  return { status: 'error', mode, message };
 }
 
 /** A reader's complaint about its input. Whoever opened the file adds its name. */

@@ -2,6 +2,7 @@ export * from './collections';
 export * from './config/fields';
 export * from './config/load';
 export * from './config/schema';
+export * from './config/yaml';
 export * from './errors';
 export * from './files/io';
 export * from './files/paths';

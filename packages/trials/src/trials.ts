@@ -279,7 +279,7 @@ async function testerOf(context: TrialContext, suite: Suite): Promise<Tester> {
     throw new CheckFailure(failure.mode, message, 'failed');
   }
   if (trace !== undefined) return { ...known, tests: tests ?? whole, trace: trace ?? undefined, durationMs };
-  if (failure?.mode === 'timeout') throw new CheckFailure(failure.mode, failure.message, failure.status);
+  if (failure?.mode === 'timeout') throw CheckFailure.of(failure);
   if (skipped) return { ...known, tests: [], durationMs, only: [] };
 
   const started = performance.now();
@@ -287,7 +287,7 @@ async function testerOf(context: TrialContext, suite: Suite): Promise<Tester> {
   const run = await (context.overlay
     ? runInCopy(context, suite, {}, options)
     : watchSuite(context, suite, options));
-  if (run.failure) throw new CheckFailure(run.failure.mode, run.failure.message, run.failure.status);
+  if (run.failure) throw CheckFailure.of(run.failure);
   const masked = run.tests?.map((test) => withMaskedName(context, test));
   return { ...known, tests: masked ?? whole, trace: run.trace, durationMs: performance.now() - started };
 }

@@ -7,15 +7,8 @@ import {
   WORKSPACE_PROJECT,
   type Suite,
 } from '@codedecay/core';
-import {
-  combineResults,
-  findInstallProblem,
-  hasRun,
-  runnerOf,
-  withRetries,
-  type SuiteResult,
-} from '@codedecay/suites';
-import { idOfSuite, watchSuite } from '@codedecay/trials';
+import { combineResults, findInstallProblem, hasRun, runnerOf, type SuiteResult } from '@codedecay/suites';
+import { runSuites, watchSuite } from '@codedecay/trials';
 import { type CollectContext, type Collected } from '../adapter';
 
 type Context = CollectContext<unknown>;
@@ -25,18 +18,13 @@ const NO_TEST_FILES = 'It has no test files.';
 export async function fromSuites(context: Context): Promise<Collected> {
   const { check } = context;
   const files = check.testFiles?.length ? check.testFiles : undefined;
+  const { bySuite, traces } = await runSuites(
+    check.suites.filter((suite) => mayHaveTests(suite, context)),
+    check.retries ?? 0,
+    (suite) => watchSuite(context, suite, { coverage: true, args: check.args, files }),
+  );
   const results: SuiteResult[] = [];
-  const traces: Collected['traces'] = {};
-  for (const suite of check.suites.filter((one) => mayHaveTests(one, context))) {
-    const result = await withRetries(suite.name, check.retries ?? 0, async () => {
-      const {
-        trace = null,
-        typeCheck,
-        ...run
-      } = await watchSuite(context, suite, { coverage: true, args: check.args, files });
-      traces[idOfSuite(suite)] = trace;
-      return run;
-    });
+  for (const [suite, result] of bySuite) {
     if (!result.failure && result.tests?.length && !result.tests.some(hasRun))
       throw ranNoTest(suite, 'every one of its tests is skipped', 'Enable one, or remove them');
     // A root config that finds no test in a project says nothing about it: other projects' tests may.

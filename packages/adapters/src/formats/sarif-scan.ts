@@ -1,4 +1,4 @@
-import { unique } from '@codedecay/core';
+import { checkError, unique } from '@codedecay/core';
 import type { Scan } from '../scanner';
 import type { SarifRun } from './sarif';
 
@@ -8,11 +8,12 @@ export function interpretSarif(runs: SarifRun[]): Scan {
   return {
     findings: runs.flatMap(({ findings }) => findings),
     warnings: unique(runs.flatMap(({ tool, errors }) => errors.map((error) => `${tool}: ${error}`))),
-    failure: unfinished && {
-      status: 'error',
-      mode: 'internal-error',
-      message: `${unfinished.tool} did not finish its analysis. ${unfinished.errors[0] ?? 'Its output may say why.'}`,
-    },
+    failure:
+      unfinished &&
+      checkError(
+        'internal-error',
+        `${unfinished.tool} did not finish its analysis. ${unfinished.errors[0] ?? 'Its output may say why.'}`,
+      ),
     nothingChecked:
       runs.length === 0
         ? 'The report holds no SARIF run. Check what the tool is told to look at.'

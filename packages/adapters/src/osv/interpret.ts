@@ -1,4 +1,12 @@
-import { listSome, plural, splitLines, unique, type CommandResult, type Failure } from '@codedecay/core';
+import {
+  checkError,
+  listSome,
+  plural,
+  splitLines,
+  unique,
+  type CommandResult,
+  type Failure,
+} from '@codedecay/core';
 import type { readOsv } from '../formats/osv';
 import type { Scan, ScannerContext } from '../scanner';
 
@@ -35,10 +43,10 @@ function partialScan({ stderr }: CommandResult): Failure | undefined {
   );
   if (ecosystems.length > 0) {
     const message = `There is no local database for ${ecosystems.join(', ')}. Download it with "${DOWNLOAD}", or set offline: false.`;
-    return { status: 'error', mode: 'missing-config', message };
+    return checkError('missing-config', message);
   }
   const unread = lines.filter((line) => line.startsWith('Error during extraction'));
   if (unread.length === 0) return undefined;
   const message = `OSV-Scanner could not read every lockfile (${listSome(unread)}). Mend or remove it.`;
-  return { status: 'error', mode: 'internal-error', message };
+  return checkError('internal-error', message);
 }

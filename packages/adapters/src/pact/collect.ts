@@ -1,7 +1,16 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { CheckFailure, fileKindOf, globMatcher, groupBy, listSome, plural, unique } from '@codedecay/core';
+import {
+  checkError,
+  CheckFailure,
+  fileKindOf,
+  globMatcher,
+  groupBy,
+  listSome,
+  plural,
+  unique,
+} from '@codedecay/core';
 import type { CommandResult, Failure, TestResult } from '@codedecay/core';
 import { placeInside, readReport, runSuite } from '@codedecay/suites';
 import { requirePackages } from '../install';
@@ -144,12 +153,10 @@ function withoutInteractions(
 /** Pact itself passes a verification that has no interaction. */
 function incomplete(records: PactRecord[]): Failure | undefined {
   if (records.some(({ kind }) => kind === 'unfinished')) {
-    return {
-      status: 'error',
-      mode: 'no-evidence',
-      message:
-        'A provider verification started, but the process ended before it did. Await verifyProvider().',
-    };
+    return checkError(
+      'no-evidence',
+      'A provider verification started, but the process ended before it did. Await verifyProvider().',
+    );
   }
   const isEmpty = records.some(
     (record) => record.kind === 'verification' && providerInteractions(record).length === 0,
@@ -158,11 +165,7 @@ function incomplete(records: PactRecord[]): Failure | undefined {
 }
 
 function nothingChecked(what: string): Failure {
-  return {
-    status: 'error',
-    mode: 'no-evidence',
-    message: `${what} Check the pact files, and any filter or skipped test.`,
-  };
+  return checkError('no-evidence', `${what} Check the pact files, and any filter or skipped test.`);
 }
 
 /** A pass must not outlive a change to a pact file that the check's key knows nothing of. */
@@ -178,7 +181,7 @@ function unwatched(records: PactRecord[], context: Context): Failure | undefined
   if (files.length === 0) return undefined;
   const inputs = unique(files).map((file) => `"{workspaceRoot}/${file}"`);
   const message = `A change to ${listSome(unique(files))} would not rerun this check. Add inputs: [${inputs.join(', ')}] to its entry.`;
-  return { status: 'error', mode: 'missing-config', message };
+  return checkError('missing-config', message);
 }
 
 function warningsOf(records: PactRecord[], { resolve, check }: Context): string[] {

@@ -1,13 +1,13 @@
 import { installCommand, type Folder, type Suite } from '@codedecay/core';
 import semver from 'semver';
 import type { Detection, Signal } from '../adapter';
+import { frameworksOf, SERVERS } from '../frameworks';
 
 export const PACKAGE = '@pact-foundation/pact';
 export const SCRIPT = 'test:pact';
 
 const PACT_FILE =
   /^pacts?$|^pact\.config\.[cm]?[jt]s$|(^|[._-])pact[._-](.*[._-])?(spec|test)\.[cm]?[jt]sx?$/;
-const FRAMEWORKS = { express: 'express', fastify: 'fastify', next: 'nextjs' };
 
 /** The Pact packages that the folder's own `package.json` asks for. */
 export function ownPackages(folder: Folder): string[] {
@@ -75,9 +75,7 @@ function recommendation(folder: Folder): Detection | undefined {
     .filter((file) => folder.has(file));
   const signals = [
     ...schemas.map((source): Signal => ({ kind: 'api-schema', value: 'openapi', source })),
-    ...Object.entries(FRAMEWORKS)
-      .filter(([name]) => folder.dependencies.includes(name))
-      .map(([, value]): Signal => ({ kind: 'framework', value, source: 'package.json' })),
+    ...frameworksOf(folder, SERVERS),
   ];
   if (signals.length === 0 && ownPackages(folder.workspace).length === 0) return undefined;
   return {

@@ -1,4 +1,11 @@
-import { CheckFailure, languageOf, listSome, type CommandResult, type Mutant } from '@codedecay/core';
+import {
+  checkError,
+  CheckFailure,
+  languageOf,
+  listSome,
+  type CommandResult,
+  type Mutant,
+} from '@codedecay/core';
 import { findReports } from '../find-reports';
 import { exitFailure, type CollectContext, type Collected, type FoundReport } from '../adapter';
 import { runForReports, runningInCopy } from '../reports';
@@ -27,7 +34,7 @@ export async function collectPit(context: CollectContext<PitPlan>): Promise<Coll
   const passedOver = /Project has .*no tests/.test(output) ? untested(context, reading?.mutants) : [];
   if (passedOver.length > 0) {
     const message = `PIT did not mutate ${listSome(passedOver)}: its module has no tests. Add one, or list the file in gate.exclude.`;
-    return { ...reading, failure: { status: 'error', mode: 'no-evidence', message } };
+    return { ...reading, failure: checkError('no-evidence', message) };
   }
   if (reading) return reading;
 

@@ -1,6 +1,6 @@
 import { isOnPath, type Folder } from '@codedecay/core';
 import type { Detection } from '../adapter';
-import { withInstallHint } from '../install';
+import { withoutProgram } from '../install';
 import { ADD_PLUGIN, declaredPlugin, mavenProgram } from './maven';
 
 export const INSTALL_MAVEN = {
@@ -23,18 +23,12 @@ export function detectPit(folder: Folder): Detection | undefined {
         }
       : undefined;
   }
-  const found = {
+  const found: Detection = {
+    state: 'ready',
+    reason: "Its Maven build declares PIT's plugin.",
     priority: 'medium',
     signals: [{ kind: 'tool-config', value: 'pit', source: plugin.source }],
-  } satisfies Partial<Detection>;
-  return mavenProgram(folder) !== 'mvn' || isOnPath('mvn')
-    ? { ...found, state: 'ready', reason: "Its Maven build declares PIT's plugin." }
-    : withInstallHint<Detection>(
-        {
-          ...found,
-          state: 'needs-setup',
-          reason: "Its build declares PIT's plugin, but mvn is not on the PATH.",
-        },
-        INSTALL_MAVEN,
-      );
+  };
+  const hasMaven = mavenProgram(folder) !== 'mvn' || isOnPath('mvn');
+  return hasMaven ? found : withoutProgram(found, 'mvn is not on the PATH.', INSTALL_MAVEN);
 }

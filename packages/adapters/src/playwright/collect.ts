@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CheckFailure, firstLine, listSome } from '@codedecay/core';
+import { checkError, CheckFailure, firstLine, listSome } from '@codedecay/core';
 import type { CommandResult, Failure, Folder, TestResult } from '@codedecay/core';
 import { hasRun, placeInside, readReport } from '@codedecay/suites';
 import { requirePackages } from '../install';
@@ -109,7 +109,7 @@ function failureOf(
   const error = errors.find(({ message }) => !NO_TESTS.test(message));
   if (error) {
     const message = `It could not finish: ${firstLine(error.message)}`;
-    return { status: 'error', mode: 'internal-error', message };
+    return checkError('internal-error', message);
   }
   return tests.some(hasRun) ? exitFailure(result) : nothingChecked(tests.length > 0);
 }
@@ -130,22 +130,18 @@ function missingBrowser(cause: string, folder: Folder): Failure {
   const lacksLibraries = NO_LIBRARIES.test(cause);
   const install = playwrightCommand(folder, lacksLibraries ? 'install-deps' : 'install');
   const problem = lacksLibraries ? 'lacks system libraries' : `is not installed (${firstLine(cause)})`;
-  return {
-    status: 'error',
-    mode: 'missing-tool',
-    message: `Its browser ${problem}. Run: ${install}`,
-  };
+  return checkError('missing-tool', `Its browser ${problem}. Run: ${install}`);
 }
 
 function nothingChecked(isAllSkipped: boolean): Failure {
   const message = isAllSkipped
     ? 'It ran no test: every one is skipped.'
     : "It found no tests. Check the config's testDir, and any filter in the command.";
-  return { status: 'error', mode: 'no-evidence', message };
+  return checkError('no-evidence', message);
 }
 
 function noReport({ exitCode, stderr }: CommandResult): Failure {
   const cause = firstLine(stderr) || 'Its output may say why.';
   const message = `It exited with code ${exitCode} and left no report. ${cause}`;
-  return { status: 'error', mode: 'no-evidence', message };
+  return checkError('no-evidence', message);
 }

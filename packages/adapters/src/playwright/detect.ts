@@ -1,6 +1,7 @@
 import { installCommand, referencedFiles, type Folder } from '@codedecay/core';
 import type { Detection, Signal } from '../adapter';
 import { hasBrowser, playwrightCommand } from './browsers';
+import { frameworksOf } from '../frameworks';
 
 export const PACKAGE = '@playwright/test';
 
@@ -10,7 +11,6 @@ const DEFAULT_CONFIGS = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map(
   (ending) => `playwright.config.${ending}`,
 );
 const TEST_FOLDERS = ['e2e', 'test', 'tests'];
-const FRAMEWORKS = { next: 'nextjs', react: 'react', vite: 'vite' };
 
 /** The project's configs, relative to it. One that only serves as another's base is left out. */
 export function findConfigs(folder: Folder): string[] {
@@ -47,9 +47,7 @@ export function detectPlaywright(folder: Folder): Detection | undefined {
   const install = folder.installed(runnerPackage(folder))
     ? undefined
     : installCommand(folder.workspace, [PACKAGE]);
-  const frameworks = Object.entries(FRAMEWORKS)
-    .filter(([name]) => folder.dependencies.includes(name))
-    .map(([, value]): Signal => ({ kind: 'framework', value, source: 'package.json' }));
+  const frameworks = frameworksOf(folder, ['next', 'react', 'vite']);
   const signals = [
     ...frameworks,
     ...[...configs, ...(isDependency ? ['package.json'] : [])].map((source): Signal => ({

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
+  checkError,
   CheckFailure,
   listSome,
   plural,
@@ -113,11 +114,7 @@ function failureOf(
   result: CommandResult,
 ): Failure | undefined {
   if (errors.length > 0) {
-    return {
-      status: 'error',
-      mode: 'no-evidence',
-      message: `It could not test ${listSome(unique(errors))}.`,
-    };
+    return checkError('no-evidence', `It could not test ${listSome(unique(errors))}.`);
   }
   // Failed checks give exit code 1, and explain no other.
   if (failures.length > 0) return result.exitCode === 1 ? undefined : exitFailure(result, 'error');
@@ -130,10 +127,10 @@ function isNotLoaded({ stdout, stderr }: CommandResult): boolean {
 
 function notLoaded(): Failure {
   const message = 'It could not load the schema or its own config. Its output says why.';
-  return { status: 'error', mode: 'missing-config', message };
+  return checkError('missing-config', message);
 }
 
 function nothingTested(): Failure {
   const message = 'It tested no operation. Check that the schema has some, and any filter in the command.';
-  return { status: 'error', mode: 'no-evidence', message };
+  return checkError('no-evidence', message);
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { binFolders, isOnPath, type Folder } from '@codedecay/core';
 import type { Detection, Signal } from '../adapter';
-import { withInstallHint } from '../install';
+import { withoutProgram } from '../install';
+import { frameworksOf, SERVERS } from '../frameworks';
 
 export const INSTALL = {
   pipx: 'pipx install schemathesis',
@@ -17,7 +18,6 @@ const SCHEMA_FILES = [
   ...['openapi', 'swagger'].flatMap((name) => ['yaml', 'yml', 'json'].map((ending) => `${name}.${ending}`)),
   ...['graphql', 'graphqls', 'gql'].map((ending) => `schema.${ending}`),
 ];
-const FRAMEWORKS = { express: 'express', fastify: 'fastify', next: 'nextjs' };
 
 /** The project's schemas, relative to it, the likeliest first. */
 export function findSchemas(folder: Folder): string[] {
@@ -46,32 +46,27 @@ export function isInstalled(folder: Folder): boolean {
 
 export function detectSchemathesis(folder: Folder): Detection | undefined {
   const found = detectUse(folder);
-  if (!found || isInstalled(folder)) return found;
-  const reason = `${found.reason} Not installed: st.`;
-  return withInstallHint<Detection>(
-    found.state === 'ready' ? { ...found, state: 'needs-setup', reason } : found,
-    INSTALL,
-  );
+  return !found || isInstalled(folder) ? found : withoutProgram(found, 'Not installed: st.', INSTALL);
 }
 
 function detectUse(folder: Folder): Detection | undefined {
   const schemas = findSchemas(folder);
   const hasConfig = folder.has(CONFIG);
-  const frameworks = Object.entries(FRAMEWORKS).filter(([name]) => folder.dependencies.includes(name));
+  const frameworks = frameworksOf(folder, SERVERS);
   const signals: Signal[] = [
     ...schemas.map((source): Signal => ({
       kind: 'api-schema',
       value: isGraphql(source) ? 'graphql' : 'openapi',
       source,
     })),
-    ...frameworks.map(([, value]): Signal => ({ kind: 'framework', value, source: 'package.json' })),
+    ...frameworks,
     ...(hasConfig ? [{ kind: 'tool-config', value: 'schemathesis', source: CONFIG } as const] : []),
   ];
   if (signals.length === 0) return undefined;
 
   const [schema] = schemas;
   if (!schema) {
-    const clue = hasConfig ? `has ${CONFIG}` : `uses ${frameworks.map(([, name]) => name).join(', ')}`;
+    const clue = hasConfig ? `has ${CONFIG}` : `uses ${frameworks.map(({ value }) => value).join(', ')}`;
     const reason = `It ${clue}, but no OpenAPI or GraphQL schema was found. Name one with the "schema" key.`;
     return { state: hasConfig ? 'needs-setup' : 'recommended', priority: 'medium', reason, signals };
   }

@@ -1,4 +1,4 @@
-import { listSome, unique, type CommandResult, type Failure } from '@codedecay/core';
+import { checkError, listSome, unique, type CommandResult, type Failure } from '@codedecay/core';
 import { exitFailure } from '../adapter';
 import type { ScorecardCheck } from '../formats/scorecard';
 import type { Scan } from '../scanner';
@@ -26,10 +26,10 @@ function brokenChecks(checks: ScorecardCheck[]): Failure | undefined {
     broken.map(({ reason }) => reason.replaceAll('internal error: ', '').replace(/\s+/g, ' ')),
   );
   const message = `Scorecard could not finish ${names} (${listSome(reasons)}). Mend that, or choose other checks.`;
-  return { status: 'error', mode: 'internal-error', message };
+  return checkError('internal-error', message);
 }
 
 function nothingScored(scores: string[]): Failure | undefined {
   const message = 'No check reached a score. Choose checks that fit this repository.';
-  return scores.length === 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
+  return scores.length === 0 ? checkError('no-evidence', message) : undefined;
 }

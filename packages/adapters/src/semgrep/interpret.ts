@@ -1,4 +1,5 @@
 import {
+  checkError,
   fileKindOf,
   firstLine,
   listSome,
@@ -68,11 +69,7 @@ function brokenScan(fatal: SemgrepProblem[]): Failure | undefined {
   const remedy = fatal.some(({ type }) => GAVE_UP.test(type))
     ? 'Raise --timeout or --max-memory in args, or list the file in .semgrepignore.'
     : 'Mend that, and run it again.';
-  return {
-    status: 'error',
-    mode: 'internal-error',
-    message: `Semgrep could not finish its scan (${listSome(reasons)}). ${remedy}`,
-  };
+  return checkError('internal-error', `Semgrep could not finish its scan (${listSome(reasons)}). ${remedy}`);
 }
 
 /** No findings is good news only from a scan that read something. */

@@ -1,5 +1,6 @@
 import {
   ancestorsOf,
+  checkError,
   CheckFailure,
   listSome,
   plural,
@@ -38,5 +39,5 @@ export async function readMutants(
 
 export function failureOf({ pending }: MutationReport): Failure | undefined {
   const message = `The report is unfinished: it has no result for ${plural(pending, 'mutant')}. Run Stryker to its end.`;
-  return pending > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
+  return pending > 0 ? checkError('no-evidence', message) : undefined;
 }

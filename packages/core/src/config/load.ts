@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import type * as z from 'zod';
-import { messageOf, UsageError } from '../errors';
+import { UsageError } from '../errors';
 import { readText } from '../files/io';
-import { LIMITS, nestsTooDeep } from '../limits';
+import { LIMITS } from '../limits';
 import type { Config, ConfigSchema } from './schema';
+import { parseYaml } from './yaml';
 
 export const CONFIG_FILES = [
   '.codedecay/config.yml',
@@ -51,21 +51,8 @@ export function loadConfig(root: string, schema: ConfigSchema): LoadedConfig {
 }
 
 export function parseConfig(source: string, file: string, schema: ConfigSchema): LoadedConfig {
-  const lines = new LineCounter();
-  const document = parseDocument(source, { lineCounter: lines, merge: true, prettyErrors: false });
-  const lineOf = (path: PropertyKey[]) => lines.linePos(offsetOf(document, path)).line;
-
-  // Read as UTF-8, a UTF-16 file is valid YAML with unknown keys only: every check would be off.
-  if (source.includes('\0'))
-    throw new UsageError(`${file}:1: this is not UTF-8 text. Save the file as UTF-8.`);
-  const [syntaxError] = document.errors;
-  if (syntaxError?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(file);
-  if (syntaxError) {
-    const { line } = lines.linePos(syntaxError.pos[0]);
-    throw new UsageError(`${file}:${line}: this is not valid YAML: ${syntaxError.message}.`);
-  }
-
-  const data = toData(document, file);
+  const { data: written, lineOf } = parseYaml(source, file);
+  const data = written ?? {};
   const issuesOfData = () =>
     (schema.safeParse(data).error?.issues ?? []).flatMap((issue) => innermost(issue));
   const found = issuesOfData();
@@ -88,24 +75,6 @@ export function parseConfig(source: string, file: string, schema: ConfigSchema):
 }
 
 type Issue = z.core.$ZodIssue;
-
-function toData(document: Document, file: string): unknown {
-  let data: unknown;
-  try {
-    data = document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {};
-  } catch (error) {
-    throw new UsageError(`${file}: its aliases cannot be resolved: ${messageOf(error)}`);
-  }
-  if (nestsTooDeep(data)) throw tooDeep(file);
-  // The copy parts the values that aliases share, so that dropping an unknown key touches one place.
-  return JSON.parse(JSON.stringify(data));
-}
-
-function tooDeep(file: string): UsageError {
-  return new UsageError(
-    `${file}: its values nest deeper than the limit of ${LIMITS.nesting}. Look for a missing bracket, or an alias inside its own anchor.`,
-  );
-}
 
 /** Of a union's complaints, those of the alternative that has the value's type say what is really wrong. */
 function innermost(issue: Issue, parent: PropertyKey[] = []): Issue[] {
@@ -148,14 +117,4 @@ function fillEmptySection(data: unknown, issue: Issue): boolean {
     (isMap || expected.includes('array')) &&
     Reflect.set(valueAt(data, issue.path.slice(0, -1)) as object, key, isMap ? {} : [])
   );
-}
-
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const parentPath = path.slice(0, -1);
-  const parent = document.getIn(parentPath, true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : document.getIn(path, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, parentPath);
 }

@@ -1,6 +1,6 @@
 import type { IdleTest, TextEdit } from './report';
 import type { FileCoverage } from './line-table';
-import type { FailureMode, Severity, Status } from './status';
+import type { Failure, Severity, Status } from './status';
 import type { Inputs, Trace } from './trace';
 
 /** Paths in this file are relative to the workspace, so that evidence can travel through a cache. */
@@ -160,12 +160,6 @@ export interface NamedCommand {
   kind: 'test' | 'build' | 'start' | 'probe';
   command: string;
   timeoutMs?: number;
-}
-
-export interface Failure {
-  status: Exclude<Status, 'passed'>;
-  mode: FailureMode;
-  message: string;
 }
 
 /** The result of collecting one check. */

@@ -10,11 +10,11 @@ import {
   type KeyedCheck,
   type Report,
 } from '@codedecay/core';
-import { combineResults, type SuiteResult } from '@codedecay/suites';
+import type { SuiteResult } from '@codedecay/suites';
 import {
-  idOfSuite,
   Lanes,
   runInCopy,
+  runSuites,
   Trials,
   type Baseline,
   type Decision,
@@ -101,25 +101,15 @@ export class Bench {
   }
 
   /** A run with no fault. A runner that crashes counts as a test that broke. */
-  async run({ check, files, overlay }: Candidate, { coverage = false, times = 1 } = {}): Promise<Control> {
-    const [results, traces, started]: [SuiteResult[], Baseline['traces'], number] = [
-      [],
-      {},
-      performance.now(),
-    ];
-    for (const suite of check.suites) {
-      try {
-        const options = { coverage, times, files, args: check.args };
-        const { trace = null, ...result } = await runInCopy(this.contextOf(check), suite, overlay, options);
-        traces[idOfSuite(suite)] = trace;
-        results.push(result);
-      } catch (error) {
+  run({ check, files, overlay }: Candidate, { coverage = false, times = 1 } = {}): Promise<Control> {
+    const options = { coverage, times, files, args: check.args };
+    return runSuites(check.suites, 0, (suite) =>
+      runInCopy(this.contextOf(check), suite, overlay, options).catch((error: unknown) => {
         if (!(error instanceof CheckFailure) || error.status === 'skipped' || this.signal?.aborted)
           throw error;
-        results.push({ tests: [{ name: suite.name, status: 'broken', message: error.message }] });
-      }
-    }
-    return { ...combineResults(results), traces, durationMs: performance.now() - started };
+        return { tests: [{ name: suite.name, status: 'broken', message: error.message }] };
+      }),
+    );
   }
 
   /** What the candidate's tests, whose run with no fault is `control`, make of some faults. */

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { adapters, commands, custom, probes, type Adapter, type Collected } from '@codedecay/adapters';
 import {
+  checkError,
   CheckFailure,
   isAlive,
   isFailure,
@@ -80,14 +81,9 @@ async function observe(
     if (!adapter) throw new Error(`there is no adapter "${check.adapter}"`);
     return await adapter.collect(contextOf());
   } catch (error) {
-    if (error instanceof CheckFailure)
-      return { failure: { status: error.status, mode: error.mode, message: error.message } };
+    if (error instanceof CheckFailure) return { failure: error.failure };
     return {
-      failure: {
-        status: 'error',
-        mode: 'internal-error',
-        message: `The check could not finish: ${messageOf(error)}`,
-      },
+      failure: checkError('internal-error', `The check could not finish: ${messageOf(error)}`),
     };
   }
 }
@@ -96,7 +92,7 @@ async function observe(
 function editFailure({ workspace, snapshots = [] }: CollectOptions): Failure | undefined {
   const edited = editedSince(snapshots, (file) => readOwnText(workspace.path(file)));
   const message = `${listSome(edited)} changed while the check ran, so its result is not kept. Run it again.`;
-  return edited.length > 0 ? { status: 'error', mode: 'no-evidence', message } : undefined;
+  return edited.length > 0 ? checkError('no-evidence', message) : undefined;
 }
 
 function areAllKilled({ mutants, edits, replay }: Collected): boolean {

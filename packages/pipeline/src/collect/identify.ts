@@ -1,5 +1,5 @@
 import type { Collected } from '@codedecay/adapters';
-import { memoize, sha256, splitLines, type Mutant } from '@codedecay/core';
+import { counter, memoize, sha256, splitLines, type Mutant } from '@codedecay/core';
 
 /** Gives tests and mutants ids that hold no line number, so that they outlive edits around them. */
 export function identified(collected: Collected, textOf: (file: string) => string | undefined): Collected {
@@ -21,12 +21,12 @@ function withIds<Item extends { line?: number }>(
   items: Item[],
   traitsOf: (item: Item) => unknown[],
 ): (Item & { id: string })[] {
-  const seen = new Map<string, number>();
+  const count = counter<string>();
   const ids = new Map<Item, string>();
   for (const item of items.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const traits = JSON.stringify(traitsOf(item));
-    seen.set(traits, (seen.get(traits) ?? 0) + 1);
-    ids.set(item, sha256(`${traits}${seen.get(traits)}`).slice(0, 16));
+
+    ids.set(item, sha256(`${traits}${count(traits)}`).slice(0, 16));
   }
   return items.map((item) => ({ ...item, id: ids.get(item) ?? '' }));
 }

@@ -1,8 +1,9 @@
-import { compareText, groupBy, isFailure, isKilled, LINE_CLASSES, percentOf, sum } from '@codedecay/core';
-import type { Audit, AuditedFile, LineClass, Mutant } from '@codedecay/core';
+import { compareText, groupBy, isFailure, isKilled, percentOf, sum } from '@codedecay/core';
+import type { Audit, AuditedFile, Mutant } from '@codedecay/core';
 import type { AuditPlan } from '../audit/plan';
 import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
+import { linesByClass } from './lines';
 
 /** `mutants` are those in scope, less the accepted ones. */
 export function describeAudit(
@@ -19,13 +20,9 @@ export function describeAudit(
     .map(({ change: { file, project }, lines }): AuditedFile => {
       const count = (isCounted: (mutant: Mutant) => boolean) =>
         mutantsIn.get(file)?.filter(isCounted).length ?? 0;
-      const byClass = LINE_CLASSES.map((name) => [
-        name,
-        lines.filter((one) => one.class === name).map(({ line }) => line),
-      ]);
       return {
         ...{ file, project, owners: audit.owners[file] ?? [], commits: audit.commits?.[file] ?? null },
-        ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
+        ...linesByClass(lines),
         mutants: {
           killed: count(isKilled),
           survived: count(({ status }) => status === 'survived'),

@@ -1,16 +1,14 @@
 import {
   groupBy,
-  LINE_CLASSES,
   type ChangedFileReport,
   type ChangeReport,
   type DiffLine,
   type FileRole,
-  type LineClass,
 } from '@codedecay/core';
 import type { ChangedFile } from '../change/scope';
 import type { Facts } from './facts';
 import type { SourceViewer } from './findings';
-import type { JudgedFile } from './lines';
+import { linesByClass, type JudgedFile } from './lines';
 import { lossesOf, lostLines, removedTests } from './replay';
 import { describeEdit } from './undo';
 
@@ -54,10 +52,6 @@ function roleIn({ scope, isExcluded }: Facts, file: string): Omit<FileRole, 'fil
 }
 
 function describeFile({ change, lines }: JudgedFile, source: SourceViewer): ChangedFileReport {
-  const byClass = LINE_CLASSES.map((name) => [
-    name,
-    lines.filter((line) => line.class === name).map(({ line }) => line),
-  ]);
   const credited = [...groupBy(lines, ({ creditedTo }) => creditedTo)].flatMap(([project, some]) =>
     project ? [[project, some.map(({ line }) => line)]] : [],
   );
@@ -65,7 +59,7 @@ function describeFile({ change, lines }: JudgedFile, source: SourceViewer): Chan
   return {
     file: change.file,
     project: change.project,
-    ...(Object.fromEntries(byClass) as Record<LineClass, number[]>),
+    ...linesByClass(lines),
     credited: credited.length > 0 ? Object.fromEntries(credited) : undefined,
     moved: change.meaning?.moved.length ? change.meaning.moved : undefined,
     undecided: undecided.length > 0 ? undecided : undefined,

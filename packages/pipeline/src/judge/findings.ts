@@ -1,5 +1,6 @@
 import {
   compareText,
+  counter,
   keepStart,
   LIMITS,
   memoize,
@@ -45,7 +46,7 @@ export interface Stated {
 
 /** Turns remarks into findings: with their project and source lines, and a stable fingerprint. */
 export function finishFindings(remarks: (Remark & Origin)[], scope: Scope, source: SourceViewer): Stated[] {
-  const seen = new Map<string, number>();
+  const count = counter<string>();
   return remarks.toSorted(byPlace).map((remark) => {
     const { identity, about, isCreditable, isDeferred, caveat, isBinding, unrun, fault, parts, ...shown } =
       remark;
@@ -53,8 +54,7 @@ export function finishFindings(remarks: (Remark & Origin)[], scope: Scope, sourc
     const excerpt = source.excerpt(file, line, endLine);
     const project = file && remark.project === WORKSPACE_PROJECT ? scope.projectOf(file) : remark.project;
     const traits = JSON.stringify([project, remark.check, remark.rule, file, excerpt?.[0]?.trim(), identity]);
-    seen.set(traits, (seen.get(traits) ?? 0) + 1);
-    const fingerprint = sha256(`${traits}${seen.get(traits)}`).slice(0, 32);
+    const fingerprint = sha256(`${traits}${count(traits)}`).slice(0, 32);
     return { remark, finding: { fingerprint, ...shown, project, excerpt } };
   });
 }

@@ -5,6 +5,7 @@ import {
   isKilled,
   isTried,
   languageOf,
+  LINE_CLASSES,
   mergeFileCoverage,
   outlineOf,
   owns,
@@ -171,4 +172,12 @@ function classOf(ran: boolean | undefined, mutants: Mutant[]): LineClass {
   if (mutants.length === 0) return ran ? 'executed' : 'unmeasured';
   if (mutants.every(isKilled)) return 'proven';
   return !ran && mutants.every(({ status }) => status === 'no-coverage') ? 'uncovered' : 'weak';
+}
+
+export function linesByClass(lines: JudgedLine[]): Record<LineClass, number[]> {
+  const numbersOf = (name: LineClass) => lines.filter((one) => one.class === name).map(({ line }) => line);
+  return Object.fromEntries(LINE_CLASSES.map((name) => [name, numbersOf(name)])) as Record<
+    LineClass,
+    number[]
+  >;
 }

@@ -1,4 +1,4 @@
-import type { Adapter } from '@codedecay/adapters';
+import { frameworksOf, type Adapter } from '@codedecay/adapters';
 import {
   compareText,
   CONFIG_FILES,
@@ -29,17 +29,6 @@ const LANGUAGES: [RegExp, string][] = [
   [/^go\.mod$/, 'go'],
   [/^Cargo\.toml$/, 'rust'],
 ];
-const FRAMEWORKS: Record<string, string> = {
-  next: 'nextjs',
-  react: 'react',
-  vite: 'vite',
-  vue: 'vue',
-  svelte: 'svelte',
-  '@angular/core': 'angular',
-  express: 'express',
-  fastify: 'fastify',
-  '@nestjs/core': 'nestjs',
-};
 const CI_FILES = {
   '.github/workflows': 'github-actions',
   '.gitlab-ci.yml': 'gitlab-ci',
@@ -183,9 +172,7 @@ function folderSignals(folder: Folder): Signal[] {
         .slice(0, 1)
         .map((file): Signal => ({ kind: 'language', value, source: folder.relative(file) })),
     ),
-    ...Object.entries(FRAMEWORKS)
-      .filter(([name]) => folder.dependencies.includes(name))
-      .map(([, value]): Signal => ({ kind: 'framework', value, source: folder.relative('package.json') })),
+    ...frameworksOf(folder).map((signal) => ({ ...signal, source: folder.relative(signal.source) })),
   ];
 }
 

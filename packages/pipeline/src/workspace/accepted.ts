@@ -1,5 +1,4 @@
-import { text, UsageError } from '@codedecay/core';
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { parseYaml, text, UsageError } from '@codedecay/core';
 import * as z from 'zod';
 
 export const ACCEPTED_FILE = '.codedecay/accepted.yml';
@@ -32,23 +31,8 @@ const schema = z.object({
 export type AcceptedEntry = NonNullable<z.output<typeof schema>['gaps']>[number] & { line?: number };
 
 export function parseAccepted(source = ''): AcceptedEntry[] {
-  const lines = new LineCounter();
-  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false });
-  const lineOf = (path: PropertyKey[]): number => {
-    const node = document.getIn(path, true);
-    return isNode(node)
-      ? lines.linePos(node.range?.[0] ?? 0).line
-      : path.length > 0
-        ? lineOf(path.slice(0, -1))
-        : 1;
-  };
-  const [syntaxError] = document.errors;
-  if (syntaxError)
-    throw new UsageError(
-      `${ACCEPTED_FILE}:${lines.linePos(syntaxError.pos[0]).line}: this is not valid YAML: ${syntaxError.message}.`,
-    );
-
-  const { data, error } = schema.safeParse(document.toJS() ?? { version: 1 });
+  const { data: written, lineOf } = parseYaml(source, ACCEPTED_FILE);
+  const { data, error } = schema.safeParse(written ?? { version: 1 });
   const [issue] = error?.issues ?? [];
   if (issue) {
     throw new UsageError(

@@ -1,4 +1,4 @@
-import type { Doubt, Step, TestResult, TextEdit } from '@codedecay/core';
+import { counter, type Doubt, type Step, type TestResult, type TextEdit } from '@codedecay/core';
 
 /** A wrong edit to one file, made on purpose to see whether a test notices: a mutant, or an edit undone. */
 export interface Fault {
@@ -50,13 +50,9 @@ export function applyEdits(text: string, edits: TextEdit[]): string {
 
 /** One fault of each line before a second of any, so that a budget is spread over the whole change. */
 export function inTurns<Item extends Pick<Fault, 'file' | 'line'>>(items: Item[]): Item[] {
-  const taken = new Map<string, number>();
-  const turnOf = ({ file, line }: Item) => {
-    const place = `${line}:${file}`;
-    return taken.set(place, (taken.get(place) ?? 0) + 1).get(place) ?? 0;
-  };
+  const count = counter<string>();
   return items
-    .map((item) => ({ item, turn: turnOf(item) }))
+    .map((item) => ({ item, turn: count(`${item.line}:${item.file}`) }))
     .sort((a, b) => a.turn - b.turn)
     .map(({ item }) => item);
 }

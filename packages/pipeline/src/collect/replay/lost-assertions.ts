@@ -80,7 +80,7 @@ export async function findLostAssertions(
 
   const reports = [today.report(), before.report()];
   const { failure } = reports.find((report) => report.failure) ?? {};
-  if (failure) throw new CheckFailure(failure.mode, failure.message, failure.status);
+  if (failure) throw CheckFailure.of(failure);
   const isProvisional = reports.some((report) => report.isProvisional);
   return { mutants, warnings: [...warnings, ...(isProvisional ? [INCOMPLETE] : [])], isProvisional };
 }

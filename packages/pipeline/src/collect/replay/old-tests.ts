@@ -10,22 +10,14 @@ import {
   type Suite,
   type TestResult,
 } from '@codedecay/core';
+import { canSelect, findSuites, hasFailed, runnerOf, type SuiteResult } from '@codedecay/suites';
 import {
-  canSelect,
-  combineResults,
-  findSuites,
-  hasFailed,
-  runnerOf,
-  withRetries,
-  type SuiteResult,
-} from '@codedecay/suites';
-import {
-  idOfSuite,
   inCopy,
   isolatesFiles,
   keyOfTest,
   mayRunTwice,
   runInCopy,
+  runSuites,
   testsThatUse,
   type Baseline,
   type Overlay,
@@ -163,22 +155,12 @@ export class OldTests {
     retries = this.context.check.retries ?? 0,
   ): Promise<OldRun> {
     const { args } = this.context.check;
-    const [results, traces, started]: [SuiteResult[], Baseline['traces'], number] = [
-      [],
-      {},
-      performance.now(),
-    ];
     const options = { coverage: true, files: files?.filter((file) => overlay[file] !== null), args };
-    for (const suite of (this.suites ??= await this.findOldSuites())) {
-      const once = async () => {
-        const { trace = null, ...result } = await runInCopy(this.context, suite, overlay, options);
-        traces[idOfSuite(suite)] = trace;
-        return result;
-      };
-      results.push(await withRetries(suite.name, retries, once));
-    }
-    const { tests = [], ...rest } = combineResults(results);
-    return { tests, ...rest, overlay, files, traces, durationMs: performance.now() - started };
+    this.suites ??= await this.findOldSuites();
+    const run = await runSuites(this.suites, retries, (suite) =>
+      runInCopy(this.context, suite, overlay, options),
+    );
+    return { ...run, tests: run.tests ?? [], overlay, files };
   }
 
   /** A context in which the old tests, as `run` has shown them, are the ones that faults are tried on. */
