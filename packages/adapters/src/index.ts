@@ -4,6 +4,5 @@ export { commands, nameCommands, nameProbes, probes } from './commands';
 export { custom } from './custom';
 export { adapters } from './registry';
 export { findReports } from './find-reports';
-export { ARID_RULES } from './stryker/arid';
-
 export { frameworksOf } from './frameworks';
+export { ARID_RULES } from './stryker/arid';

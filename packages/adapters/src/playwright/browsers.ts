@@ -1,14 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import {
-  disk,
-  execPrefix,
-  readJsonIfValid,
-  referencedFiles,
-  shellCommand,
-  type Folder,
-} from '@codedecay/core';
+import { execPrefix, readJsonIfValid, referencedFiles, shellCommand, type Folder } from '@codedecay/core';
 
 /** A program of the system's, or a remote one. The channel `chromium` is one of Playwright's downloads. */
 const OWN_BROWSER = /\b(executablePath|connectOptions)\b|\bchannel\s*[:,}](?!\s*["'`]chromium)/;
@@ -34,7 +28,7 @@ export function hasBrowser(folder: Folder, configs: string[]): boolean {
   const core = coreFolder(folder);
   // Each release of Playwright starts only its own builds of the browsers.
   const builds = core ? readJsonIfValid<Builds>(join(core, 'browsers.json'))?.browsers : undefined;
-  return disk.namesIn(downloadFolder(folder, core)).some((download) => {
+  return namesIn(downloadFolder(folder, core)).some((download) => {
     const [, browser, number] = DOWNLOAD.exec(download) ?? [];
     if (!browser || !number) return false;
     return (
@@ -72,5 +66,13 @@ function coreFolder(folder: Folder): string | undefined {
     );
   } catch {
     return undefined;
+  }
+}
+
+function namesIn(path: string): string[] {
+  try {
+    return readdirSync(path);
+  } catch {
+    return [];
   }
 }

@@ -1,4 +1,4 @@
-import { checkError, isFailure, listSome, splitLines, type Evidence, type Failure } from '@codedecay/core';
+import { checkError, isFailure, listSome, splitLines, type Evidence } from '@codedecay/core';
 import type { PlannedCheck } from '../plan/run-plan';
 import type { Scope } from '../change/scope';
 
@@ -11,7 +11,7 @@ export function admit(check: PlannedCheck, result: Result, scope: Scope, runId: 
 }
 
 export function noEvidence(check: PlannedCheck, runId: string, message: string): Evidence {
-  const failure: Failure = checkError('no-evidence', message);
+  const failure = checkError('no-evidence', message);
   return { schemaVersion: 1, check: check.id, key: check.keyDigest, runId, durationMs: 0, runs: [], failure };
 }
 
