@@ -106,12 +106,14 @@ try {
   const kept = join(checkout, TRUTH);
   const truth = existsSync(kept) ? JSON.parse(readFileSync(kept, 'utf8')) : {};
   for (const mutant of sample) {
-    const name = `${values.command} ${nameOf(mutant)}`;
+    // A condition and its first operand start in the same place.
+    const whole = `${nameOf(mutant)} up to ${mutant.endLine}:${mutant.endColumn}`;
+    const name = `${values.command} ${whole}`;
     if (truth[name] !== TESTS_PASS[mutant.status]) truth[name] = await passes(mutant, timeout);
     writeFileSync(kept, JSON.stringify(truth));
     if (truth[name] === TESTS_PASS[mutant.status]) continue;
     wrong[TESTS_PASS[mutant.status] ? 'false survivors' : 'false kills']++;
-    console.log(`The tests disagree with "${mutant.status}": ${nameOf(mutant)}`);
+    console.log(`The tests disagree with "${mutant.status}": ${whole}`);
   }
   const steps = {};
   for (const { status, step = 'memory or the trace' } of mutants) {
