@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { memoize, sum, unique } from '@codedecay/core';
+import { runnerOf } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
@@ -187,7 +188,9 @@ export class Reloads implements Reloaded {
       const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
-      this.reachesOut ||= valuesOf(events, 'port', 'allow').length > 0;
+      // Where the system guards the tests, the hook sees only the programs that our own runner starts.
+      const isHooked = !runnerOf(experiment.original).refusal;
+      this.reachesOut ||= isShared || (isHooked && valuesOf(events, 'allow').length > 0);
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
     } finally {
       await worker.close();
