@@ -1,4 +1,5 @@
-import type { Failure, FailureMode, Status } from './model/status';
+import type { Failure } from './model/evidence';
+import type { FailureMode, Status } from './model/status';
 
 /** The user has to mend something before any check can run: the config, a flag, the base. */
 export class UsageError extends Error {

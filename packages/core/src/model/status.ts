@@ -11,12 +11,6 @@ export type FailureMode =
   | 'tool-finding'
   | 'no-evidence';
 
-export interface Failure {
-  status: Exclude<Status, 'passed'>;
-  mode: FailureMode;
-  message: string;
-}
-
 export const SEVERITIES = ['info', 'low', 'medium', 'high'] as const;
 export type Severity = 'info' | 'low' | 'medium' | 'high';
 

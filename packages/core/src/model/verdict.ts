@@ -11,9 +11,9 @@ import type {
   Shard,
 } from './report';
 import type { Thresholds } from './check';
-import type { CommandResult, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
+import type { CommandResult, Failure, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
 import type { FileCoverage } from './line-table';
-import { overallStatus, type Failure, type Status } from './status';
+import { overallStatus, type Status } from './status';
 
 /** What the judge makes of a run. Every report is written from it. */
 export interface Verdict {
