@@ -1,5 +1,10 @@
-import type { Failure } from './model/evidence';
 import type { FailureMode, Status } from './model/status';
+
+export interface Failure {
+  status: Exclude<Status, 'passed'>;
+  mode: FailureMode;
+  message: string;
+}
 
 /** The user has to mend something before any check can run: the config, a flag, the base. */
 export class UsageError extends Error {

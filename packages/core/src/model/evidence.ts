@@ -1,6 +1,7 @@
+import type { Failure } from '../errors';
 import type { IdleTest, TextEdit } from './report';
 import type { FileCoverage } from './line-table';
-import type { FailureMode, Severity, Status } from './status';
+import type { Severity, Status } from './status';
 import type { Inputs, Trace } from './trace';
 
 /** Paths in this file are relative to the workspace, so that evidence can travel through a cache. */
@@ -140,12 +141,6 @@ export interface Observations {
   isIdle?: boolean;
   /** A budget cut it, or a test was flaky. A run that gets it from a cache collects the check again. */
   isProvisional?: boolean;
-}
-
-export interface Failure {
-  status: Exclude<Status, 'passed'>;
-  mode: FailureMode;
-  message: string;
 }
 
 export interface CommandResult {

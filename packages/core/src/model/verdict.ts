@@ -1,3 +1,4 @@
+import type { Failure } from '../errors';
 import type {
   AcceptedGap,
   Audit,
@@ -11,7 +12,7 @@ import type {
   Shard,
 } from './report';
 import type { Thresholds } from './check';
-import type { CommandResult, Failure, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
+import type { CommandResult, Mutant, NamedCommand, ReportFile, TestResult } from './evidence';
 import type { FileCoverage } from './line-table';
 import { overallStatus, type Status } from './status';
 
