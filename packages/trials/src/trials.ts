@@ -69,6 +69,7 @@ export class Trials {
       overlay,
       sourceOf,
       budget: new Budget(context.isAudit ? Infinity : Math.min(budgetMs, check.timeoutMs), context.signal),
+      isSpread: !context.isAudit && Number.isFinite(budgetMs),
     };
     this.suites = [context, ...context.creditors()].flatMap((tester) =>
       tester.check.suites.filter(({ problem }) => !problem).map((suite) => ({ context: tester, suite })),

@@ -94,6 +94,72 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     expect(outside.has('keep/file')).toBe(true);
   });
 
+  const FEES = 'def fee(n):\n    return n - 1\n\n\ndef tax(n):\n    return n * 3\n';
+  const CHECKS = 'def test_fee(): assert a.fee(3) == 2\ndef test_tax(): assert a.tax(2) == 6\n';
+  async function gate(files) {
+    const report = await createWorkspace({ 'pytest.ini': '' })
+      .configure(SETTINGS)
+      .commit()
+      .write(files)
+      .execute({ base: 'main' });
+    const { summary } = report.toolAdapters.find(({ kind }) => kind === 'mutation');
+    return { summary, ...report.change.files.find(({ file }) => file === 'a.py') };
+  }
+
+  it('run the tests before a fault once, and not for each kill', async () => {
+    const outside = createWorkspace({ log: '' });
+    const { summary } = await gate({
+      'a.py': [1, 2, 3, 4, 5, 6].map((n) => `def f${n}(n):\n    return n - ${n}\n`).join(''),
+      'test_a.py': `import a
+log = open(${JSON.stringify(outside.path('log'))}, "ab", 0)
+def test_first(): log.write(b"x")
+${[1, 2, 3, 4, 5, 6].map((n) => `def test_${n}(): assert a.f${n}(${n + 1}) == 1\n`).join('')}`,
+    });
+    expect(summary).toContain('Results: 12 by reload.');
+    expect(outside.read('log').length).toBeLessThan(12);
+  });
+
+  it.each([
+    ['an open file', 'lines = open(__file__, "rb", 0); yield lambda: lines.read(1)', 'b"i", b"m", b"p"'],
+    ['a seed', 'random.seed(1); yield lambda: random.randrange(1000)', '137, 582, 867'],
+    ['a thread', 'pool = ThreadPoolExecutor(1); yield lambda: pool.submit(int).result(timeout=1)', '0, 0, 0'],
+    [
+      'a written file',
+      'path = tmp_path_factory.mktemp("own") / "n"; path.write_text("7"); yield path.read_text',
+      '"7", "7", "7"',
+    ],
+  ])('do not fork after a test that has left %s', async (_, fixture, values) => {
+    const { summary, proven } = await gate({
+      'a.py': FEES,
+      'test_a.py': `import a, pytest, random
+from concurrent.futures import ThreadPoolExecutor
+VALUES = [${values}]
+@pytest.fixture(scope="module")
+def take(tmp_path_factory): ${fixture}
+def test_first(take): assert take() == VALUES[0]
+def test_fee(take): assert (take(), a.fee(3)) == (VALUES[1], 2)
+def test_tax(take): assert (take(), a.tax(2)) == (VALUES[2], 6)
+`,
+    });
+    expect(proven).toEqual([2, 6]);
+    expect(summary).toMatch(/Results: [34] by reload/);
+  });
+
+  it.each([
+    ['conftest.py', 'import a\n'],
+    ['test_0.py', ''],
+  ])('find the one test file that notices a value made at load, with %s', async (file, text) => {
+    const loads = 'import a\ndef test_loads(): pass\n';
+    const { proven, weak } = await gate({
+      [file]: text,
+      'a.py': `${FEES}\nNAMES = ["a"]\nOTHERS = ["b"]\n`,
+      'test_a.py': `import a\n${CHECKS}`,
+      ...{ 'test_b.py': loads, 'test_c.py': loads },
+      'test_d.py': 'import a, time\ndef test_names(): time.sleep(0.05); assert a.NAMES == ["a"]\n',
+    });
+    expect({ proven, weak }).toEqual({ proven: [2, 6, 8], weak: [9] });
+  });
+
   it('go ahead where the coverage settings name another package', async () => {
     const report = await createWorkspace({ 'pytest.ini': '', '.coveragerc': '[run]\nsource = other\n' })
       .configure(SETTINGS)

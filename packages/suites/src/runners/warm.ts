@@ -5,7 +5,7 @@ import type { TestResult } from '@codedecay/core';
 /** What the hook, which is in every process of a trial, offers to our code inside a runner. */
 export interface InsideHook {
   /** `original` is the user's workspace. */
-  settings: { isCopy: boolean; original: string };
+  settings: { isCopy: boolean; original: string; mayStartAny?: boolean };
   /** Which of the file's tests is running, counted from 0. */
   test?: number;
   /** A loop has outlasted the limit of this pass. */
@@ -55,6 +55,8 @@ export interface ReloadRequest {
   /** Only these tests, and none after `last`. */
   only?: number[];
   last?: number;
+  /** No earlier test runs the fault's code. A runner that forks may have run those already, all of them. */
+  from?: number;
 }
 
 /** One pass over a test file: the worker's first message, and its answer to each reload. */

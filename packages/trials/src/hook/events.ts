@@ -30,7 +30,7 @@ export interface HookSettings {
   fault?: number;
   /** From now on, nothing new may happen outside the copy. */
   hasMetFault?: boolean;
-  /** For another tool's mutants, whose first run we cannot tell from its later ones. */
+  /** For another tool's mutants, whose first run we cannot tell from its later ones, and for what starts Go's tests. */
   mayStartAny?: boolean;
 }
 

@@ -27,7 +27,7 @@ function withoutOwnCommits(line) {
  * @param {(env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} withHook
  */
 module.exports = (hook, withHook) => {
-  const { own, isCopy, mayStartAny } = hook.settings;
+  const { own, isCopy } = hook.settings;
   const escaped = own.map((folder) => folder.replace(/[^\w/]/g, '\\$&'));
   const OWN_NAME = new RegExp(`(${escaped.join('|')})[\\w./@+-]*`, 'g');
 
@@ -49,7 +49,7 @@ module.exports = (hook, withHook) => {
     if (!shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)))) return;
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
-    if (!mayStartAny && !KARMA.test(callerOf() ?? ''))
+    if (!hook.settings.mayStartAny && !KARMA.test(callerOf() ?? ''))
       requireAllowed(hook, [line, withoutOwnCommits(line.map(withoutOwnNames))], `run ${words.join(' ')}`);
   }
 

@@ -48,12 +48,31 @@ def cap_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, resource.RLIM_INFINITY))
 
 
+class Switches(dict):
+    """Whether each is on. They stand in the hottest loops, so only the first question in a test runs any Python."""
+
+    def __init__(self, guard):
+        self.guard, self.test = guard, None
+
+    def start(self, test):
+        self.clear()
+        self.test = test
+
+    def __missing__(self, number):
+        fault = self.guard.settings.get("fault")
+        if fault in (None, number):
+            self.guard.note("reach", number, **({} if self.test is None else {"test": self.test}))
+        return self.setdefault(number, fault == number)
+
+
 class Guard:
     def __init__(self, settings):
         self.settings = settings
         self.log = os.open(settings["log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.theirs = []
-        self.test, self.reached = None, set()
+        self.switches = Switches(self)
+        # How often this process has changed a file, used a socket or started another process.
+        self.effects = 0
         self.own_name = re.compile("(%s)[\\w./@+-]*" % "|".join(map(re.escape, settings["own"])))
 
     def note(self, kind, value, **more):
@@ -62,17 +81,9 @@ class Guard:
     def begin(self, fault, is_faulty):
         """Starts a pass in a fork, and tells the Pythons that its tests will start."""
         self.settings.update(fault=fault, hasMetFault=is_faulty)
-        self.reached = set()
+        self.switches.start(None)
         os.environ[VARIABLE] = json.dumps(self.settings)
         cap_memory()
-
-    def on(self, number):
-        """Passes a switch, and tells whether it is on."""
-        fault = self.settings.get("fault")
-        if (fault is None or fault == number) and (number, self.test) not in self.reached:
-            self.reached.add((number, self.test))
-            self.note("reach", number, **({} if self.test is None else {"test": self.test}))
-        return fault == number
 
     def is_own(self, path):
         return any(is_under(folder, path) for folder in self.settings["own"] + self.settings["caches"])
@@ -89,7 +100,10 @@ class Guard:
         elif event in CHANGES:
             for verb, at, follows, folder_at in CHANGES[event]:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
+        elif event == "os.fork":
+            self.effects += 1
         elif event in ("socket.bind", "socket.connect"):
+            self.effects += 1
             if isinstance(args[1], tuple) and args[1][1]:
                 self.note("port", args[1][1])
         elif event == "subprocess.Popen":
@@ -112,14 +126,19 @@ class Guard:
         is_bytecode = verb != "delete all of" and "__pycache__" in path.split(os.sep)
         is_idle = verb == "create" and os.path.exists(path)
         if any(is_under(folder, path) for folder in self.settings["own"]):
+            self.effects += 1
             return self.note("write", path)
-        if is_bytecode or is_idle or self.is_own(path) or any(is_under(one, path) for one in self.theirs):
+        if is_bytecode or is_idle or self.is_own(path):
+            return
+        self.effects += 1
+        if any(is_under(one, path) for one in self.theirs):
             return
         self.require_allowed([verb, path], verb + " " + path)
         if verb in ("create", "delete all of"):
             self.theirs.append(path)
 
     def starts(self, words, cwd, env):
+        self.effects += 1
         words = [os.fsdecode(word) for word in ([words] if isinstance(words, (str, bytes)) else words)]
         env = {os.fsdecode(name): os.fsdecode(value) for name, value in (os.environ if env is None else env).items()}
         is_python = re.match(r"python[\d.]*(\.exe)?$", os.path.basename(words[0]))
@@ -156,6 +175,6 @@ def run_hidden_namesake():
 
 if VARIABLE in os.environ:
     guard = Guard(json.loads(os.environ[VARIABLE]))
-    builtins._codedecay = guard.on
+    builtins._codedecay = guard.switches.__getitem__
     sys.addaudithook(lambda event, args: guard.hear(event, args))
 run_hidden_namesake()

@@ -50,6 +50,8 @@ interface Opening {
 export interface Setting {
   lanes: Lanes;
   budget: Budget;
+  /** The user's budget may not last for all faults, so they keep the order that spreads it over the lines. */
+  isSpread: boolean;
   /** Other tests than the workspace's. */
   overlay: Overlay;
   sourceOf(file: string): Source;

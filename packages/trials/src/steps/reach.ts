@@ -84,6 +84,16 @@ export class Reach {
     return this.hits(this.numbers.get(fault) ?? NaN).get(testFile);
   }
 
+  isOnlyAtLoad(testFile: string, fault: Fault): boolean {
+    const tests = this.testsIn(testFile, fault);
+    return tests?.size === 1 && tests.has(OUTSIDE_TESTS);
+  }
+
+  /** The first test of a file that runs a fault's code, or 0 where that runs outside tests. */
+  firstTestIn(testFile: string, fault: Fault): number {
+    return Math.max(0, Math.min(...(this.testsIn(testFile, fault) ?? [0])));
+  }
+
   /** The test files that were seen to run a fault's code, the likeliest to kill it first. */
   seenFor(fault: Fault): string[] {
     return this.likeliestFirst([...this.hits(this.numbers.get(fault) ?? NaN).keys()].filter(Boolean), [

@@ -1,3 +1,6 @@
+import { jest } from '@jest/globals';
+import { spawnSync } from 'node:child_process';
+import { createWorkspace } from '@codedecay/testing';
 import { keyOfTest } from '../faults/fault';
 import { Reloads } from './reload';
 
@@ -14,3 +17,27 @@ it('takes back the kills of a test that has become suspect, but none that no ste
   await new Reloads(experiment, { likeliestFirst: () => [], surveyed: new Map() }, { faults: [own] }).run();
   expect([own, remembered].map((fault) => experiment.outcomes.has(fault))).toEqual([false, true]);
 });
+
+const hasGo = process.platform === 'linux' && spawnSync('go', ['version']).status === 0;
+
+(hasGo ? it : it.skip).each([
+  ['nothing outside', '', false],
+  ['the network', 'net.Dial("", "");', true],
+])(
+  `repeats failures one by one only where Go's tests could meet: %s (needs Go on Linux)`,
+  async (_, call, mayCollide) => {
+    const run = jest.spyOn(Reloads.prototype, 'run');
+    await createWorkspace({ 'go.mod': 'module example.com/shop\n\ngo 1.19\n' })
+      .configure({ toolAdapters: { coverage: true, mutation: true } })
+      .commit()
+      .write({
+        'a.go': 'package shop\n\nfunc Fee(n int) int {\n\treturn n - 1\n}\n',
+        'a_test.go': `package shop
+import ("testing"; ${call && '"net"'})
+func TestFee(t *testing.T) { ${call} if Fee(3) != 2 { t.Fail() } }`,
+      })
+      .execute({ base: 'main' });
+    expect(run.mock.contexts.map(({ experiment }) => experiment.mayCollide)).toEqual([mayCollide]);
+    run.mockRestore();
+  },
+);

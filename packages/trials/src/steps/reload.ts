@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { memoize, sum, unique } from '@codedecay/core';
-import { runnerOf } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
@@ -17,6 +16,8 @@ import { usersOfAll } from './survey';
 const FAULTS_FOR_A_LANE = 6;
 /** With fewer survivors than this, a run for each costs less than a worker for all. */
 const SURVIVORS_FOR_A_WORKER = 3;
+/** After this many test files, a fault is likelier to survive than to be killed by one that only loads it. */
+const LIKELY_FILES = 2;
 
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
@@ -34,6 +35,8 @@ export interface ReloadWork {
   plainTextOf?: (fault: Fault) => PlainText | undefined;
   /** A survivor also meets those tests of its files that do not run it. */
   onAllTests: boolean;
+  /** Plain text loads the source once for all test files, where reloads would for each. */
+  isPlainLoadedOnce: boolean;
 }
 
 /**
@@ -47,11 +50,16 @@ export class Reloads implements Reloaded {
   private readonly all: string[];
   private unvisited: string[];
   private readonly inFlight = new Set<Fault>();
+  /** In how many test files each has been tried. */
+  private readonly tries = new Map<Fault, number>();
   /** Some tests take a port, or change something outside their copy. */
   private reachesOut = false;
-  private readonly faultsOf = memoize((file: string) =>
-    this.work.toTry.filter((fault) => this.reach.testsIn(file, fault)),
-  );
+  /** In the order in which a file meets them, which spares a runner that forks its earlier tests. */
+  private readonly faultsOf = memoize((file: string) => {
+    const faults = this.work.toTry.filter((fault) => this.reach.testsIn(file, fault));
+    const placeOf = memoize((fault: Fault) => this.reach.firstTestIn(file, fault));
+    return this.experiment.setting.isSpread ? faults : faults.sort((a, b) => placeOf(a) - placeOf(b));
+  });
 
   constructor(
     private readonly experiment: Experiment,
@@ -147,8 +155,12 @@ export class Reloads implements Reloaded {
   private pendingIn({ file, tried, openMs }: TestFile): Fault[] {
     const { outcomes, fallen, hung } = this.experiment;
     if (openMs === 0 || fallen.has(file)) return [];
+    const isLeftToPlainText = (fault: Fault) =>
+      this.work.isPlainLoadedOnce &&
+      (this.tries.get(fault) ?? 0) >= LIKELY_FILES &&
+      this.reach.isOnlyAtLoad(file, fault);
     return this.faultsOf(file).filter(
-      (fault) => !tried.has(fault) && !outcomes.has(fault) && !hung.has(fault),
+      (fault) => !tried.has(fault) && !outcomes.has(fault) && !hung.has(fault) && !isLeftToPlainText(fault),
     );
   }
 
@@ -188,9 +200,7 @@ export class Reloads implements Reloaded {
       const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
-      // Where the system guards the tests, the hook sees only the programs that our own runner starts.
-      const isHooked = !runnerOf(experiment.original).refusal;
-      this.reachesOut ||= isShared || (isHooked && valuesOf(events, 'allow').length > 0);
+      this.reachesOut ||= isShared || valuesOf(events, 'allow').length > 0;
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
     } finally {
       await worker.close();
@@ -218,6 +228,7 @@ export class Reloads implements Reloaded {
       if (!fault) await delay(5);
       else {
         state.tried.add(fault);
+        this.tries.set(fault, (this.tries.get(fault) ?? 0) + 1);
         this.inFlight.add(fault);
         const trying = session.trySwitch(fault, this.work.onAllTests);
         await timed(trying).finally(() => this.inFlight.delete(fault));

@@ -123,7 +123,8 @@ export class Session {
       this.timeOf(only) ?? 0,
       state.controlMs ?? this.timeOf(only) ?? first.durationMs,
     );
-    const failure = await this.reload(fault, { only, testLimitMs, limitMs: 2 * usualMs + 100 });
+    const from = this.reach.firstTestIn(state.file, fault);
+    const failure = await this.reload(fault, { from, only, testLimitMs, limitMs: 2 * usualMs + 100 });
     if (failure === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof failure === 'string') return false;
     if (!isFailure(failure)) {
@@ -137,9 +138,9 @@ export class Session {
     }
 
     const last = failure.failedAt;
-    const control = await this.reload(undefined, { only, last });
+    const control = await this.reload(undefined, { from, only, last });
     if (typeof control === 'string' || isFailure(control)) {
-      state.failedControl = { fault, request: { only, last } };
+      state.failedControl = { fault, request: { from, only, last } };
       return false;
     }
     state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
@@ -162,7 +163,7 @@ export class Session {
     const mayBeStuck = failure.isCut && failure.durationMs < control.durationMs + 2 * testLimitMs;
     const repeat = await this.repeat(
       fault,
-      { only: chosen, last, limitMs },
+      { from, only: chosen, last, limitMs },
       mayBeStuck ? testLimitMs : undefined,
     );
     if (repeat === 'timed-out') experiment.hung.set(fault, state.file);

@@ -145,6 +145,7 @@ async function tryOpen(
     plainTextOf: mayConfirm ? confirm.texts.of : undefined,
     // Only then may it be spared a build, or share a run. A worker that takes plain text runs them all anyway.
     onAllTests: experiment.hasBuild || (mayShareRuns(experiment) && !experiment.can('confirm')),
+    isPlainLoadedOnce: mayConfirm && mayShareRuns(experiment),
   });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)

@@ -27,6 +27,8 @@ const MODULES = {
   'pytest-paths.inside.py': 'codedecay_paths.py',
   'pytest-measure.inside.py': 'codedecay_measure.py',
   'pytest-plugin.inside.py': 'codedecay_plugin.py',
+  'pytest-forks.inside.py': 'codedecay_forks.py',
+  'pytest-reload.inside.py': 'codedecay_reload.py',
   'pytest-warm.inside.py': 'codedecay_warm.py',
   'pytest-site.inside.py': 'sitecustomize.py',
 };
