@@ -19,6 +19,8 @@ import { globSync } from 'tinyglobby';
 const USAGE = 'npm run oracle -- <checkout> --command <runs the tests> [--sample 250] [--seed 1]';
 /** What the command has said of each mutant. It holds for as long as the checkout stays the same. */
 const TRUTH = '.codedecay/oracle.json';
+/** A mutant on which the command disagrees is run so often, since the tests may notice it only by chance. */
+const REPEATS = 20;
 const TESTS_PASS = { survived: true, 'no-coverage': true, killed: false, timeout: false };
 
 const { values, positionals } = parseArgs({
@@ -103,6 +105,7 @@ try {
   const timeout = 3 * (performance.now() - started) + 5000;
 
   const wrong = { 'false kills': 0, 'false survivors': 0 };
+  let unsteady = 0;
   const kept = join(checkout, TRUTH);
   const truth = existsSync(kept) ? JSON.parse(readFileSync(kept, 'utf8')) : {};
   for (const mutant of sample) {
@@ -112,15 +115,18 @@ try {
     if (truth[name] !== TESTS_PASS[mutant.status]) truth[name] = await passes(mutant, timeout);
     writeFileSync(kept, JSON.stringify(truth));
     if (truth[name] === TESTS_PASS[mutant.status]) continue;
-    wrong[TESTS_PASS[mutant.status] ? 'false survivors' : 'false kills']++;
-    console.log(`The tests disagree with "${mutant.status}": ${whole}`);
+    let times = 0;
+    for (let run = 0; run < REPEATS; run++) times += Number((await passes(mutant, timeout)) === truth[name]);
+    console.log(`The tests disagree with "${mutant.status}" in ${times} of ${REPEATS} more runs: ${whole}`);
+    if (times < REPEATS) unsteady++;
+    else wrong[TESTS_PASS[mutant.status] ? 'false survivors' : 'false kills']++;
   }
   const steps = {};
   for (const { status, step = 'memory or the trace' } of mutants) {
     const name = status === 'undecided' ? 'no result' : step;
     steps[name] = (steps[name] ?? 0) + 1;
   }
-  console.log({ mutants: mutants.length, 'decided by': steps, sample: sample.length, ...wrong });
+  console.log({ mutants: mutants.length, 'decided by': steps, sample: sample.length, ...wrong, unsteady });
   process.exitCode = Object.values(wrong).some(Boolean) ? 1 : 0;
 } finally {
   rmSync(folder, { recursive: true, force: true });

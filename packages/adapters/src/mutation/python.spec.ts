@@ -145,6 +145,20 @@ def test_tax(take): assert (take(), a.tax(2)) == (VALUES[2], 6)
     expect(summary).toMatch(/Results: [34] by reload/);
   });
 
+  it('keep a seed that was set at load', async () => {
+    // With this seed the sum is of two zeros, so only other numbers would notice a difference.
+    const { proven, weak } = await gate({
+      'a.py': 'def add(a, b):\n    return a + b\n',
+      'test_a.py': `import a, random
+random.seed(1)
+def test_add():
+    n = random.randrange(1000) - 137
+    assert a.add(n, n) == 2 * n
+`,
+    });
+    expect({ proven, weak }).toEqual({ proven: [], weak: [2] });
+  });
+
   it.each([
     ['conftest.py', 'import a\n'],
     ['test_0.py', ''],

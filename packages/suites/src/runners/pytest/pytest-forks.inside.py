@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import json
 import os
+import random
 import signal
 import socket
 import sys
@@ -13,6 +14,8 @@ import pytest
 from codedecay_paths import request
 
 HOOK = builtins._codedecay.__self__.guard
+# The random numbers as the system has seeded them, in this process.
+unseeded = random.getstate()
 
 
 class Link:
@@ -37,11 +40,22 @@ class Link:
         return iter(self.receive, None)
 
 
+def fork():
+    """Python gives each fork a new seed, which would undo one that the tests have set."""
+    global unseeded
+    state, pid = random.getstate(), os.fork()
+    if pid == 0 and state == unseeded:
+        unseeded = random.getstate()
+    elif pid == 0:
+        random.setstate(state)
+    return pid
+
+
 @contextlib.contextmanager
 def forked(work, has_forks=False):
     """Does some work in a child, which gets the other end of the link."""
     ours, theirs = socket.socketpair()
-    pid = os.fork()
+    pid = fork()
     if pid == 0:
         try:
             ours.close()

@@ -161,7 +161,7 @@ class Loaded:
 
 
 def outside_memory():
-    """What a fork does not simply copy. Python gives each fork a new seed."""
+    """What forks lose or share. With the same random numbers in each, a failure by chance would repeat."""
     clients = NATIVE_CLIENTS.intersection(sys.modules)
     return HOOK.effects, threading.active_count(), os.listdir("/dev/fd"), random.getstate(), clients
 
