@@ -8,7 +8,7 @@ import random
 import signal
 import socket
 import sys
-import time
+from time import monotonic  # Taken now, since tests replace the clock.
 
 import pytest
 from codedecay_paths import request
@@ -28,7 +28,7 @@ class Link:
         self.connection.sendall(json.dumps(message).encode() + b"\n")
 
     def receive(self, deadline=None):
-        self.connection.settimeout(deadline and max(deadline - time.monotonic(), 0.001))
+        self.connection.settimeout(deadline and max(deadline - monotonic(), 0.001))
         return json.loads(self.lines.readline() or "null")
 
     def ask(self, message):

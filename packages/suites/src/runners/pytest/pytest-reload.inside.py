@@ -12,7 +12,8 @@ import random
 import socket
 import sys
 import threading
-import time
+from glob import glob
+from time import monotonic
 
 import pytest
 from codedecay_forks import HOOK, answer, forked, start
@@ -42,7 +43,7 @@ def stage(go_on):
             HOOK.begin(given["fault"], True)
             go_on(link)
 
-        started = time.monotonic()
+        started = monotonic()
         with forked(with_fault, has_forks=True) as own:
             return result_of([], True, False, started) if own.receive() is None else own.ask(given)
 
@@ -119,14 +120,14 @@ class Loaded:
         tests = [{"name": item.nodeid.partition("::")[2], "status": "skipped"} for item in self.items]
         wanted = sorted(given.get("only") or range(len(tests)))
         chosen = [at for at in wanted if self.position <= at <= given.get("last", at)]
-        started, has_ended, is_endless = time.monotonic(), False, False
+        started, has_ended, is_endless = monotonic(), False, False
         heard = started
         with forked(lambda link: self.run_tests(chosen, given, link)) as link:
             try:
                 while not has_ended and (news := link.receive(given.get("limitMs") and started + given["limitMs"] / 1000)):
                     has_ended = news == "ended"
                     if not has_ended:
-                        test, before, heard = tests[news[0]], heard, time.monotonic()
+                        test, before, heard = tests[news[0]], heard, monotonic()
                         test.update(status=news[1], spentMs=test.get("spentMs", 0) + 1000 * (heard - before))
             except socket.timeout:
                 is_endless = True
@@ -162,10 +163,11 @@ class Loaded:
 
 def outside_memory():
     """What forks lose or share. With the same random numbers in each, a failure by chance would repeat."""
-    clients = NATIVE_CLIENTS.intersection(sys.modules)
-    return HOOK.effects, threading.active_count(), os.listdir("/dev/fd"), random.getstate(), clients
+    # Only Linux shows the threads of native code.
+    threads = threading.active_count(), glob("/proc/self/task/*")
+    return HOOK.effects, threads, os.listdir("/dev/fd"), random.getstate(), NATIVE_CLIENTS.intersection(sys.modules)
 
 
 def result_of(tests, is_broken, is_endless, started):
     result = {"tests": tests, "isBroken": is_broken, "isEndless": is_endless, "renews": "modules", "heapBytes": 0}
-    return {**result, "durationMs": 1000 * (time.monotonic() - started)}
+    return {**result, "durationMs": 1000 * (monotonic() - started)}
