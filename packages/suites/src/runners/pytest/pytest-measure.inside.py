@@ -6,6 +6,7 @@ import sys
 
 import coverage
 from coverage import files
+from coverage.exceptions import ConfigError
 
 from codedecay_paths import OUT, ROOT, is_installed, is_under, request, write
 
@@ -47,7 +48,7 @@ def start(config):
     }.items():
         try:
             running.set_option("run:" + name, value)
-        except coverage.CoverageException:
+        except ConfigError:
             pass  # An older coverage.py lacks the option.
     running.start()
 
@@ -98,7 +99,7 @@ def record_of(settings, path):
 
 
 def read_settings(config):
-    is_omitted = matcher([*config.run_omit, *(config.report_omit or []), *request["omit"]])
+    is_omitted = matcher([*(config.run_omit or []), *(config.report_omit or []), *request["omit"]])
     configured = [*(config.source or []), *config.source_pkgs, *getattr(config, "source_dirs", [])]
     sources = named_sources or request["namedSources"] or configured
     places = [place for source in sources for place in places_of(source)]
