@@ -104,8 +104,7 @@ try {
   if (!(await passes())) throw new Error(`"${values.command}" fails in a copy with no mutant.`);
   const timeout = 3 * (performance.now() - started) + 5000;
 
-  const wrong = { 'false kills': 0, 'false survivors': 0 };
-  let unsteady = 0;
+  const wrong = { 'false kills': 0, 'false survivors': 0, unsteady: 0 };
   const kept = join(checkout, TRUTH);
   const truth = existsSync(kept) ? JSON.parse(readFileSync(kept, 'utf8')) : {};
   for (const mutant of sample) {
@@ -118,7 +117,7 @@ try {
     let times = 0;
     for (let run = 0; run < REPEATS; run++) times += Number((await passes(mutant, timeout)) === truth[name]);
     console.log(`The tests disagree with "${mutant.status}" in ${times} of ${REPEATS} more runs: ${whole}`);
-    if (times < REPEATS) unsteady++;
+    if (times < REPEATS) wrong.unsteady++;
     else wrong[TESTS_PASS[mutant.status] ? 'false survivors' : 'false kills']++;
   }
   const steps = {};
@@ -126,7 +125,7 @@ try {
     const name = status === 'undecided' ? 'no result' : step;
     steps[name] = (steps[name] ?? 0) + 1;
   }
-  console.log({ mutants: mutants.length, 'decided by': steps, sample: sample.length, ...wrong, unsteady });
+  console.log({ mutants: mutants.length, 'decided by': steps, sample: sample.length, ...wrong });
   process.exitCode = Object.values(wrong).some(Boolean) ? 1 : 0;
 } finally {
   rmSync(folder, { recursive: true, force: true });
