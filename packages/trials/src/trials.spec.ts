@@ -73,6 +73,9 @@ const STATE = {
   '100%.test.js': "const { double } = require('./snapshot');\ntest('runs', () => { double(1); });\n",
 };
 
+/** The loop stands for one that is too slow as long as it holds switches. */
+const SLOWED = "test('ends', () => { if (!skips(1)) spin(/codedecay\\(\\d/.test(spin) ? Infinity : 0); });";
+
 describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
   it('kills nothing by the state that another trial has left, and loses no kill to it', async () => {
     const report = await gate(runner, STATE);
@@ -98,6 +101,16 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
       ),
     });
     expect(classesOf(report)['loops.js']).toMatchObject({ weak: [1, 2, 3], proven: [6, 8, 9] });
+  });
+
+  it('takes no loop for endless that only the switches make slow', async () => {
+    const report = await gate(runner, {
+      'skip.js': 'exports.skips = (n) => n > 0;\n',
+      'loop.js': 'exports.spin = (turns) => {\n  for (let turn = 0; turn < turns; turn++);\n};\n',
+      'loop.test.js': `const { skips } = require('./skip');\n${uses('spin', 'loop', SLOWED)}`,
+    });
+    expect(classesOf(report)['skip.js']).toEqual({ weak: [1] });
+    expect(entryOf(report, 'stryker').summary).toContain('Tests kill 0 of');
   });
 
   it("takes a wait for endless by the test's own limit, and not by a shorter one", async () => {

@@ -131,6 +131,22 @@ func TestVisit(t *testing.T) { Visit() }`,
     expect(proven).toEqual(expect.arrayContaining([7, 19]));
   });
 
+  it('takes no loop for endless that only the switches make slow', async () => {
+    const report = await createWorkspace(MODULE)
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'a.go': 'package shop\n\nfunc Skips(n int) bool {\n\treturn n > 0\n}\n',
+        'a_test.go': `package shop
+import (_ "embed"; "strings"; "testing")
+//go:embed a.go
+var compiled string
+func TestEnds(t *testing.T) { for !Skips(1) && strings.Count(compiled, "if _cdOn") > 2 {} }`,
+      })
+      .execute({ base: 'main' });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'mutation').summary).toContain('Tests kill 0 of');
+  });
+
   it('makes no mutant beside a call that deletes, where there is no guard', async () => {
     const report = await gate(createWorkspace(), {
       'package.json': { scripts: { test: 'go test -exec env' } },

@@ -106,6 +106,16 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     return { summary, ...report.change.files.find(({ file }) => file === 'a.py') };
   }
 
+  it('take no loop for endless that only the switches make slow', async () => {
+    const { summary } = await gate({
+      'a.py': 'def skips(n):\n    return n > 0\n\n\ndef tax(n):\n    return n * 3\n',
+      'test_a.py': `import a
+def test_ends():
+    while not a.skips(1) and "_codedecay" in a.tax.__code__.co_names: pass`,
+    });
+    expect(summary).toContain('Tests kill 0 of');
+  });
+
   it('run the tests before a fault once, and not for each kill', async () => {
     const outside = createWorkspace({ log: '' });
     const { summary } = await gate({

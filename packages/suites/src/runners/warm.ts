@@ -23,6 +23,8 @@ export interface RunnerHello {
   typeTests: string[];
   /** It builds its compiler only for the first test file, which makes that one slow. */
   isLazy?: boolean;
+  /** While a worker is open, it takes no other request. */
+  isOwnWorker?: boolean;
 }
 
 /** Run these test files, each in a fresh environment. It is answered with their `TestResult[]`. */
@@ -45,6 +47,8 @@ export interface ReloadRequest {
   /** The switch to turn on. Without one, `isFaulty` says that a file holds a fault as plain text. */
   fault?: number;
   isFaulty?: boolean;
+  /** The source differs for this pass alone, so what a runner has compiled or forked before does not serve. */
+  isRewritten?: boolean;
   /** The runner has heard of these edits already. */
   changed?: string[];
   limitMs?: number;

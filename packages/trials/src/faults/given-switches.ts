@@ -10,10 +10,10 @@ export function withGivenSwitches(
   file: string,
   text: string,
   faults: Fault[],
-  next: () => number,
+  numberOf: (fault: Fault) => number,
 ): Switched | undefined {
   const placed = faults.flatMap((fault) =>
-    fault.switch ? { fault, wrap: fault.switch, number: next() } : [],
+    fault.switch ? { fault, wrap: fault.switch, number: numberOf(fault) } : [],
   );
   const [first, last] = [placed[0]?.number, placed.at(-1)?.number];
   if (first === undefined || last === undefined) return undefined;
@@ -35,7 +35,10 @@ export function withGivenSwitches(
   };
 }
 
-/** No hook gets into Go, so each file notes by itself what is reached. It allocates nothing after the first time. */
+/**
+ * No hook gets into Go, so each file notes by itself what is reached. It allocates nothing after the first time.
+ * The switch itself is small enough to be inlined, since it stands in the hottest loops.
+ */
 function goSwitch(name: string, last: number): string {
   return `
 var ${name}Fault, _ = _cdText.Atoi(_cdOS.Getenv("CODEDECAY_SWITCH"))
@@ -43,10 +46,14 @@ var ${name}Log = _cdOS.Getenv("CODEDECAY_REACHED")
 var ${name}Seen [${last + 1}]uint32
 
 func ${name}(id int) bool {
-	if ${name}Log == "" || ${name}Fault >= 0 && ${name}Fault != id {
+	return (${name}Fault == id || ${name}Fault < 0) && ${name}Reached(id)
+}
+
+func ${name}Reached(id int) bool {
+	if ${name}Log == "" {
 		return false
 	}
-	if _cdAtomic.SwapUint32(&${name}Seen[id], 1) == 0 {
+	if _cdAtomic.LoadUint32(&${name}Seen[id]) == 0 && _cdAtomic.SwapUint32(&${name}Seen[id], 1) == 0 {
 		log, _ := _cdOS.OpenFile(${name}Log, _cdOS.O_APPEND|_cdOS.O_WRONLY, 0)
 		log.WriteString(_cdText.Itoa(id) + "\\n")
 		log.Close()

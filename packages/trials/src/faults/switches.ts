@@ -7,27 +7,38 @@ import { insert, nested, type Switched } from './wraps';
 const ON = '__codedecay';
 /** Code that is run elsewhere as text lacks this function, and so fails its control instead of hiding a fault. */
 const DECLARATION = `\n;function ${ON}(id) { return (${ON}.on || (${ON}.on = globalThis.process.codedecay.on))(id); }\n`;
+/** The hook takes this number for turns of a loop. It is never on. */
+export const TURN = -1;
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 
-/** `next` gives each number once. Nothing comes back for a file that can have no switch. */
+/** Asks the hook only the first time and each sixteenth, since a call costs more than many a turn of a loop. */
+const seldom = (counter: string, number: number) =>
+  `((${ON}.${counter} = ${ON}.${counter} + 1 & 15) || ${ON}(${number}))`;
+
+/**
+ * `numberOf` is asked once for each fault, and for the file's top. With `isOn`, the one fault will be switched on.
+ * Nothing comes back where no switch can stand.
+ */
 export function withSwitches(
   file: string,
   text: string,
   faults: Fault[],
-  next: () => number,
+  numberOf: (fault?: Fault) => number,
+  { isOn = false } = {},
 ): Switched | undefined {
   const tree = parseScript(file, text);
   const tops = tree ? topsOf(file, text, tree) : [];
-  if (!tree || tops.length === 0) return withGivenSwitches(file, text, faults, next);
-  const loaded = next();
+  if (!tree || tops.length === 0) return withGivenSwitches(file, text, faults, numberOf);
+  const loaded = numberOf();
   const hosted = faults.map((fault) => {
     const host = hostOf(fault, text, tree);
-    return { fault, host, number: host ? next() : loaded };
+    return { fault, host, number: host ? numberOf(fault) : loaded };
   });
 
   const cast = /\.[cm]?tsx?$/.test(file) ? ' as never' : '';
+  const ask = (number: number) => (isOn ? seldom('hits', number) : `${ON}(${number})`);
   const switches = [...groupBy(hosted, ({ host }) => host?.node).values()].flatMap((same) => {
-    const cases = same.flatMap(({ host, number }) => (host ? { ...host, number } : []));
+    const cases = same.flatMap(({ host, number }) => (host ? { ...host, asks: ask(number) } : []));
     return cases[0] ? switchAt(cases[0], cases, cast) : [];
   });
   const starts = new Set(switches.filter(({ before }) => before.startsWith('(')).map(({ start }) => start));
@@ -36,7 +47,12 @@ export function withSwitches(
     const range = { start: node.start ?? 0, end: node.end ?? 0 };
     // A fault may make any loop endless, also one that holds no fault itself.
     if (LOOP.test(node.type) && 'body' in node && node.body && 'start' in node.body)
-      wraps.push({ start: node.body.start ?? 0, end: node.body.end ?? 0, before: `{${ON}(-1);`, after: '}' });
+      wraps.push({
+        start: node.body.start ?? 0,
+        end: node.body.end ?? 0,
+        before: `{${seldom('turns', TURN)};`,
+        after: '}',
+      });
     // Without semicolons, a bracket would continue the line before.
     if (node.type === 'ExpressionStatement' && starts.has(range.start))
       wraps.push({ start: range.start, end: node.expression.end ?? 0, before: 'void 0, ', after: '' });
@@ -84,13 +100,11 @@ function topsOf(file: string, text: string, { program }: SyntaxTree): number[] {
 }
 
 /** The faulty branches are cast away, so that what other files infer from this one stays the same. */
-function switchAt({ start, end, node }: Host, cases: (Host & { number: number })[], cast: string): Wrap {
+function switchAt({ start, end, node }: Host, cases: (Host & { asks: string })[], cast: string): Wrap {
   if (node.type.endsWith('Statement')) {
-    const branches = cases.map(({ number, faulty }) => `if (${ON}(${number})) {${faulty ?? ''}\n} else `);
+    const branches = cases.map(({ asks, faulty }) => `if (${asks}) {${faulty ?? ''}\n} else `);
     return { start, end, before: `{${branches.join('')}`, after: '}' };
   }
-  const branches = cases.map(
-    ({ number, faulty = 'undefined' }) => `${ON}(${number}) ? (${faulty})${cast} : `,
-  );
+  const branches = cases.map(({ asks, faulty = 'undefined' }) => `${asks} ? (${faulty})${cast} : `);
   return { start, end, before: `(${branches.join('')}(`, after: '))' };
 }

@@ -7,9 +7,9 @@ const threads = require('node:worker_threads');
 
 const VARIABLE = 'CODEDECAY_HOOK';
 const FLAG = `--require ${JSON.stringify(__filename)}`;
-/** The number that stands for a turn of a loop, where every other is a switch's. */
+/** The number that stands for sixteen turns of a loop, where every other is a switch's. */
 const TURN = -1;
-const [MANY_TURNS, PATIENCE] = [100_000, 2.5];
+const [MANY_TURNS, PATIENCE] = [6000, 2.5];
 const MOST_GROWTH_BYTES = 1_000_000_000;
 
 /** @param {Settings} settings */
@@ -42,7 +42,7 @@ function install(settings) {
     },
     // It is called in the hottest loops, so the usual way through it only compares numbers.
     on(id) {
-      if (id === TURN) return (++turns & (turns < MANY_TURNS ? 15 : 4095)) === 0 && checkLoop();
+      if (id === TURN) return (++turns < MANY_TURNS || (turns & 255) === 0) && checkLoop();
       if (settings.fault !== undefined && settings.fault !== id) return false;
       const place = hook.test ?? hook.testFile() ?? '';
       if (reached.get(id) !== place) {
@@ -57,12 +57,12 @@ function install(settings) {
   /** @type {Map<number, string | number>} */
   const reached = new Map();
 
-  /** It throws again at each later turn, since the code may catch the first. */
+  /** It throws again at later turns, since the code may catch the first. */
   function checkLoop() {
     if (settings.fault === undefined) return false;
     // A loop of slow turns is likelier to end, and gets longer.
     const isLate = uptime() - started > (turns < MANY_TURNS ? PATIENCE * limit : limit);
-    hook.isEndless ||= isLate || (turns % 65_536 === 0 && getHeapStatistics().used_heap_size > mostBytes);
+    hook.isEndless ||= isLate || (turns % 4096 === 0 && getHeapStatistics().used_heap_size > mostBytes);
     if (hook.isEndless) throw new Error('The loop does not end.');
     return false;
   }

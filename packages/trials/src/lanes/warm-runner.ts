@@ -82,7 +82,7 @@ export class WarmRunner {
       first,
       reload: async (request, ms) => {
         const changed = [...this.changed];
-        if (changed.length > 0)
+        if (changed.length > 0 && !this.hello.isOwnWorker)
           await this.within(ms, this.ask({ files: [], hasSwitches: !request.isFaulty }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },

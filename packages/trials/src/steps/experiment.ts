@@ -66,7 +66,7 @@ export class Experiment {
   readonly history: TestHistory;
   /** Why test files, or all, have left the quick steps. */
   readonly fallen = new Map<string | undefined, string>();
-  /** The watchdog has ended a reload of these faults, in these test files. */
+  /** A reload of these faults has not ended, in these test files. */
   readonly hung = new Map<Fault, string>();
   /** Their trials have read what the trace does not hold. */
   readonly untraced = new Set<Fault>();

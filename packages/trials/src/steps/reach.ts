@@ -2,7 +2,7 @@ import { groupBy, memoize, sha256, stemOf, sum, unique } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import type { Overlay } from '../copy/copy';
 import type { Fault, Outcome, TestName } from '../faults/fault';
-import { withProbe, withSwitches } from '../faults/switches';
+import { TURN, withProbe, withSwitches } from '../faults/switches';
 import type { HookEvent } from '../hook/events';
 import { isolatesFiles, isRead } from '../trace/trace';
 import type { Experiment, Selection } from './experiment';
@@ -60,6 +60,21 @@ export class Reach {
       for (const [fault, number] of switched.numbers) this.numbers.set(fault, number);
       for (const fault of switched.switchable) this.switchable.add(fault);
     }
+  }
+
+  /** As `switched`, but a test file meets no switch other than this fault's. Loops keep their guards. */
+  bareFor(testFile: string, fault: Fault): Overlay {
+    const { setting, usersOf } = this.experiment;
+    const numberOf = (one?: Fault) => (one && this.numbers.get(one)) ?? TURN;
+    const bare = { ...this.switched };
+    for (const file of Object.keys(bare).filter((one) => usersOf(one)?.includes(testFile) ?? true)) {
+      const source = setting.sourceOf(file);
+      const own = file === fault.file ? [fault] : [];
+      const { text } = withSwitches(file, source.text, own, numberOf, { isOn: true }) ?? source;
+      const bytes = source.encode(text);
+      if (bytes) bare[file] = bytes;
+    }
+    return bare;
   }
 
   note(events: HookEvent[], testFileOf: (event: HookEvent) => string): void {

@@ -159,15 +159,18 @@ export class Session {
     const chosenMs = this.timeOf(chosen, last);
     const limitMs =
       (chosenMs === undefined ? first.durationMs : 2 * Math.max(chosenMs, control.durationMs)) + LOOP_MS;
-    // A test that has waited much longer than we allowed has a limit of its own.
-    const mayBeStuck = failure.isCut && failure.durationMs < control.durationMs + 2 * testLimitMs;
-    const repeat = await this.repeat(
-      fault,
-      { from, only: chosen, last, limitMs },
-      mayBeStuck ? testLimitMs : undefined,
-    );
+    const request = { from, only: chosen, last, limitMs };
+    const isSlow = failure.isEndless || failure.durationMs >= control.durationMs + 2 * testLimitMs;
+    const repeat = await (isSlow
+      ? this.repeatBare(fault, request)
+      : this.repeat(fault, request, failure.isCut ? testLimitMs : undefined));
     if (repeat === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof repeat === 'string') return false;
+    // It has met all switches, which a build keeps. So plain text decides.
+    if (repeat.isEndless && (!isSlow || experiment.hasBuild)) {
+      experiment.hung.set(fault, state.file);
+      return isSmall(repeat, first);
+    }
     const killer = withMaskedName(experiment.tester.context, { name: name ?? '', file: state.file });
     if (!isFailure(repeat)) {
       if (failure.isCut) state.waitMs = Math.min(2 * state.waitMs, first.durationMs + LOOP_MS);
@@ -187,6 +190,15 @@ export class Session {
           : { status: 'killed', killers: [killer], step: 'reload' },
       );
     return isSmall(repeat, first);
+  }
+
+  /** Switches can make a loop twenty times slower, so a failure that has taken long repeats without the others. */
+  private async repeatBare(fault: Fault, request: ReloadRequest): Promise<Reload | Silence> {
+    const { experiment, reach, lane, state } = this;
+    lane.lay({ ...experiment.setting.overlay, ...reach.bareFor(state.file, fault) });
+    const pass = await this.reload(fault, { ...request, isRewritten: true });
+    lane.lay({ ...experiment.setting.overlay, ...reach.switched });
+    return pass;
   }
 
   /** Nobody sits out the full limit of a test that was cut short, if nothing can wake it. */
@@ -215,7 +227,7 @@ export class Session {
     const number = fault && this.reach.numbers.get(fault);
     const pass = await this.worker.reload(
       { ...request, fault: number },
-      experiment.limitBeside(1.5 * first.durationMs) + GRACE_MS,
+      experiment.limitBeside(1.5 * first.durationMs) + GRACE_MS + (request.isRewritten ? state.openMs : 0),
     );
     const events = experiment.undoPass(lane);
     if (typeof pass === 'string') return pass;

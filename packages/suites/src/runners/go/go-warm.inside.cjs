@@ -33,13 +33,13 @@ function serve(flags) {
   // What this script starts is no doing of the tests, which the system guards.
   if (hook) hook.settings.mayStartAny = true;
 
-  /** @param {string} cwd */
-  function compile(cwd) {
-    const to = join(__dirname, `tests-${binaries.size}.exe`);
+  /** @type {(cwd: string, name: string | number) => Binary | undefined} */
+  function compile(cwd, name) {
+    const to = join(__dirname, `tests-${name}.exe`);
     rmSync(`${to}.json`, { force: true });
     const keeper = [process.execPath, __filename, KEEP, to].map((word) => `'${word}'`).join(' ');
     spawnSync('go', ['test', '-count=1', '-vet=off', `-exec=${keeper}`, '.', ...flags], { cwd });
-    binaries.set(cwd, existsSync(`${to}.json`) ? JSON.parse(readFileSync(`${to}.json`, 'utf8')) : undefined);
+    return existsSync(`${to}.json`) ? JSON.parse(readFileSync(`${to}.json`, 'utf8')) : undefined;
   }
 
   /** @type {(binary: Binary, cwd: string, names: string[], request: import('../warm').ReloadRequest) => Pass} */
@@ -75,19 +75,19 @@ function serve(flags) {
       if (given.changed.length > 0) binaries.clear();
       if (!file) return [];
       const cwd = dirname(file);
-      if (!binaries.has(cwd)) compile(cwd);
+      if (!binaries.has(cwd)) binaries.set(cwd, compile(cwd, binaries.size));
       const binary = binaries.get(cwd);
       if (!binary) return [];
       const names = [...readFileSync(file, 'utf8').matchAll(new RegExp(testFunction, 'gmu'))].map(
         ([, name = '']) => name,
       );
       const first = pass(binary, cwd, names, {});
-      await answer(address, first, async (request) =>
-        pass(binary, cwd, names, {
-          ...request,
-          limitMs: request.limitMs && request.limitMs + first.durationMs,
-        }),
-      );
+      await answer(address, first, async (request) => {
+        const compiled = request.isRewritten ? compile(cwd, 'rewritten') : binary;
+        if (!compiled) throw new Error('The tests do not compile.');
+        const limitMs = request.limitMs && request.limitMs + first.durationMs;
+        return pass(compiled, cwd, names, { ...request, limitMs });
+      });
       return [];
     },
   );

@@ -36,7 +36,7 @@ def stage(go_on):
     """Goes on to the next stop in a fork. It gives the function that asks for a pass, if that stop is reached."""
 
     def one_pass(given):
-        if given.get("fault") not in on_the_way:
+        if not given.pop("isRewritten", False) and given.get("fault") not in on_the_way:
             return usual.ask(given)
 
         def with_fault(link):
@@ -108,8 +108,8 @@ class Loaded:
         """It ends at the first test that leaves something behind which a fork would lose, or share with the next."""
         HOOK.begin(NO_SWITCH, False)
         for given in link:
-            before = outside_memory()
             while self.position < given["from"]:
+                before = outside_memory()
                 status = self.run_test(self.position, self.items[self.position + 1])
                 if status == "failed" or outside_memory() != before:
                     return self.session._setupstate.teardown_exact(None)

@@ -67,4 +67,4 @@ def serve():
     tempfile.tempdir = None
     keep_compiled()
     gc.freeze()
-    answer({"files": [request["cwd"]], "typeTests": []}, handle)
+    answer({"files": [request["cwd"]], "typeTests": [], "isOwnWorker": True}, handle)
