@@ -106,6 +106,20 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     return { summary, ...report.change.files.find(({ file }) => file === 'a.py') };
   }
 
+  it('reach code that is loaded before pytest starts', async () => {
+    const { summary } = await gate({
+      'a.py': FEES,
+      'test_a.py': `import a\n${CHECKS}`,
+      // pytest imports a package of this name, and finds the workspace's first.
+      'iniconfig.py': [
+        'import a, os, sys',
+        'before, sys.path = sys.path, [one for one in sys.path if one != os.getcwd()]',
+        'del sys.modules[__name__]; import iniconfig; sys.path = before',
+      ].join('  # pragma: no mutate\n'),
+    });
+    expect(summary).toContain('Results: 4 by restart.');
+  });
+
   it('take no loop for endless that only the switches make slow', async () => {
     const { summary } = await gate({
       'a.py': 'def skips(n):\n    return n > 0\n\n\ndef tax(n):\n    return n * 3\n',

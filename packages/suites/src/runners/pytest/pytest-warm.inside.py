@@ -6,12 +6,13 @@ import hashlib
 import json
 import marshal
 import os
+import sys
 import tempfile
 from importlib.machinery import SourceFileLoader
 
 import pytest
 from codedecay_forks import HOOK, answer, forked, start
-from codedecay_paths import OUT, request
+from codedecay_paths import OUT, ROOT, is_installed, is_under, request
 from codedecay_reload import reload
 
 
@@ -63,6 +64,9 @@ def keep_compiled():
 
 
 def serve():
+    loaded = [os.path.realpath(module.__file__) for module in list(sys.modules.values()) if getattr(module, "__file__", None)]
+    if any(is_under(ROOT, path) and not is_installed(path) and not is_under(sys.base_prefix, path) for path in loaded):
+        return "pytest itself loads code of the workspace, which no fork would load again."
     os.environ.update(dict.fromkeys(["TMPDIR", "TMP", "TEMP"], request["warm"]["tmp"]))
     tempfile.tempdir = None
     keep_compiled()
