@@ -131,6 +131,20 @@ func TestVisit(t *testing.T) { Visit() }`,
     expect(proven).toEqual(expect.arrayContaining([7, 19]));
   });
 
+  it('does not sit out a deadlock', async () => {
+    const workspace = createWorkspace(MODULE).configure(SETTINGS).commit();
+    const report = await workspace
+      .write({
+        'a.go': 'package shop\n\nfunc End(done chan int) {\n\tclose(done)\n}\n',
+        'a_test.go':
+          'package shop\nimport "testing"\nfunc TestEnd(t *testing.T) { done := make(chan int); End(done); <-done }',
+      })
+      .execute({ base: 'main' });
+    const { project } = report.change.files[0];
+    const evidence = workspace.read(`.codedecay/local/checks/${project}.mutation/evidence.json`);
+    expect(JSON.parse(evidence).content.mutants).toMatchObject([{ status: 'killed' }]);
+  });
+
   it('takes no loop for endless that only the switches make slow', async () => {
     const report = await createWorkspace(MODULE)
       .configure(SETTINGS)

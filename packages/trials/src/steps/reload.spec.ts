@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
 import { spawnSync } from 'node:child_process';
-import { createWorkspace } from '@codedecay/testing';
+import { createWorkspace, entryOf } from '@codedecay/testing';
 import { keyOfTest } from '../faults/fault';
 import { Reloads } from './reload';
 
@@ -22,12 +22,13 @@ const hasGo = process.platform === 'linux' && spawnSync('go', ['version']).statu
 
 (hasGo ? it : it.skip).each([
   ['nothing outside', '', false],
-  ['the network', 'net.Dial("", "");', true],
+  ['a network that is only linked', 'if testing.Short() { net.Listen("tcp", "127.0.0.1:0") };', false],
+  ['a socket', 'if _, err := net.Listen("tcp", "127.0.0.1:0"); err != nil { t.Fail() };', true],
 ])(
   `repeats failures one by one only where Go's tests could meet: %s (needs Go on Linux)`,
   async (_, call, mayCollide) => {
     const run = jest.spyOn(Reloads.prototype, 'run');
-    await createWorkspace({ 'go.mod': 'module example.com/shop\n\ngo 1.19\n' })
+    const report = await createWorkspace({ 'go.mod': 'module example.com/shop\n\ngo 1.19\n' })
       .configure({ toolAdapters: { coverage: true, mutation: true } })
       .commit()
       .write({
@@ -38,6 +39,7 @@ func TestFee(t *testing.T) { ${call} if Fee(3) != 2 { t.Fail() } }`,
       })
       .execute({ base: 'main' });
     expect(run.mock.contexts.map(({ experiment }) => experiment.mayCollide)).toEqual([mayCollide]);
+    expect(entryOf(report, 'mutation').summary).toContain('Results: 2 by reload.');
     run.mockRestore();
   },
 );

@@ -28,6 +28,13 @@ const (
 	oldestVersion, signalsVersion = 3, 6
 )
 
+// From linux/seccomp.h.
+const (
+	setFilter, withListener = 1, 8
+	allow, notify, goOn     = 0x7fff0000, 0x7fc00000, 1
+	receive, send           = 0xc0502100, 0xc0182101
+)
+
 const mostBytes = 4 << 30
 
 func main() {
@@ -40,6 +47,9 @@ func main() {
 	}
 	if canConfine {
 		confine(version, writable())
+	}
+	if log := os.Getenv("CODEDECAY_SOCKETS"); log != "" {
+		watchSockets(func() { exitOn(os.WriteFile(log, []byte("opened"), 0o600)) })
 	}
 	tests := exec.Command(os.Args[1], os.Args[2:]...)
 	tests.Stdin, tests.Stdout, tests.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -93,6 +103,40 @@ func confine(version uintptr, paths []string) {
 	exitOn(errno)
 	_, _, errno = syscall.Syscall(restrictSelf, ruleset, 0, 0)
 	exitOn(errno)
+}
+
+// Notes when the tests or their children open a socket, or at once where nobody would hear of that.
+func watchSockets(note func()) {
+	calls, isKnown := map[string]struct{ seccomp, socket uint32 }{"amd64": {317, 41}, "arm64": {277, 198}}[runtime.GOARCH]
+	if !isKnown {
+		note()
+		return
+	}
+	filter := []syscall.SockFilter{
+		{Code: syscall.BPF_LD | syscall.BPF_W | syscall.BPF_ABS},
+		{Code: syscall.BPF_JMP | syscall.BPF_JEQ, K: calls.socket, Jf: 1},
+		{Code: syscall.BPF_RET, K: notify},
+		{Code: syscall.BPF_RET, K: allow},
+	}
+	program := syscall.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	listener, _, errno := syscall.Syscall(uintptr(calls.seccomp), setFilter, withListener, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
+		note()
+		return
+	}
+	go func() {
+		for {
+			var call [10]uint64
+			if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, listener, receive, uintptr(unsafe.Pointer(&call))); errno == 0 {
+				note()
+				answer := struct {
+					id, result     uint64
+					failure, flags uint32
+				}{id: call[0], flags: goOn}
+				_, _, _ = syscall.Syscall(syscall.SYS_IOCTL, listener, send, uintptr(unsafe.Pointer(&answer)))
+			}
+		}
+	}()
 }
 
 // An endless loop that appends would fill the machine before its time is over.

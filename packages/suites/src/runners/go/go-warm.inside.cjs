@@ -8,18 +8,21 @@ const { dirname, join } = require('node:path');
 const { answer, hook } = require(join(__dirname, 'warm.inside.cjs'));
 
 /** @typedef {import('../warm').Pass} Pass */
-/** @typedef {{ command: string[], usesNetwork: boolean }} Binary */
+/** @typedef {{ command: string[], linksNetwork: boolean }} Binary */
 
 const REACHED = join(__dirname, 'reached.txt');
+const SOCKETS = join(__dirname, 'sockets.txt');
 const KEEP = '--keep';
 const MOST_OUTPUT_BYTES = 100_000_000;
 
 /** @param {string[]} words */
 function keep([to = '', path = '', ...args]) {
   copyFileSync(path, to);
-  // The linker drops what nothing can call.
-  const usesNetwork = readFileSync(path).includes('net.(*netFD).dial');
-  writeFileSync(`${to}.json`, JSON.stringify({ command: [to, ...args], usesNetwork }));
+  // The linker drops what nothing can call. But it keeps this for all who import `net/http`, as testify does.
+  const linksNetwork = readFileSync(path).includes('net.(*netFD).dial');
+  // With no timer of its own, Go sees a deadlock at once, unless the binary holds C code.
+  const command = [to, ...args.filter((arg) => !arg.startsWith('-test.timeout='))];
+  writeFileSync(`${to}.json`, JSON.stringify({ command, linksNetwork }));
 }
 
 /** @param {string[]} flags */
@@ -43,20 +46,22 @@ function serve(flags) {
   }
 
   /** @type {(binary: Binary, cwd: string, names: string[], request: import('../warm').ReloadRequest) => Pass} */
-  function pass({ command, usesNetwork }, cwd, names, { fault, last = Infinity, limitMs }) {
+  function pass({ command, linksNetwork }, cwd, names, { fault, last = Infinity, limitMs }) {
     hook?.begin({});
     writeFileSync(REACHED, '');
+    rmSync(SOCKETS, { force: true });
     const [program = '', ...args] = [...(guard ? [guard] : []), ...command];
     const chosen = ['-test.v', '-test.failfast', `-test.run=^(${names.slice(0, last + 1).join('|')})$`];
     const env = { ...process.env, PWD: cwd, TMPDIR: tmp, TMP: tmp, TEMP: tmp, CODEDECAY_REACHED: REACHED };
     const started = performance.now();
     const { status, stdout, error } = spawnSync(program, args.toSpliced(guard ? 1 : 0, 0, ...chosen), {
-      ...{ cwd, env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1) }, encoding: 'utf8' },
+      ...{ cwd, encoding: 'utf8' },
+      env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1), CODEDECAY_SOCKETS: linksNetwork ? SOCKETS : '' },
       ...{ timeout: limitMs && Math.ceil(limitMs), killSignal: 'SIGKILL', maxBuffer: MOST_OUTPUT_BYTES },
     });
     for (const number of readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [])
       hook?.note('reach', Number(number));
-    if (usesNetwork) hook?.note('port', 'any');
+    if (linksNetwork && (!guard || existsSync(SOCKETS))) hook?.note('port', 'any');
     if (status !== 0 && stdout.match(refusal)) hook?.note('refusal', 'write outside the copy');
     const tests = names.map((name) => ({ name, status: statusOf(name, stdout ?? '') }));
     return {
