@@ -106,6 +106,16 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     return { summary, ...report.change.files.find(({ file }) => file === 'a.py') };
   }
 
+  it('count a fault as killed that makes its module throw, as plain text too', async () => {
+    const { summary } = await gate({
+      'a.py': 'LIMIT = int("12")\n',
+      // With a thread there is no fork, and so no reload.
+      'test_a.py':
+        'import a, threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\ndef test_loads(): pass\n',
+    });
+    expect(summary).toMatch(/^Results: 1 by confirm\..*Tests kill 1 of 1/);
+  });
+
   it('reach code that is loaded before pytest starts', async () => {
     const { summary } = await gate({
       'a.py': FEES,

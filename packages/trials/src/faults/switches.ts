@@ -77,9 +77,8 @@ export function withSwitches(
 
 /** Plain text that also tells the hook when it is loaded. It keeps each line in its place, and passes a type check. */
 export function withProbe(file: string, text: string, number: number): string {
-  // Nothing may stand before `from __future__`.
-  if (languageOf(file) === 'python')
-    return `${text}\n__import__("builtins").__dict__.get("_codedecay", lambda _: 0)(${number})\n`;
+  // Nothing may stand before `from __future__`. The hook finds this among the constants, before the first line runs.
+  if (languageOf(file) === 'python') return `${text}\n"codedecay probe ${number}".strip()\n`;
   const tree = parseScript(file, text);
   // To a compiler, `Object(…)` has any property. Edge runtimes have neither `process` nor `eval`.
   const hook = ['process', 'codedecay', 'on'].reduce(

@@ -8,6 +8,7 @@ import re
 import sys
 
 VARIABLE = "CODEDECAY_HOOK"
+PROBE = "codedecay probe "
 HERE = os.path.dirname(os.path.abspath(__file__))
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 MOST_BYTES = 8 << 30
@@ -95,6 +96,10 @@ class Guard:
                 self.note("secret", name + "=" + value)
         elif not self.settings["isCopy"]:
             return
+        elif event == "exec":
+            for constant in getattr(args[0], "co_consts", ()):
+                if type(constant) is str and constant.startswith(PROBE):
+                    self.switches.__missing__(int(constant[len(PROBE) :]))
         elif event == "open" and args[2] & WRITING:
             self.changes("write", args[0], True)
         elif event in CHANGES:
