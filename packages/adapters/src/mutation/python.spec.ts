@@ -116,6 +116,14 @@ def test_tidy(): assert tidy(${JSON.stringify(outside.path('keep'))}, False)
     expect(summary).toMatch(/^Results: 1 by confirm\..*Tests kill 1 of 1/);
   });
 
+  it('let a fork start the program that its test starts with no fault', async () => {
+    const { summary } = await gate({
+      'a.py': FEES,
+      'test_a.py': `import a, subprocess\n${CHECKS.replaceAll('assert', 'subprocess.run(["true"]); assert')}`,
+    });
+    expect(summary).toContain('Results: 4 by reload.');
+  });
+
   it('reach code that is loaded before pytest starts', async () => {
     const { summary } = await gate({
       'a.py': FEES,

@@ -301,7 +301,10 @@ export class Experiment {
   /** What the hook has seen in a lane since the last call. */
   eventsOf(lane: Lane): HookEvent[] {
     const events = lane.events(this.tester.context);
-    for (const digest of valuesOf(events, 'allow')) this.allowed.add(digest);
+    const digests = valuesOf(events, 'allow');
+    for (const digest of digests) this.allowed.add(digest);
+    // The next pass may be another process, which has not seen these for itself.
+    if (digests.length > 0) lane.log.allow(digests);
     return events;
   }
 
