@@ -1,9 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { classesOf, createWorkspace, entryOf } from '@codedecay/testing';
+import { classesOf, createWorkspace, entryOf, hasPython } from '@codedecay/testing';
 import { globSync } from 'tinyglobby';
 
-const hasPytest = spawnSync('python3', ['-c', 'import pytest']).status === 0;
 const before = { ...process.env };
 afterEach(() => void (process.env = { ...before }));
 
@@ -91,7 +89,7 @@ it.each(Object.keys(SUITES))(
   },
 );
 
-(hasPytest ? it : it.skip)(
+(hasPython('pytest') ? it : it.skip)(
   'lets no undone edit do so under pytest (skipped without pytest), and calls a refusal no kill',
   async () => {
     const { top, workspace, state } = surroundings();

@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { createWorkspace } from '@codedecay/testing';
+import { createWorkspace, hasGo } from '@codedecay/testing';
 import { listed, SETTINGS } from './fixtures/read';
 
-const hasGo = process.platform === 'linux' && spawnSync('go', ['version']).status === 0;
-const describeGo = hasGo ? describe : describe.skip;
-const REASON = hasGo ? '' : ' (skipped: it needs Go on Linux)';
+const [describeGo, REASON] = hasGo() ? [describe, ''] : [describe.skip, ' (skipped: it needs Go on Linux)'];
 const MODULE = { 'go.mod': 'module example.com/shop\n\ngo 1.19\n' };
 
 describeGo(`mutation in Go${REASON}`, () => {

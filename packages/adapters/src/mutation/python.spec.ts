@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { createWorkspace } from '@codedecay/testing';
+import { createWorkspace, hasPython } from '@codedecay/testing';
 import { listed, SETTINGS } from './fixtures/read';
 
-const hasPytest = spawnSync('python3', ['-c', 'import pytest, coverage']).status === 0;
-const describePython = hasPytest ? describe : describe.skip;
-const REASON = hasPytest ? '' : ' (skipped: python3 lacks pytest or coverage)';
+const [describePython, REASON] = hasPython('pytest', 'coverage')
+  ? [describe, '']
+  : [describe.skip, ' (skipped: python3 lacks pytest or coverage)'];
 
 function mutantsOf(text) {
   const request = createWorkspace({ 'list.json': { skipArid: true, files: { 'a.py': text } } }).path(
@@ -166,6 +166,11 @@ ${[1, 2, 3, 4, 5, 6].map((n) => `def test_${n}(): assert a.f${n}(${n + 1}) == 1\
     ['a seed', 'random.seed(1); yield lambda: random.randrange(1000)', '137, 582, 867'],
     ['a thread', 'pool = ThreadPoolExecutor(1); yield lambda: pool.submit(int).result(timeout=1)', '0, 0, 0'],
     [
+      'a thread that `threading` does not list',
+      'asks, answers = SimpleQueue(), SimpleQueue(); start_new_thread(lambda: [answers.put(n) for n in iter(asks.get, None)], ()); yield lambda: asks.put(0) or answers.get(timeout=1)',
+      '0, 0, 0',
+    ],
+    [
       'a written file',
       'path = tmp_path_factory.mktemp("own") / "n"; path.write_text("7"); yield path.read_text',
       '"7", "7", "7"',
@@ -174,7 +179,9 @@ ${[1, 2, 3, 4, 5, 6].map((n) => `def test_${n}(): assert a.f${n}(${n + 1}) == 1\
     const { summary, proven } = await gate({
       'a.py': FEES,
       'test_a.py': `import a, pytest, random
+from _thread import start_new_thread
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 VALUES = [${values}]
 @pytest.fixture(scope="module")
 def take(tmp_path_factory): ${fixture}
@@ -185,6 +192,14 @@ def test_tax(take): assert (take(), a.tax(2)) == (VALUES[2], 6)
     });
     expect(proven).toEqual([2, 6]);
     expect(summary).toMatch(/Results: [34] by reload/);
+  });
+
+  it('keep their own time where the tests have replaced the clock', async () => {
+    const { summary } = await gate({
+      'a.py': FEES,
+      'test_a.py': `import a, time\ntime.monotonic = iter([7]).__next__\n${CHECKS}def test_now(): assert time.monotonic() == 7`,
+    });
+    expect(summary).toContain('Results: 4 by reload.');
   });
 
   it('keep a seed that was set at load', async () => {

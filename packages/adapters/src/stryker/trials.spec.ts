@@ -216,6 +216,19 @@ it('keeps', () => { cart.isBig(1); assert.equal(cart.first(), 6); });\n`,
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d by reload, \d by restart\./);
 });
 
+it('takes no loop for endless under Mocha that only the switches make slow', async () => {
+  const workspace = shop(
+    { 'package.json': { name: 'shop', scripts: { test: 'mocha --timeout 0' } } },
+    {
+      'skip.js': 'exports.skips = (n) => n > 0;\n',
+      'loop.js': 'exports.spin = (turns) => {\n  for (let turn = 0; turn < turns; turn++);\n};\n',
+      'test/loop.js': `const [{ skips }, { spin }] = [require('../skip'), require('../loop')];
+it('ends', () => { if (!skips(1)) spin(/codedecay\\(\\d/.test(spin) ? Infinity : 0); });\n`,
+    },
+  );
+  expect(entryOf(await run(workspace), 'stryker').summary).toContain('Tests kill 0 of');
+});
+
 describe("other projects' tests", () => {
   const monorepo = (exports) =>
     shop(

@@ -1,6 +1,5 @@
 import { jest } from '@jest/globals';
-import { spawnSync } from 'node:child_process';
-import { createWorkspace, entryOf } from '@codedecay/testing';
+import { createWorkspace, entryOf, hasGo } from '@codedecay/testing';
 import { keyOfTest } from '../faults/fault';
 import { Reloads } from './reload';
 
@@ -18,9 +17,7 @@ it('takes back the kills of a test that has become suspect, but none that no ste
   expect([own, remembered].map((fault) => experiment.outcomes.has(fault))).toEqual([false, true]);
 });
 
-const hasGo = process.platform === 'linux' && spawnSync('go', ['version']).status === 0;
-
-(hasGo ? it : it.skip).each([
+(hasGo() ? it : it.skip).each([
   ['nothing outside', '', false],
   ['a network that is only linked', 'if testing.Short() { net.Listen("tcp", "127.0.0.1:0") };', false],
   ['a socket', 'if _, err := net.Listen("tcp", "127.0.0.1:0"); err != nil { t.Fail() };', true],

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createPathResolver, Folder } from '@codedecay/core';
-import { createWorkspace, temporaryFolder } from '@codedecay/testing';
+import { createWorkspace, hasPython, temporaryFolder } from '@codedecay/testing';
 import { findSuites } from '../..';
 import { pytest } from '.';
 
@@ -89,9 +89,7 @@ describe('its Python', () => {
   });
 });
 
-const hasPytest = spawnSync('python3', ['-c', 'import pytest']).status === 0;
-
-(hasPytest ? it : it.skip)(
+(hasPython('pytest') ? it : it.skip)(
   'runs only the chosen files (needs python3 with pytest)',
   async () => {
     const run = {
