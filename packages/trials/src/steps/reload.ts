@@ -197,7 +197,8 @@ export class Reloads implements Reloaded {
         state.hearsOthers = talksToOthers(events);
         [state.openMs, state.firstMs] = [openMs, durationMs];
       }
-      const tryAll = () => this.tryAll(new Session(experiment, reach, lane, worker, state), mustLeave);
+      const tryAll = () =>
+        this.tryAll(new Session(experiment, reach, lane, worker, state, events), mustLeave);
       // With no trace, only now is it known that the file must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
       this.reachesOut ||= isShared || valuesOf(events, 'allow').length > 0;

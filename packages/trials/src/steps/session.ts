@@ -1,4 +1,4 @@
-import { sum } from '@codedecay/core';
+import { groupBy, sum, unique } from '@codedecay/core';
 import type { Pass, ReloadRequest } from '@codedecay/suites';
 import { withMaskedName } from '../context';
 import { keyOfTest, type Fault } from '../faults/fault';
@@ -55,6 +55,8 @@ type Reload = Pass & { failedAt?: number; reachedBy: number[]; isRefused: boolea
 /** One worker with its test file. Each try tells whether the worker can go on. */
 export class Session {
   private readonly first: Pass;
+  /** By a switch's number. A runner that shuffles gives the tests other places in each worker. */
+  private readonly firstHits: Map<unknown, HookEvent[]>;
 
   constructor(
     private readonly experiment: Experiment,
@@ -62,8 +64,10 @@ export class Session {
     private readonly lane: Lane,
     private readonly worker: Worker,
     readonly state: TestFile,
+    firstEvents: HookEvent[],
   ) {
     this.first = worker.first;
+    this.firstHits = groupBy(firstEvents.filter(isHit), ({ value }) => value);
   }
 
   /** Repeats a failed control, before any fault has run in this worker. Where it passes, that fault alone is to blame. */
@@ -84,7 +88,7 @@ export class Session {
   /** With `onAllTests`, a fault that passes the tests which run it goes on to the rest of the file. */
   async trySwitch(fault: Fault, onAllTests: boolean): Promise<boolean> {
     const { experiment, state, first } = this;
-    const reaching = [...(this.reach.testsIn(state.file, fault) ?? [])];
+    const reaching = this.testsOf(fault);
     if (state.needsAll || reaching.includes(OUTSIDE_TESTS)) return this.tryOn(fault, undefined);
     const expected = reaching.filter((at) =>
       fault.isExpectedOf?.({ name: first.tests[at]?.name ?? '', file: state.file }),
@@ -123,7 +127,7 @@ export class Session {
       this.timeOf(only) ?? 0,
       state.controlMs ?? this.timeOf(only) ?? first.durationMs,
     );
-    const from = this.reach.firstTestIn(state.file, fault);
+    const from = Math.max(0, Math.min(...this.testsOf(fault)));
     const failure = await this.reload(fault, { from, only, testLimitMs, limitMs: 2 * usualMs + 100 });
     if (failure === 'timed-out') experiment.hung.set(fault, state.file);
     if (typeof failure === 'string') return false;
@@ -215,6 +219,12 @@ export class Session {
     return this.reload(fault, request);
   }
 
+  /** Where this worker has not met a fault that another has, any test may run it. */
+  private testsOf(fault: Fault): number[] {
+    const hits = this.firstHits.get(this.reach.numbers.get(fault));
+    return hits ? placesOf(hits) : [OUTSIDE_TESTS];
+  }
+
   /** How long some tests have taken in the first pass, where the runner times each. Alone, they may need more set-up. */
   private timeOf(only: number[] | undefined, last = Infinity): number | undefined {
     const { tests } = this.first;
@@ -237,12 +247,18 @@ export class Session {
       ...pass,
       events,
       failedAt: failedAt < 0 ? undefined : failedAt,
-      reachedBy: events
-        .filter(({ kind, value }) => kind === 'reach' && value === number)
-        .map(({ test = OUTSIDE_TESTS }) => test),
+      reachedBy: placesOf(events.filter((event) => isHit(event) && event.value === number)),
       isRefused: valuesOf(events, 'refusal').length > 0,
     };
   }
+}
+
+function isHit({ kind }: HookEvent): boolean {
+  return kind === 'reach';
+}
+
+function placesOf(hits: HookEvent[]): number[] {
+  return unique(hits.map(({ test = OUTSIDE_TESTS }) => test));
 }
 
 function statusesOf({ tests, isBroken }: Pass): string {
