@@ -120,10 +120,12 @@ func Visit() {
 import "testing"
 func TestCheck(t *testing.T) { if Check(0) || !Check(1) { t.Fail() } }
 func TestVisit(t *testing.T) { Visit() }`,
-        'b_test.go': 'package shop\nimport "testing"\nfunc TestShut(t *testing.T) { if isOpen { t.Fail() } }',
+        'b_test.go': `package shop
+import ("testing"; "time")
+func TestShut(t *testing.T) { time.Sleep(400 * time.Millisecond); if isOpen { t.Fail() } }`,
       })
       .execute({ base: 'main' });
-    // Either guard stands in for the other, and only the next file notices what is left open.
+    // Either guard stands in for the other, and only the next file, a slow one, notices what is left open.
     const { proven, weak } = report.change.files[0];
     expect(weak).toEqual(expect.arrayContaining([6, 9, 18]));
     expect(proven).toEqual(expect.arrayContaining([7, 19]));

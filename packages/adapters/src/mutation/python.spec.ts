@@ -231,6 +231,21 @@ def test_add():
     expect({ proven, weak }).toEqual({ proven: [2, 6, 8], weak: [9] });
   });
 
+  it.each([
+    ['comes from', 'def test_slow(): time.sleep(0.5); os.environ["FEE"] = "9"', 'test_0.py'],
+    ['goes to', 'def test_slow(): time.sleep(0.5); assert "FEE" not in os.environ', 'test_z.py'],
+  ])('notice a fault by state that %s a slow file, which never runs it', async (_, test, file) => {
+    const { proven } = await gate({
+      [file]: `import os, time\n${test}\n`,
+      'a.py': 'import os\n\n\ndef reset():\n    os.environ.pop("FEE", None)\n',
+      'test_a.py': `import a, os
+def test_clean(): a.reset(); assert "FEE" not in os.environ
+def test_used(): os.environ["FEE"] = "1"; a.reset()
+`,
+    });
+    expect(proven).toEqual([5]);
+  });
+
   it('go ahead where the coverage settings name another package', async () => {
     const report = await createWorkspace({ 'pytest.ini': '', '.coveragerc': '[run]\nsource = other\n' })
       .configure(SETTINGS)

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import {
   CheckFailure,
   memoize,
@@ -140,6 +141,12 @@ export class Experiment {
   /** How long tests may take with no fault in them. */
   get controlLimitMs(): number {
     return Math.min(this.tester.context.check.timeoutMs, 10 * this.tester.durationMs + 60_000);
+  }
+
+  /** The longest that some tests should take. A warm runner has one worker, where the suite's command may have many. */
+  usualMsOf(step: Step, selection: Selection): number {
+    const turns = step === 'confirm' ? Math.min(selection?.length ?? 1, availableParallelism()) : 1;
+    return turns * this.measureMs;
   }
 
   limitBeside(controlMs: number): number {

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { groupBy, unique, type TestResult } from '@codedecay/core';
 import pLimit from 'p-limit';
 import { canSelect } from '@codedecay/suites';
@@ -158,9 +157,7 @@ export class PlainTrials {
       return this.close(trial);
     for (; trial.selections.length > 0; trial.selections.shift()) {
       const [selection] = trial.selections;
-      // A warm runner has one worker, where the suite's own command may have had one on each core.
-      const turns = this.step === 'confirm' ? Math.min(selection?.length ?? 1, availableParallelism()) : 1;
-      const run = await this.attempt(trial, lane, selection, turns * experiment.measureMs);
+      const run = await this.attempt(trial, lane, selection, experiment.usualMsOf(this.step, selection));
       if (run.failing.length > 0 || run.isTimedOut) return void (trial.failure = run);
     }
     if (!trial.isLoaded && !(await this.isLoadedAtAll(trial.fault, lane)))

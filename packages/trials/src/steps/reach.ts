@@ -13,9 +13,6 @@ export const OUTSIDE_TESTS = -1;
 /** Above the numbers of switches, and of the probes in plain text. */
 const FIRST_PROBE = 1_000_000_000;
 
-/** How long the test files may take that only share a process with a fault, and what loading one is taken to cost. */
-const [SHARERS_MS, LOAD_MS] = [300, 30];
-
 /** Which tests run the code of which faults, as a run with all switches off has shown. */
 export class Reach {
   /** The faults' files, with their switches. */
@@ -129,7 +126,7 @@ export class Reach {
     return unique([...this.seenFor(fault), ...unknown]);
   }
 
-  /** A fault may leave state behind that fails a later test of the same process. So the quick ones of those run too. */
+  /** A test may notice a fault only by state that goes to another file of its process, or comes from one. */
   private withSharers(testFiles: string[]): Selection {
     const { suite, only } = this.experiment.tester;
     const { processOf = () => '' } = runnerOf(suite);
@@ -139,15 +136,14 @@ export class Reach {
     const others = [...this.surveyed.keys()].filter(
       (file) => processes.has(processOf(file)) && !testFiles.includes(file),
     );
-    let leftMs = SHARERS_MS;
-    return [
-      ...testFiles,
-      ...this.likeliestFirst(others, []).filter((file) => (leftMs -= LOAD_MS + this.costOf(file)) > 0),
-    ];
+    return [...testFiles, ...others];
   }
 
   survivalOf(fault: Fault): Outcome {
-    return { status: 'survived', files: this.judgesOf(fault)?.toSorted(), ranBy: this.testsOf(fault) };
+    const { trace, only } = this.experiment.tester;
+    const judges = this.judgesOf(fault);
+    const isAll = !isolatesFiles(trace) && judges?.length === this.surveyed.size;
+    return { status: 'survived', files: (isAll ? only : judges)?.toSorted(), ranBy: this.testsOf(fault) };
   }
 
   /** The tests that run a fault's code, or else their files. */

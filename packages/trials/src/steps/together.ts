@@ -36,7 +36,10 @@ export async function tryTogether(
     await experiment.forEach(groups, step, async (group, lane) => {
       if (budget.isOver) return;
       const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
-      const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
+      const options = {
+        isFaulty: true,
+        limitMs: experiment.limitBeside(experiment.usualMsOf(step, selection)),
+      };
       const run = await experiment.run(lane, step, texts.withAll(group), selection, options);
       if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
         return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
