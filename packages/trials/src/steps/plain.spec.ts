@@ -15,6 +15,7 @@ const experimentWith = (own) => ({
   can: () => true,
   forEach: (items, _, job) => Promise.all(items.map(job)),
   warm: () => ({ preloaded: new Set() }),
+  usualMsOf: () => 0,
   limitBeside: () => 0,
   compareWithTrace() {},
   settle: jest.fn(),
