@@ -131,6 +131,21 @@ func TestShut(t *testing.T) { time.Sleep(400 * time.Millisecond); if isOpen { t.
     expect(proven).toEqual(expect.arrayContaining([7, 19]));
   });
 
+  it('tries the condition of a case whose body no test runs', async () => {
+    const report = await createWorkspace(MODULE)
+      .configure(SETTINGS)
+      .commit()
+      .write({
+        'a.go':
+          'package shop\n\nfunc Fee(n int) int {\n\tswitch {\n\tcase n == 0:\n\t\treturn 7\n\t}\n\treturn 0\n}\n',
+        'a_test.go':
+          'package shop\nimport "testing"\nfunc TestFee(t *testing.T) { if Fee(1) != 0 { t.Fail() } }',
+      })
+      .execute({ base: 'main' });
+    expect(report.change.files[0]).toMatchObject({ weak: [5], uncovered: [6] });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'mutation').summary).toContain('kill 2 of 4');
+  });
+
   it('does not sit out a deadlock', async () => {
     const workspace = createWorkspace(MODULE).configure(SETTINGS).commit();
     const report = await workspace

@@ -60,7 +60,7 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
         (request.isFarFrom(fault) &&
           !experiment.builds.get(fault.file)?.length &&
           !isRead(tester.trace, fault.file))
-      : !runs(fault) || (!fault.place && request.isRun(fault) === false);
+      : !runs(fault) || (isUncovered(fault, request) && !(fault.switch && experiment.can('reload')));
     const isUnexplained = () => tester.trace && request.isRun(fault) && !request.isLoadedByAny(fault.file);
     if (isUnrun || !hasTests) outcomes.set(fault, { status: isUnexplained() ? 'unloaded' : 'no-coverage' });
   }
@@ -97,6 +97,11 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     });
   }
   return remembered;
+}
+
+/** A switch can overrule this, since coverage takes a `case` for unrun where its condition never holds. */
+function isUncovered(fault: Fault, request: SuiteRequest): boolean {
+  return !fault.place && request.isRun(fault) === false;
 }
 
 /** Saves what no later step can take back, so that a run which is interrupted goes on from here. */
@@ -153,8 +158,10 @@ async function tryOpen(
   for (const fault of open().filter(mayReload)) if (reloads.hasTried(fault)) isReloaded.add(fault);
   if (setting.budget.isOver) return;
 
-  for (const fault of open())
-    if (reach.judgesOf(fault)?.length === 0) outcomes.set(fault, { status: 'no-coverage' });
+  const isUnreached = (fault: Fault) =>
+    reach.judgesOf(fault)?.length === 0 ||
+    (!experiment.tester.trace && isUncovered(fault, request) && reach.seenFor(fault).length === 0);
+  for (const fault of open().filter(isUnreached)) outcomes.set(fault, { status: 'no-coverage' });
   const hasFallen = (fault: Fault) =>
     reach.judgesOf(fault)?.some((file) => experiment.fallen.has(file)) ?? true;
   // Plain text would cost a build in each suite. One suite has shown that it does what its switch does.
