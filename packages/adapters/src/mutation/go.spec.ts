@@ -131,6 +131,53 @@ func TestShut(t *testing.T) { time.Sleep(400 * time.Millisecond); if isOpen { t.
     expect(proven).toEqual(expect.arrayContaining([7, 19]));
   });
 
+  const gateOf = (files) =>
+    createWorkspace(MODULE).configure(SETTINGS).commit().write(files).execute({ base: 'main' });
+  const testFile = (tests) => `package shop\nimport "testing"\n${tests}`;
+
+  it('counts no kill that the state of an earlier file masks', async () => {
+    const report = await gateOf({
+      'shop.go':
+        'package shop\n\nvar isOpen bool\n\nfunc Open() {\n\tisOpen = true\n}\n\nfunc Start() {\n\tOpen()\n}\n',
+      'a_test.go': testFile('func TestLeaks(t *testing.T) { Open() }'),
+      'shop_test.go': testFile('func TestStart(t *testing.T) { Start(); if !isOpen { t.Fail() } }'),
+    });
+    expect(report.change.files[0]).toMatchObject({ proven: [6], weak: [10] });
+    expect(report.gaps.map(({ testFile }) => testFile)).toEqual(['shop_test.go']);
+  });
+
+  it('lets no survivor hide a fault that only a later file notices', async () => {
+    const report = await gateOf({
+      'shop.go': `package shop
+
+var isOpen, isBusy bool
+
+func shut() { isOpen = isBusy }
+
+func open() { isOpen = !isBusy }
+
+func Visit() {
+\topen()
+\tshut()
+}
+`,
+      'a_test.go': testFile('func TestVisit(t *testing.T) { Visit() }'),
+      'b_test.go': testFile('func TestShut(t *testing.T) { if isOpen { t.Fail() } }'),
+    });
+    expect(report.change.files[0]).toMatchObject({ proven: [11], weak: [7, 10] });
+  });
+
+  it('names the test that has failed, and not one that waits to run in parallel', async () => {
+    const report = await gateOf({
+      'shop.go': 'package shop\n\nfunc Last(n int) int {\n\treturn n - 1\n}\n',
+      'a_test.go': testFile('func TestWaits(t *testing.T) { t.Parallel() }'),
+      'b_test.go': testFile('func TestLast(t *testing.T) { if Last(2) != 1 { panic(0) } }'),
+    });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'mutation').summary).toContain(
+      'Results: 2 by reload.',
+    );
+  });
+
   it('tries the condition of a case whose body no test runs', async () => {
     const report = await createWorkspace(MODULE)
       .configure(SETTINGS)

@@ -148,13 +148,15 @@ def test_ends():
     expect(summary).toContain('Tests kill 0 of');
   });
 
-  it('run the tests before a fault once, and not for each kill', async () => {
+  it('run the tests before a fault once and not for each kill, though they write files', async () => {
     const outside = createWorkspace({ log: '' });
     const { summary } = await gate({
       'a.py': [1, 2, 3, 4, 5, 6].map((n) => `def f${n}(n):\n    return n - ${n}\n`).join(''),
+      'test_0.py': `def test_first(tmp_path):
+    (tmp_path / "own").touch()
+    with open(${JSON.stringify(outside.path('log'))}, "a") as log: log.write("x")
+`,
       'test_a.py': `import a
-log = open(${JSON.stringify(outside.path('log'))}, "ab", 0)
-def test_first(): log.write(b"x")
 ${[1, 2, 3, 4, 5, 6].map((n) => `def test_${n}(): assert a.f${n}(${n + 1}) == 1\n`).join('')}`,
     });
     expect(summary).toContain('Results: 12 by reload.');
@@ -171,17 +173,23 @@ ${[1, 2, 3, 4, 5, 6].map((n) => `def test_${n}(): assert a.f${n}(${n + 1}) == 1\
       '0, 0, 0',
     ],
     [
-      'a written file',
-      'path = tmp_path_factory.mktemp("own") / "n"; path.write_text("7"); yield path.read_text',
-      '"7", "7", "7"',
+      'a file that each test changes',
+      'path = tmp_path_factory.mktemp("own") / "n"; path.touch(); yield lambda: path.write_text(path.read_text() + "x")',
+      '1, 2, 3',
     ],
-  ])('do not fork after a test that has left %s', async (_, fixture, values) => {
+    [
+      'a process',
+      'child = Popen(["sleep", "60"]); yield lambda: child.poll(); child.kill(); child.wait()',
+      'None, None, None',
+    ],
+  ])('give each fork the same start after a test that has left %s', async (_, fixture, values) => {
     const { summary, proven } = await gate({
       'a.py': FEES,
       'test_a.py': `import a, pytest, random
 from _thread import start_new_thread
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
+from subprocess import Popen
 VALUES = [${values}]
 @pytest.fixture(scope="module")
 def take(tmp_path_factory): ${fixture}
@@ -244,6 +252,46 @@ def test_used(): os.environ["FEE"] = "1"; a.reset()
 `,
     });
     expect(proven).toEqual([5]);
+  });
+
+  it.each([
+    ['a variable', 'os.environ["FEE"] = "1"', '"FEE" in os.environ'],
+    ['a file', 'open("fee", "w").close()', 'os.path.exists("fee")'],
+  ])('count no kill that %s from an earlier file masks', async (_, earlier, check) => {
+    const { proven, weak } = await gate({
+      'a.py': `import os\n\n\ndef put():\n    ${earlier}\n\n\ndef load():\n    put()\n`,
+      'test_0.py': `import os\ndef test_leaks(): ${earlier}\n`,
+      'test_a.py': `import a, os\ndef test_load(): a.load(); assert ${check}\n`,
+      '.gitignore': 'fee\n',
+    });
+    expect(weak).toContain(9);
+    expect(proven).not.toContain(9);
+  });
+
+  it('go on reloading for the other files where one fails with switches', async () => {
+    const { summary } = await gate({
+      'a.py': FEES,
+      'test_0.py': 'import a\ndef test_plain(): assert "_codedecay" not in a.fee.__code__.co_names\n',
+      '0_test.py': 'def test_first(): pass\n',
+      'test_a.py': `import a\ndef test_other(): pass\n${CHECKS}`,
+    });
+    expect(summary).toContain('Results: 4 by reload. Slower steps took over for test_0.py,');
+  });
+
+  it('give each fork its own random numbers, so that a failure by chance does not repeat', async () => {
+    const outside = createWorkspace({ log: '' });
+    await gate({
+      'a.py': FEES,
+      'test_a.py': `import a, random
+def test_draws(): random.random()
+def test_fee():
+    with open(${JSON.stringify(outside.path('log'))}, "a") as log: print(random.random(), file=log)
+    assert a.fee(3) == 2
+`,
+    });
+    const drawn = outside.read('log').trim().split('\n');
+    expect(drawn.length).toBeGreaterThan(6);
+    expect(new Set(drawn).size).toBe(drawn.length);
   });
 
   it('go ahead where the coverage settings name another package', async () => {

@@ -216,6 +216,28 @@ it('keeps', () => { cart.isBig(1); assert.equal(cart.first(), 6); });\n`,
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d by reload, \d by restart\./);
 });
 
+it('judges a fault under Mocha with the state that its files share', async () => {
+  const test = (body) =>
+    `const assert = require('node:assert');\nconst shop = require('../shop');\n${body}\n`;
+  const workspace = shop(
+    { 'package.json': { name: 'shop', scripts: { test: 'mocha' } } },
+    {
+      'shop.js':
+        'const [open, visitors] = [new Set(), []];\nexports.state = { open, visitors };\nexports.start = () => {\n  open.add(1);\n};\nexports.leave = () => {\n  visitors.pop();\n};\n',
+      // A read from within a test is what a trace of isolated files goes by.
+      'test/a.js': test(
+        "it('leaks', () => shop.state.open.add(require('node:fs').existsSync('shop.js') + 0));",
+      ),
+      'test/b.js': test("it('leaves', () => { shop.state.visitors.push(1); shop.leave(); });"),
+      'test/c.js': test("it('is empty', () => assert.equal(shop.state.visitors.length, 0));"),
+      'test/shop.js': test("it('starts', () => { shop.start(); assert.ok(shop.state.open.has(1)); });"),
+    },
+  );
+  const { proven, weak } = classesOf(await run(workspace))['shop.js'];
+  expect(weak).toContain(4);
+  expect(proven).toContain(7);
+});
+
 it('takes no loop for endless under Mocha that only the switches make slow', async () => {
   const workspace = shop(
     { 'package.json': { name: 'shop', scripts: { test: 'mocha --timeout 0' } } },

@@ -37,7 +37,7 @@ export interface TestRunner {
 
   /** The top of a build whose output folders other suites write to as well. Such runs take turns. */
   sharedBuild?(suite: Suite, folder: Folder): Folder;
-  /** Each test file gets modules of its own, and so depends only on what it loads. */
+  /** Each test file gets modules of its own, and so depends only on what it loads. By default, `currentTestFile` tells. */
   isolatesFiles?: boolean;
   /** Whether it can run chosen test files. By default it can. */
   canSelect?(suite: Suite): boolean;

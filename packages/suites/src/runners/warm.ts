@@ -5,7 +5,7 @@ import type { TestResult } from '@codedecay/core';
 /** What the hook, which is in every process of a trial, offers to our code inside a runner. */
 export interface InsideHook {
   /** `original` is the user's workspace. */
-  settings: { isCopy: boolean; original: string; mayStartAny?: boolean };
+  settings: { isCopy: boolean; original: string; mayStartAny?: boolean; testFile?: string };
   /** Which of the file's tests is running, counted from 0. */
   test?: number;
   /** A loop has outlasted the limit of this pass. */
@@ -36,13 +36,15 @@ export interface RunRequest {
   skipsTests?: boolean;
   /** A file holds a fault. A runner that forks needs no `Phase` to know. */
   isFaulty?: boolean;
-  /** After the one file has run, its worker connects too, and stays until that socket is closed. */
+  /** The files share one worker. Once they have run, it connects too, and stays until that socket is closed. */
   reloads?: boolean;
+  /** Another worker has shown which of them reach which switches. */
+  isSurveyed?: boolean;
   /** Switches blur the types, so nothing is checked while they are in. */
   hasSwitches?: boolean;
 }
 
-/** Load the test file again with fresh modules, and run it up to its first failure. */
+/** Load the test files again with fresh modules, and run them up to the first failure. */
 export interface ReloadRequest {
   /** The switch to turn on. Without one, `isFaulty` says that a file holds a fault as plain text. */
   fault?: number;
@@ -52,6 +54,8 @@ export interface ReloadRequest {
   /** The runner has heard of these edits already. */
   changed?: string[];
   limitMs?: number;
+  /** The same for each test, where the first pass has timed them. */
+  limitsMs?: number[];
   /** The time limit of a test or a hook, where the runner's own default is longer. */
   testLimitMs?: number;
   /** Find out whether a test that this limit ends would ever have gone on. */
@@ -59,15 +63,24 @@ export interface ReloadRequest {
   /** Only these tests, and none after `last`. */
   only?: number[];
   last?: number;
-  /** No earlier test runs the fault's code. A runner that forks may have run those already, all of them. */
-  from?: number;
+  /** Run all tests before this stop with no fault, and no others. Later passes start from there. */
+  goesTo?: number;
 }
 
-/** One pass over a test file: the worker's first message, and its answer to each reload. */
+export interface TestInPass extends Pick<TestResult, 'name' | 'status'> {
+  /** In the first pass of a worker that may hold several files. */
+  file?: string;
+  spentMs?: number;
+  isMeantToFail?: boolean;
+  /** In a first pass: the runner can stop before this test, and fork there. */
+  isStop?: boolean;
+}
+
+/** One pass over a worker's test files: its first message, and its answer to each reload. */
 export interface Pass {
-  /** In the order in which they started. A runner whose passes load nothing says what each test has taken. */
-  tests: (Pick<TestResult, 'name' | 'status'> & { spentMs?: number; isMeantToFail?: boolean })[];
-  /** The file did not load, or something failed outside any test. */
+  /** In the order in which they started. */
+  tests: TestInPass[];
+  /** A file did not load, or something failed outside any test. */
   isBroken: boolean;
   isEndless: boolean;
   /** It may have failed only by `testLimitMs`. Where it is stuck, it has waited for what nothing could bring. */

@@ -111,6 +111,22 @@ it("keeps what a runner's set-up has made as the start of each trial", () => {
   expect(inside.has('seed.json')).toBe(false);
 });
 
+it('keeps for a while what earlier tests have made, changed or deleted', () => {
+  const { copy, inside } = copied();
+  inside.write({ 'seed.json': 'seeded', 'gone.json': '' });
+  copy.keepAsIs();
+  const state = () =>
+    ['seed.json', 'gone.json', 'made/a'].map((file) => inside.has(file) && inside.read(file));
+  rmSync(inside.path('gone.json'));
+  inside.write({ 'seed.json': 'used', 'made/a': 'a' });
+  copy.keepForNow(['seed.json', 'gone.json', 'made/a'].map((file) => inside.path(file)));
+  inside.write({ 'seed.json': 'spoilt', 'gone.json': 'back', 'made/a': 'spoilt' });
+  copy.reset();
+  expect(state()).toEqual(['used', false, 'a']);
+  copy.dropKept();
+  expect(state()).toEqual(['seeded', '', false]);
+});
+
 it("gives a home folder with the tools' things, and none of the user's", () => {
   const { HOME } = process.env;
   const home = createWorkspace({

@@ -33,6 +33,9 @@ export class Copy {
   readonly tmp: string;
   private base: FolderEntry;
   private wanted: FolderEntry;
+  /** What it goes back to, while it keeps something for now. */
+  private lasting?: FolderEntry;
+  private shelved = 0;
   private overlay: Overlay = {};
   /** What each path was made from, and how it looked then. */
   private readonly made = new Map<string, { entry: Entry; stamp: string }>();
@@ -68,42 +71,24 @@ export class Copy {
   }
 
   /** Undoes what has been done to these absolute paths, or to any. */
-  reset(paths = [...this.start.entries.keys()].map((name) => join(this.place, name))): void {
-    for (const segments of unique(paths).map((path) => this.segmentsOf(path))) {
-      const isSound = (depth: number) =>
-        entryAt(this.wanted, segments.slice(0, depth))?.kind === 'folder' &&
-        statsOf(join(this.place, ...segments.slice(0, depth)))?.isDirectory();
-      let depth = 1;
-      while (depth < segments.length && isSound(depth)) depth++;
-      const top = segments.slice(0, depth);
-      if (this.start.entries.has(top[0] ?? ''))
-        this.restore(join(this.place, ...top), entryAt(this.wanted, top));
-    }
+  reset(paths?: string[]): void {
+    for (const top of this.topsOf(paths)) this.restore(join(this.place, ...top), entryAt(this.wanted, top));
+  }
+
+  /** Makes what has been done to these paths, or to any, part of each trial's start until `dropKept`. */
+  keepForNow(paths?: string[]): void {
+    this.lasting ??= this.wanted;
+    this.keep(paths);
+  }
+
+  dropKept(): void {
+    [this.wanted, this.lasting] = [this.lasting ?? this.wanted, undefined];
+    this.reset();
   }
 
   /** Makes what it now holds the start of each trial: a warm runner's build steps and global set-up run once. */
   keepAsIs(): void {
-    const shelf = join(this.place, 'kept');
-    fs.mkdirSync(shelf, { recursive: true });
-    const keep = (path: string, wanted?: Entry): Entry | undefined => {
-      const stats = statsOf(path);
-      if (!stats || this.isAsMade(path, wanted, stats)) return stats && wanted;
-      if (stats.isDirectory()) {
-        return folderOf(
-          fs.readdirSync(path).map((name) => [name, keep(join(path, name), entryAt(wanted, [name]))]),
-        );
-      }
-      const from = join(shelf, String(stats.ino));
-      if (stats.isFile()) copyFile(path, from);
-      const entry: Entry = stats.isSymbolicLink()
-        ? { kind: 'link', to: fs.readlinkSync(path) }
-        : { kind: 'file', from };
-      this.made.set(path, { entry, stamp: stampOf(stats) });
-      return entry;
-    };
-    this.wanted = folderOf(
-      [...this.wanted.entries].map(([name, entry]) => [name, keep(join(this.place, name), entry)]),
-    );
+    this.keep();
     this.base = Object.keys(this.overlay)
       .map((file) => this.segmentsOf(join(this.root, file)))
       .reduce((tree, path) => withEntry(tree, path, entryAt(this.start, path)), this.wanted);
@@ -123,8 +108,47 @@ export class Copy {
   /** Makes it the workspace again, with no overlay and nothing kept. */
   startOver(): void {
     this.base = this.wanted = this.start;
+    this.lasting = undefined;
     this.overlay = {};
     this.reset();
+  }
+
+  /** For each path, the first part of it that is not a folder as wanted. */
+  private *topsOf(paths = [...this.start.entries.keys()].map((name) => join(this.place, name))) {
+    for (const segments of unique(paths).map((path) => this.segmentsOf(path))) {
+      const isSound = (depth: number) =>
+        entryAt(this.wanted, segments.slice(0, depth))?.kind === 'folder' &&
+        statsOf(join(this.place, ...segments.slice(0, depth)))?.isDirectory();
+      let depth = 1;
+      while (depth < segments.length && isSound(depth)) depth++;
+      if (this.start.entries.has(segments[0] ?? '')) yield segments.slice(0, depth);
+    }
+  }
+
+  private keep(paths?: string[]): void {
+    fs.mkdirSync(join(this.place, 'kept'), { recursive: true });
+    for (const top of this.topsOf(paths)) {
+      const entry = this.shelve(join(this.place, ...top), entryAt(this.wanted, top));
+      this.wanted = withEntry(this.wanted, top, entry);
+    }
+  }
+
+  /** What a path is now, in a form from which it can be made again. */
+  private shelve(path: string, wanted?: Entry): Entry | undefined {
+    const stats = statsOf(path);
+    if (!stats || this.isAsMade(path, wanted, stats)) return stats && wanted;
+    if (stats.isDirectory()) {
+      return folderOf(
+        fs.readdirSync(path).map((name) => [name, this.shelve(join(path, name), entryAt(wanted, [name]))]),
+      );
+    }
+    const from = join(this.place, 'kept', String(this.shelved++));
+    if (stats.isFile()) copyFile(path, from);
+    const entry: Entry = stats.isSymbolicLink()
+      ? { kind: 'link', to: fs.readlinkSync(path) }
+      : { kind: 'file', from };
+    this.made.set(path, { entry, stamp: stampOf(stats) });
+    return entry;
   }
 
   private segmentsOf(path: string): string[] {

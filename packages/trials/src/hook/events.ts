@@ -74,3 +74,8 @@ export interface Hook extends InsideHook {
 export function valuesOf(events: HookEvent[], ...kinds: HookEvent['kind'][]): string[] {
   return events.filter(({ kind }) => kinds.includes(kind)).map(({ value }) => String(value));
 }
+
+/** The paths that have been written. Nothing comes back where another program has run, which writes unseen. */
+export function writesIn(events: HookEvent[]): string[] | undefined {
+  return valuesOf(events, 'program').length > 0 ? undefined : valuesOf(events, 'write');
+}

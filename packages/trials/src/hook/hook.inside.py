@@ -72,7 +72,7 @@ class Guard:
         self.log = os.open(settings["log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.theirs = []
         self.switches = Switches(self)
-        # How often this process has changed a file, used a socket or started another process.
+        # How often this process has changed a file outside the copy, used a socket or started a program.
         self.effects = 0
         self.own_name = re.compile("(%s)[\\w./@+-]*" % "|".join(map(re.escape, settings["own"])))
 
@@ -105,8 +105,6 @@ class Guard:
         elif event in CHANGES:
             for verb, at, follows, folder_at in CHANGES[event]:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
-        elif event == "os.fork":
-            self.effects += 1
         elif event in ("socket.bind", "socket.connect"):
             self.effects += 1
             if isinstance(args[1], tuple) and args[1][1]:
@@ -131,7 +129,6 @@ class Guard:
         is_bytecode = verb != "delete all of" and "__pycache__" in path.split(os.sep)
         is_idle = verb == "create" and os.path.exists(path)
         if any(is_under(folder, path) for folder in self.settings["own"]):
-            self.effects += 1
             return self.note("write", path)
         if is_bytecode or is_idle or self.is_own(path):
             return

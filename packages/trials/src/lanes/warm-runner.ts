@@ -5,7 +5,7 @@ import { listenAt, type Channel, type Listener } from './channel';
 /** Why a request got no answer. The runner is stopped in both cases. */
 export type Silence = 'timed-out' | 'ended';
 
-/** A worker that has run one test file, and stays to load it again. */
+/** A worker that has run the test files of one process, and stays to load them again. */
 export interface Worker {
   first: Pass;
   reload(request: ReloadRequest, limitMs: number): Promise<Pass | Silence>;
@@ -70,10 +70,14 @@ export class WarmRunner {
     return this.within(limitMs, this.ask({ files, isFaulty }));
   }
 
-  /** Runs a test file with switches in the source. The results come back instead of a worker where that cannot stay. */
-  async open(file: string, limitMs: number): Promise<Worker | TestResult[] | Silence> {
+  /** Runs test files with switches in the source. The results come back instead of a worker where that cannot stay. */
+  async open(
+    files: string[],
+    limitMs: number,
+    { isSurveyed = false } = {},
+  ): Promise<Worker | TestResult[] | Silence> {
     const connected = this.listener.accept();
-    const finished = this.ask({ files: [file], reloads: true, hasSwitches: true });
+    const finished = this.ask({ files, reloads: true, hasSwitches: true, isSurveyed });
     const channel = await this.within(limitMs, Promise.race([connected, finished]));
     if (typeof channel === 'string' || Array.isArray(channel)) return channel;
     const first = await this.within(limitMs, channel.hello as Promise<Pass>);

@@ -16,7 +16,7 @@ import type { Overlay } from '../copy/copy';
 import type { Budget } from '../faults/budget';
 import type { Fault, Outcome } from '../faults/fault';
 import type { Source } from '../faults/source';
-import { valuesOf, type HookEvent } from '../hook/events';
+import { valuesOf, writesIn, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
 import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
@@ -68,7 +68,7 @@ export class Experiment {
   /** Why test files, or all, have left the quick steps. */
   readonly fallen = new Map<string | undefined, string>();
   /** A reload of these faults has not ended, in these test files. */
-  readonly hung = new Map<Fault, string>();
+  readonly hung = new Map<Fault, string[]>();
   /** Their trials have read what the trace does not hold. */
   readonly untraced = new Set<Fault>();
   /** Tests that have failed on a fault, and then passed with it. */
@@ -153,8 +153,8 @@ export class Experiment {
     return Math.round(2 * controlMs + SLACK_MS);
   }
 
-  fall(testFile: string, reason: string): void {
-    if (this.canWarm) this.fallen.set(testFile, reason);
+  fall(testFiles: string[], reason: string): void {
+    if (this.canWarm) for (const file of testFiles) this.fallen.set(file, reason);
   }
 
   settle(fault: Fault, outcome: Outcome): void {
@@ -216,16 +216,22 @@ export class Experiment {
   }
 
   /**
-   * A worker that has run a test file with these switches off, and what it did. Some tests hang now and then with
+   * A worker that has run some test files with these switches off, and what it did. Some tests hang now and then with
    * no fault in them, so only a second try gets the long limit.
    */
-  async open(lane: Lane, file: string, switched: Overlay): Promise<Opening> {
+  async open(
+    lane: Lane,
+    selection: Selection,
+    switched: Overlay,
+    { isSurveyed = false } = {},
+  ): Promise<Opening> {
     for (let limitMs = this.limitBeside(this.tester.durationMs); ; limitMs = Infinity) {
       const { runner } = (await this.warm(lane, switched)) ?? {};
       const started = performance.now();
       const answer = await runner?.open(
-        lane.pathOf(file),
+        selection?.map((file) => lane.pathOf(file)) ?? runner.hello.files,
         Math.min(limitMs + runner.readyMs, this.controlLimitMs),
+        { isSurveyed },
       );
       const events = this.undoPass(lane);
       if (answer === 'timed-out' && limitMs !== Infinity) continue;
@@ -315,10 +321,10 @@ export class Experiment {
     return events;
   }
 
-  /** Puts back what a pass has written, and gives all that it did. Only another program writes unseen. */
+  /** Puts back what a pass has written, and gives all that it did. */
   undoPass(lane: Lane): HookEvent[] {
     const events = this.eventsOf(lane);
-    lane.copy.reset(valuesOf(events, 'program').length > 0 ? undefined : valuesOf(events, 'write'));
+    lane.copy.reset(writesIn(events));
     return events;
   }
 

@@ -7,7 +7,7 @@ import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
-import { isFailure, isSmall } from './session';
+import { isFailure, isSmall } from './passes';
 
 /** How many faults a test has run and passed. `undefined` where it is not to be named, and absent where nothing is shown. */
 type Passes = Map<TestName, number | undefined>;
@@ -88,11 +88,11 @@ async function countPasses(
 
   /** Takes tests off the list for as long as one worker lasts. */
   async function visit(lane: Lane, file: string, pending: TestName[]): Promise<void> {
-    const { worker, events } = await experiment.open(lane, file, reach.switched);
+    const { worker, events } = await experiment.open(lane, [file], reach.switched);
     if (!worker) return void pending.splice(0);
     const { first } = worker;
     if (isFailure(first) || !reach.hasLoaded(file, events)) pending.splice(0);
-    reach.note(events, () => file);
+    reach.note(events, () => [file]);
     const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);
     const runBy = (at: number) => switchable.filter((fault) => reach.testsIn(file, fault)?.has(at));
 

@@ -26,7 +26,6 @@ const reach = {
   switchable: new Set(faults),
   judgesOf: () => ['a.test.js'],
   seenFor: () => ['a.test.js'],
-  testsIn: (file) => (file ? new Set([0]) : undefined),
   costOf: () => 1,
   survivalOf: () => ({ status: 'survived' }),
 };

@@ -1,4 +1,4 @@
-import { groupBy, unique, type TestResult } from '@codedecay/core';
+import { groupBy, type TestResult } from '@codedecay/core';
 import pLimit from 'p-limit';
 import { canSelect } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
@@ -118,7 +118,7 @@ export class PlainTrials {
     const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
-    return { ...trial, selections: [[hungIn], ...trial.selections], failure };
+    return { ...trial, selections: [hungIn, ...trial.selections], failure };
   }
 
   /** The test files that a fault has yet to pass as plain text. */
@@ -133,17 +133,18 @@ export class PlainTrials {
 
   /** A warm runner takes one file at a time while a kill is likely. A start costs as much as a small file, so two files are not worth two. */
   private selectionsOf(fault: Fault, judges: Selection, isReloaded: boolean): Selection[] {
-    const { suite, trace, tests } = this.experiment.tester;
+    const { suite, trace } = this.experiment.tester;
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
-    if (judges && isolatesFiles(trace) && this.step === 'confirm')
+    // The state of one file can mask a failure in another of its process.
+    if (!judges || !isolatesFiles(trace)) return [judges];
+    if (this.step === 'confirm')
       return this.experiment.hasBuild || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
     if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
       return [judges];
-    const all = judges ?? unique(tests.flatMap(({ file }) => file ?? []));
-    const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(all, [fault.file])];
-    if (!likeliest || all.length <= 2 || this.experiment.measureMs < QUICK_MS) return [judges];
-    return [[likeliest], isolatesFiles(trace) ? all.filter((file) => file !== likeliest) : judges];
+    const [likeliest] = [...this.reach.seenFor(fault), ...this.reach.likeliestFirst(judges, [fault.file])];
+    if (!likeliest || judges.length <= 2 || this.experiment.measureMs < QUICK_MS) return [judges];
+    return [[likeliest], judges.filter((file) => file !== likeliest)];
   }
 
   /** Goes on until a run fails, or none is left. */
@@ -232,12 +233,9 @@ export class PlainTrials {
     const { history, tester } = this.experiment;
     const [failure, selection] = [trial.failure as Attempt, this.narrowed(trial)];
     trial.failure = undefined;
-    const isPart = !isolatesFiles(tester.trace) && trial.selections.length > 1;
     const isCut = !isolatesFiles(tester.trace) && selection?.length !== trial.selections[0]?.length;
     const widen = () => void Object.assign(trial, { failure, needsOthers: true });
     if (isCut && (control.failing.length > 0 || control.isTimedOut)) return widen();
-    // A test that needs another file's fails alone each time, and never among all.
-    if (control.failing.length > 0 && isPart) return void trial.selections.shift();
     if (this.step === 'restart') history.noteControl(control.tests);
     else if (control.failing.length > 0 || control.isTimedOut) return this.close(trial);
 

@@ -19,7 +19,7 @@ export class Reach {
   readonly switched: Overlay = {};
   readonly numbers = new Map<Fault, number>();
   readonly switchable = new Set<Fault>();
-  /** The test files that have passed with the switches in, with the names of their tests where those are known. */
+  /** The test files that have passed with the switches in, with the names of their process's tests where known. */
   readonly surveyed = new Map<string, string[]>();
   /** Every test file has. */
   isWhole = false;
@@ -36,6 +36,13 @@ export class Reach {
     (this.testsByFile.get(file) ?? []).reduce((most, { durationMs = 0 }) => Math.max(most, durationMs), 0),
   );
   private readonly testsByFile;
+  /** The test files that run some code of a source file in a test. */
+  private readonly testersOf = memoize((source: string) => {
+    const hits = [...this.numbers].flatMap(([{ file }, number]) =>
+      file === source ? [...this.hits(number)] : [],
+    );
+    return new Set(hits.flatMap(([file, tests]) => (Math.max(...tests) > OUTSIDE_TESTS ? file : [])));
+  });
 
   constructor(
     private readonly experiment: Experiment,
@@ -59,12 +66,13 @@ export class Reach {
     }
   }
 
-  /** As `switched`, but a test file meets no switch other than this fault's. Loops keep their guards. */
-  bareFor(testFile: string, fault: Fault): Overlay {
+  /** As `switched`, but these test files meet no switch other than this fault's. Loops keep their guards. */
+  bareFor(testFiles: string[], fault: Fault): Overlay {
     const { setting, usersOf } = this.experiment;
     const numberOf = (one?: Fault) => (one && this.numbers.get(one)) ?? TURN;
     const bare = { ...this.switched };
-    for (const file of Object.keys(bare).filter((one) => usersOf(one)?.includes(testFile) ?? true)) {
+    const isUsed = (file: string) => usersOf(file)?.some((user) => testFiles.includes(user)) ?? true;
+    for (const file of Object.keys(bare).filter(isUsed)) {
       const source = setting.sourceOf(file);
       const own = file === fault.file ? [fault] : [];
       const { text } = withSwitches(file, source.text, own, numberOf, { isOn: true }) ?? source;
@@ -74,10 +82,11 @@ export class Reach {
     return bare;
   }
 
-  note(events: HookEvent[], testFileOf: (event: HookEvent) => string): void {
+  note(events: HookEvent[], testFilesOf: (event: HookEvent) => string[]): void {
     for (const event of events.filter(({ kind }) => kind === 'reach')) {
-      const [byFile, file] = [this.hits(Number(event.value)), testFileOf(event)];
-      byFile.set(file, (byFile.get(file) ?? new Set<number>()).add(event.test ?? OUTSIDE_TESTS));
+      const byFile = this.hits(Number(event.value));
+      for (const file of testFilesOf(event))
+        byFile.set(file, (byFile.get(file) ?? new Set<number>()).add(event.test ?? OUTSIDE_TESTS));
     }
   }
 
@@ -94,16 +103,6 @@ export class Reach {
 
   testsIn(testFile: string, fault: Fault): Set<number> | undefined {
     return this.hits(this.numbers.get(fault) ?? NaN).get(testFile);
-  }
-
-  isOnlyAtLoad(testFile: string, fault: Fault): boolean {
-    const tests = this.testsIn(testFile, fault);
-    return tests?.size === 1 && tests.has(OUTSIDE_TESTS);
-  }
-
-  /** The first test of a file that runs a fault's code, or 0 where that runs outside tests. */
-  firstTestIn(testFile: string, fault: Fault): number {
-    return Math.max(0, Math.min(...(this.testsIn(testFile, fault) ?? [0])));
   }
 
   /** The test files that were seen to run a fault's code, the likeliest to kill it first. */
@@ -158,8 +157,15 @@ export class Reach {
             return name === undefined ? [] : { name, file };
           }),
       );
-    const named = tests.length > 0 ? tests : this.seenFor(fault).map((file) => ({ name: file, file }));
+    const named = tests.length > 0 ? tests : this.filesNear(fault).map((file) => ({ name: file, file }));
     return named.length > 0 ? named : undefined;
+  }
+
+  /** All files of a process meet what runs at load. Those whose tests run the same source say more. */
+  private filesNear(fault: Fault): string[] {
+    const seen = this.seenFor(fault);
+    const near = seen.filter((file) => this.testersOf(fault.file).has(file));
+    return near.length > 0 && !isolatesFiles(this.experiment.tester.trace) ? near : seen;
   }
 
   /** A test file that is named after the source comes first, and then the quick ones. */

@@ -11,7 +11,7 @@ it('takes back the kills of a test that has become suspect, but none that no ste
     suspects: new Set([keyOfTest(test)]),
     usersOf: () => [],
     share: async () => {},
-    tester: { tests: [] },
+    tester: { tests: [], suite: { runner: 'jest' } },
   };
   await new Reloads(experiment, { likeliestFirst: () => [], surveyed: new Map() }, { faults: [own] }).run();
   expect([own, remembered].map((fault) => experiment.outcomes.has(fault))).toEqual([false, true]);

@@ -1,28 +1,29 @@
+import { availableParallelism } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import { memoize, sum, unique } from '@codedecay/core';
-import { withMaskedName } from '../context';
+import { groupBy, memoize, sum, unique } from '@codedecay/core';
+import { runnerOf } from '@codedecay/suites';
 import { keyOfTest, type Fault } from '../faults/fault';
-import { valuesOf } from '../hook/events';
+import { valuesOf, type HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
 import { talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
 import type { PlainText } from './plain-text';
+import { Passes } from './passes';
 import type { Reach } from './reach';
-import { isFailure, Session, TestFile } from './session';
+import { Session } from './session';
 import { usersOfAll } from './survey';
+import { TestProcess } from './test-process';
 
-/** With fewer faults than this in one test file, a second runner would only be in the way. */
+/** With fewer faults than this in one process, a second runner would only be in the way. */
 const FAULTS_FOR_A_LANE = 6;
 /** With fewer survivors than this, a run for each costs less than a worker for all. */
 const SURVIVORS_FOR_A_WORKER = 3;
-/** After this many test files, a fault is likelier to survive than to be killed by one that only loads it. */
-const LIKELY_FILES = 2;
 
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
   hasTried(fault: Fault): boolean;
-  /** It has passed every test of the file, behind its switch or as plain text. */
+  /** It has passed every test of the file's process, behind its switch or as plain text. */
   hasPassedAll(fault: Fault, testFile: string): boolean;
   hasPassedPlain(fault: Fault, testFile: string): boolean;
 }
@@ -35,29 +36,28 @@ export interface ReloadWork {
   plainTextOf?: (fault: Fault) => PlainText | undefined;
   /** A survivor also meets those tests of its files that do not run it. */
   onAllTests: boolean;
-  /** Plain text loads the source once for all test files, where reloads would for each. */
-  isPlainLoadedOnce: boolean;
 }
 
 /**
- * The quick step. A worker runs a test file with all switches off, which shows what it reaches, and then loads
- * it again for each living fault among those. A switch can show only a kill. The same worker then takes
+ * The quick step. A worker runs the test files of one process with all switches off, which shows what they reach,
+ * and then loads them again for each living fault among those. A switch can show only a kill. The same worker then takes
  * the survivors as plain text, which spares each of them a fresh one.
  */
 export class Reloads implements Reloaded {
-  /** By name: the test files that a worker has been given. */
-  private readonly files = new Map<string, TestFile>();
+  /** Those that a worker has been given, and the same by each of their files. */
+  private readonly visited = new Set<TestProcess>();
+  private readonly byFile = new Map<string, TestProcess>();
   private readonly all: string[];
-  private unvisited: string[];
+  private unvisited: TestProcess[];
   private readonly inFlight = new Set<Fault>();
-  /** In how many test files each has been tried. */
-  private readonly tries = new Map<Fault, number>();
   /** Some tests take a port, or change something outside their copy. */
   private reachesOut = false;
-  /** In the order in which a file meets them, which spares a runner that forks its earlier tests. */
-  private readonly faultsOf = memoize((file: string) => {
-    const faults = this.work.toTry.filter((fault) => this.reach.testsIn(file, fault));
-    const placeOf = memoize((fault: Fault) => this.reach.firstTestIn(file, fault));
+  /** In the order in which the tests meet them, which spares a runner that forks its earlier tests. */
+  private readonly faultsOf = memoize(({ files }: TestProcess) => {
+    const placeOf = memoize((fault: Fault) =>
+      Math.min(...files.map((file) => Math.min(...(this.reach.testsIn(file, fault) ?? [])))),
+    );
+    const faults = this.work.toTry.filter((fault) => placeOf(fault) < Infinity);
     return this.experiment.setting.isSpread ? faults : faults.sort((a, b) => placeOf(a) - placeOf(b));
   });
 
@@ -66,10 +66,17 @@ export class Reloads implements Reloaded {
     private readonly reach: Reach,
     private readonly work: ReloadWork,
   ) {
+    const { suite, tests, only } = experiment.tester;
     const sources = work.faults.map(({ file }) => file);
-    const users =
-      usersOfAll(experiment, work.faults) ?? experiment.tester.tests.flatMap(({ file }) => file ?? []);
-    this.unvisited = this.all = reach.likeliestFirst(unique(users), sources);
+    const users = usersOfAll(experiment, work.faults) ?? tests.flatMap(({ file }) => file ?? []);
+    this.all = reach.likeliestFirst(unique(users), sources);
+    const { isolatesFiles, processOf } = runnerOf(suite);
+    this.unvisited = [
+      ...groupBy(this.all, (file) => (isolatesFiles ? file : processOf?.(file))).values(),
+    ].map(
+      // The whole suite may also hold files with no tests, such as one with hooks for all.
+      (files) => new TestProcess(files, isolatesFiles || processOf ? files : only, !isolatesFiles),
+    );
   }
 
   async run(): Promise<void> {
@@ -94,9 +101,14 @@ export class Reloads implements Reloaded {
   }
 
   readonly hasPassedPlain = (fault: Fault, file: string) =>
-    Boolean(this.files.get(file)?.passedPlain.has(fault));
+    Boolean(this.byFile.get(file)?.passedPlain.has(fault));
   readonly hasPassedAll = (fault: Fault, file: string) =>
-    this.hasPassedPlain(fault, file) || Boolean(this.files.get(file)?.passedAll.has(fault));
+    this.hasPassedPlain(fault, file) || Boolean(this.byFile.get(file)?.passedAll.has(fault));
+
+  /** The same, with nothing left over in its worker that could hide it. */
+  hasPassedFresh(fault: Fault, file: string): boolean {
+    return this.hasPassedAll(fault, file) && Boolean(this.byFile.get(file)?.passedFresh.has(fault));
+  }
 
   /** Whether a fault of `toTry` has had its reloads, so that a later run need not repeat them. */
   hasTried(fault: Fault): boolean {
@@ -108,7 +120,7 @@ export class Reloads implements Reloaded {
     const { experiment, reach } = this;
     const isDone = (file: string) =>
       experiment.fallen.has(file) ||
-      (reach.surveyed.has(file) && (!reach.testsIn(file, fault) || this.files.get(file)?.tried.has(fault)));
+      (reach.surveyed.has(file) && (!reach.testsIn(file, fault) || this.byFile.get(file)?.tried.has(fault)));
     return !this.inFlight.has(fault) && (experiment.usersOf(fault.file) ?? this.all).every(isDone);
   }
 
@@ -120,31 +132,33 @@ export class Reloads implements Reloaded {
     );
     const isWanted = (testFile: string) =>
       living.some((file) => experiment.usersOf(file)?.includes(testFile) ?? true);
-    this.unvisited = this.unvisited.filter(isWanted);
-    const file = this.unvisited.shift();
-    const state = file ? new TestFile(file) : this.neediest();
+    this.unvisited = this.unvisited.filter(({ files }) => files.some(isWanted));
+    const state = this.unvisited.shift() ?? this.neediest();
     if (!state) return undefined;
     state.workers++;
-    this.files.set(state.file, state);
+    this.visited.add(state);
+    for (const file of state.files) this.byFile.set(file, state);
     return (lane, mustLeave) => this.visit(lane, state, mustLeave).finally(() => state.workers--);
   }
 
   /** Switches go first. Their survivors may then share a worker with those that wait already. */
-  private neediest(): TestFile | undefined {
-    const short = [...this.files.values()].filter((state) => this.workersFor(state) > state.workers);
+  private neediest(): TestProcess | undefined {
+    const short = [...this.visited].filter((state) => this.workersFor(state) > state.workers);
     return short.find((state) => this.pendingIn(state).length > 0) ?? short[0];
   }
 
   private demand(): number {
-    // What a file reaches is not known before its first run has ended.
-    const guess = Math.max(1, Math.ceil(this.work.toTry.length / FAULTS_FOR_A_LANE));
-    const demandOf = (state: TestFile) =>
+    // What a process reaches is not known before its first run has ended. Lanes that wait for that leave cores idle,
+    // which must not call for still more.
+    const wanted = Math.max(1, Math.ceil(this.work.toTry.length / FAULTS_FOR_A_LANE));
+    const guess = Math.min(wanted, availableParallelism());
+    const demandOf = (state: TestProcess) =>
       state.openMs > 0 ? Math.max(state.workers, this.workersFor(state)) : state.workers * guess;
-    return this.unvisited.length + sum([...this.files.values()], demandOf);
+    return this.unvisited.length + sum([...this.visited], demandOf);
   }
 
   /** Each worker must have more to do than it costs to open. */
-  private workersFor(state: TestFile): number {
+  private workersFor(state: TestProcess): number {
     const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
     if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
     const faultMs = (state.firstMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
@@ -152,62 +166,71 @@ export class Reloads implements Reloaded {
     return Math.min(pending + survivors, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
   }
 
-  private pendingIn({ file, tried, openMs }: TestFile): Fault[] {
-    const { outcomes, fallen, hung } = this.experiment;
-    if (openMs === 0 || fallen.has(file)) return [];
-    const isLeftToPlainText = (fault: Fault) =>
-      this.work.isPlainLoadedOnce &&
-      (this.tries.get(fault) ?? 0) >= LIKELY_FILES &&
-      this.reach.isOnlyAtLoad(file, fault);
-    return this.faultsOf(file).filter(
-      (fault) => !tried.has(fault) && !outcomes.has(fault) && !hung.has(fault) && !isLeftToPlainText(fault),
+  private pendingIn(state: TestProcess): Fault[] {
+    const { outcomes, hung } = this.experiment;
+    if (state.openMs === 0 || this.hasFallen(state)) return [];
+    return this.faultsOf(state).filter(
+      (fault) => !state.tried.has(fault) && !outcomes.has(fault) && !hung.has(fault),
     );
   }
 
   /** Those that its worker may take as plain text. */
-  private survivorsIn({ file, passedFresh, triedPlain }: TestFile): Fault[] {
-    const { outcomes, fallen, hung } = this.experiment;
-    if (!this.work.plainTextOf || fallen.has(file)) return [];
-    return [...passedFresh].filter(
-      (fault) => !triedPlain.has(fault) && !outcomes.has(fault) && !hung.has(fault) && this.isThrough(fault),
+  private survivorsIn(state: TestProcess): Fault[] {
+    const { outcomes, hung } = this.experiment;
+    if (!this.work.plainTextOf || state.sharesState || this.hasFallen(state)) return [];
+    return [...state.passedFresh].filter(
+      (fault) =>
+        !state.triedPlain.has(fault) && !outcomes.has(fault) && !hung.has(fault) && this.isThrough(fault),
     );
   }
 
-  private async visit(lane: Lane, state: TestFile, mustLeave: () => boolean): Promise<void> {
+  private hasFallen({ files }: TestProcess): boolean {
+    return files.every((file) => this.experiment.fallen.has(file));
+  }
+
+  private async visit(lane: Lane, state: TestProcess, mustLeave: () => boolean): Promise<void> {
     const { experiment, reach } = this;
-    const { file } = state;
-    const { worker, events, openMs } = await experiment.open(lane, file, reach.switched);
-    if (!worker) return experiment.fall(file, 'the file cannot be reloaded');
+    const { worker, events, openMs } = await experiment.open(lane, state.selection, reach.switched, {
+      isSurveyed: state.openMs > 0,
+    });
+    if (!worker) return experiment.fall(state.files, 'the file cannot be reloaded');
 
     try {
       // A worker that nobody closes would block a runner that outlives this check.
       experiment.tester.context.signal?.throwIfAborted();
-      const { tests, durationMs } = worker.first;
-      if (isFailure(worker.first)) return experiment.fall(file, 'the tests fail with switches in the source');
-      if (!reach.hasLoaded(file, events))
-        return experiment.fall(file, 'the warm runner did not load the switches');
-      if (!reach.surveyed.has(file)) {
-        const named = tests.map((test) => withMaskedName(experiment.tester.context, { ...test, file }));
-        experiment.history.notePassed(named);
-        reach.note(events, () => file);
-        reach.surveyed.set(
-          file,
-          named.map(({ name }) => name),
-        );
-        state.hearsOthers = talksToOthers(events);
-        [state.openMs, state.firstMs] = [openMs, durationMs];
+      const passes = new Passes(experiment, reach, lane, worker, state, events);
+      experiment.fall(passes.unsoundFiles, 'the tests fail with switches in the source');
+      if (this.hasFallen(state)) return;
+      if (!state.files.every((file) => reach.hasLoaded(file, events)))
+        return experiment.fall(state.files, 'the warm runner did not load the switches');
+      if (state.openMs === 0) {
+        this.survey(state, passes, events);
+        [state.openMs, state.firstMs] = [openMs, worker.first.durationMs];
       }
-      const tryAll = () =>
-        this.tryAll(new Session(experiment, reach, lane, worker, state, events), mustLeave);
-      // With no trace, only now is it known that the file must run alone.
+      const tryAll = () => this.tryAll(new Session(experiment, reach, passes), mustLeave);
+      // With no trace, only now is it known that the tests must run alone.
       const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
       this.reachesOut ||= isShared || valuesOf(events, 'allow').length > 0;
       await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
     } finally {
       await worker.close();
-      lane.copy.reset();
+      lane.copy.dropKept();
       experiment.eventsOf(lane);
     }
+  }
+
+  /** Takes down what the first worker's first pass has reached. */
+  private survey(state: TestProcess, passes: Passes, events: HookEvent[]): void {
+    const { experiment, reach } = this;
+    const sound = state.files.filter((file) => !experiment.fallen.has(file));
+    const names = passes.tests.map(({ name }) => name);
+    experiment.history.notePassed(passes.tests);
+    for (const file of sound) reach.surveyed.set(file, names);
+    reach.note(events, (event) => {
+      const file = passes.fileOf(event);
+      return file === undefined ? sound : sound.filter((one) => one === file);
+    });
+    state.hearsOthers = talksToOthers(events);
   }
 
   private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {
@@ -225,11 +248,10 @@ export class Reloads implements Reloaded {
 
     for (let pending; (pending = this.pendingIn(state)).length > 0 && mayGoOn();) {
       const fault = pending.find((one) => !this.inFlight.has(one));
-      // Another file may yet kill what is left.
+      // Another process may yet kill what is left.
       if (!fault) await delay(5);
       else {
         state.tried.add(fault);
-        this.tries.set(fault, (this.tries.get(fault) ?? 0) + 1);
         this.inFlight.add(fault);
         const trying = session.trySwitch(fault, this.work.onAllTests);
         await timed(trying).finally(() => this.inFlight.delete(fault));

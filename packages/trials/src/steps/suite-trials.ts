@@ -148,9 +148,8 @@ async function tryOpen(
     faults,
     toTry: faults.filter(mayReload),
     plainTextOf: mayConfirm ? confirm.texts.of : undefined,
-    // Only then may it be spared a build, or share a run. A worker that takes plain text runs them all anyway.
-    onAllTests: experiment.hasBuild || (mayShareRuns(experiment) && !experiment.can('confirm')),
-    isPlainLoadedOnce: mayConfirm && mayShareRuns(experiment),
+    // Only then may it be spared a build, or share a run.
+    onAllTests: experiment.hasBuild || (mayShareRuns(experiment) && !request.onlyKills),
   });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)
@@ -168,7 +167,7 @@ async function tryOpen(
   const isSpared = (fault: Fault) =>
     isBuilt(fault) &&
     request.hasSurvived(fault) &&
-    reach.judgesOf(fault)?.every((file) => reloads.hasPassedAll(fault, file));
+    reach.judgesOf(fault)?.every((file) => reloads.hasPassedFresh(fault, file));
   const spared = new Set(open().filter(isSpared));
   for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>

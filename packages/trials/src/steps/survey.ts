@@ -26,7 +26,7 @@ export function survey(experiment: Experiment, reach: Reach, faults: Fault[]): P
     const testFiles = new Set(experiment.tester.tests.map(({ file }) => file));
     reach.note(run.events, ({ testFile }) => {
       const file = testFile && lane.fileAt(testFile);
-      return file && testFiles.has(file) ? file : UNNAMED;
+      return [file && testFiles.has(file) ? file : UNNAMED];
     });
     const failed = run.failing.map(({ file }) => file);
     const isSound = !run.isTimedOut && failed.every((file) => file && isolatesFiles(experiment.tester.trace));

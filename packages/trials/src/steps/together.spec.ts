@@ -11,7 +11,6 @@ it('puts no two faults of one line into a group, though each has passed alone', 
     reach: {
       isWhole: true,
       seenFor: () => ['a_test.go'],
-      testsIn: (file) => file && new Set([0]),
       costOf: () => 1,
     },
     texts: { of: () => true },

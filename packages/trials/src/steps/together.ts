@@ -1,10 +1,10 @@
-import { sum, unique, type TextEdit } from '@codedecay/core';
+import { memoize, sum, unique, type TextEdit } from '@codedecay/core';
 import type { Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import { isolatesFiles } from '../trace/trace';
 import type { Experiment } from './experiment';
 import type { PlainTexts } from './plain-text';
-import { OUTSIDE_TESTS, UNNAMED, type Reach } from './reach';
+import type { Reach } from './reach';
 import type { Reloaded } from './reload';
 
 /** Faults that each pass may fail together, and a larger group would do so too often. */
@@ -53,45 +53,27 @@ export async function tryTogether(
   return passed;
 }
 
-/**
- * Groups of faults that one run can try as plain text. One fault could hide another from a test that runs both.
- * So they have no test in common, or each has passed all of its test files alone.
- */
+/** Groups of faults that one run can try as plain text. One could hide another, so each has passed all tests alone. */
 export function groupsOf(
   faults: Fault[],
   { experiment, reach, texts, reloaded }: Together & { reloaded: Reloaded },
 ): Fault[][] {
   if (!reach.isWhole || !mayShareRuns(experiment)) return [];
-  const fit = faults.filter((fault) => texts.of(fault) && !fault.isNoticedBy && !experiment.hung.has(fault));
-  const members = fit.flatMap((fault) => {
+  const hasPassed = (fault: Fault) => {
     const files = reach.seenFor(fault);
-    if (files.length === 0 || reach.testsIn(UNNAMED, fault)) return [];
-    const tests = files.flatMap((file) =>
-      [...(reach.testsIn(file, fault) ?? [])].map((at) => `${at} ${file}`),
-    );
-    const isAtLoad = files.some((file) => reach.testsIn(file, fault)?.has(OUTSIDE_TESTS));
-    return {
-      fault,
-      tests: new Set(tests),
-      isAtLoad,
-      isTried: files.every((file) => reloaded.hasPassedAll(fault, file)),
-      costMs: sum(files, reach.costOf),
-    };
-  });
-  type Member = (typeof members)[number];
-  const areApart = (a: Member, b: Member) =>
-    !a.isAtLoad && !b.isAtLoad && ![...a.tests].some((test) => b.tests.has(test));
-  const mayMeet = (a: Member, b: Member) =>
-    !overlap(a.fault, b.fault) && ((a.isTried && b.isTried) || areApart(a, b));
+    return files.length > 0 && files.every((file) => reloaded.hasPassedAll(fault, file));
+  };
+  const fit = faults.filter((fault) => texts.of(fault) && !experiment.hung.has(fault) && hasPassed(fault));
+  const costOf = memoize((fault: Fault) => sum(reach.seenFor(fault), reach.costOf));
 
-  const groups: Member[][] = [];
+  const groups: Fault[][] = [];
   // Those that need a slow test come together, so that it runs for few groups.
-  for (const member of members.toSorted((a, b) => b.costMs - a.costMs)) {
-    const group = groups.find((some) => some.length < MOST && some.every((other) => mayMeet(member, other)));
-    if (group) group.push(member);
-    else groups.push([member]);
+  for (const fault of fit.toSorted((a, b) => costOf(b) - costOf(a))) {
+    const group = groups.find((some) => some.length < MOST && !some.some((other) => overlap(fault, other)));
+    if (group) group.push(fault);
+    else groups.push([fault]);
   }
-  return groups.filter(({ length }) => length > 1).map((group) => group.map(({ fault }) => fault));
+  return groups.filter(({ length }) => length > 1);
 }
 
 /** Two faults on one line often fail together, as `false || false` does in Go's vet. */

@@ -9,9 +9,11 @@ const { answer, hook } = require(join(__dirname, 'warm.inside.cjs'));
 
 /** @typedef {import('../warm').Pass} Pass */
 /** @typedef {{ command: string[], linksNetwork: boolean }} Binary */
+/** @typedef {{ name: string, file: string }} Test */
 
 const REACHED = join(__dirname, 'reached.txt');
 const SOCKETS = join(__dirname, 'sockets.txt');
+const TEST_EVENT = /(?:===|---) (RUN|PAUSE|CONT|PASS|FAIL|SKIP):? +([^\s/]+)(?: \(([\d.]+)s\))?$/gm;
 const KEEP = '--keep';
 const MOST_OUTPUT_BYTES = 100_000_000;
 
@@ -45,13 +47,13 @@ function serve(flags) {
     return existsSync(`${to}.json`) ? JSON.parse(readFileSync(`${to}.json`, 'utf8')) : undefined;
   }
 
-  /** @type {(binary: Binary, cwd: string, names: string[], request: import('../warm').ReloadRequest) => Pass} */
-  function pass({ command, linksNetwork }, cwd, names, { fault, last = Infinity, limitMs }) {
-    hook?.begin({});
+  /** @type {(binary: Binary, cwd: string, tests: Test[], request: import('../warm').ReloadRequest) => Pass & { reached: string[] }} */
+  function pass({ command, linksNetwork }, cwd, tests, { fault, only, last = Infinity, limitMs }) {
     writeFileSync(REACHED, '');
     rmSync(SOCKETS, { force: true });
     const [program = '', ...args] = [...(guard ? [guard] : []), ...command];
-    const chosen = ['-test.v', '-test.failfast', `-test.run=^(${names.slice(0, last + 1).join('|')})$`];
+    const names = tests.flatMap(({ name }, at) => (at <= last && (only?.includes(at) ?? true) ? name : []));
+    const chosen = ['-test.v', `-test.failfast=${fault !== undefined}`, `-test.run=^(${names.join('|')})$`];
     const env = { ...process.env, PWD: cwd, TMPDIR: tmp, TMP: tmp, TEMP: tmp, CODEDECAY_REACHED: REACHED };
     const started = performance.now();
     const { status, stdout, error } = spawnSync(program, args.toSpliced(guard ? 1 : 0, 0, ...chosen), {
@@ -59,51 +61,95 @@ function serve(flags) {
       env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1), CODEDECAY_SOCKETS: linksNetwork ? SOCKETS : '' },
       ...{ timeout: limitMs && Math.ceil(limitMs), killSignal: 'SIGKILL', maxBuffer: MOST_OUTPUT_BYTES },
     });
-    for (const number of readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [])
-      hook?.note('reach', Number(number));
     if (linksNetwork && (!guard || existsSync(SOCKETS))) hook?.note('port', 'any');
     if (status !== 0 && stdout.match(refusal)) hook?.note('refusal', 'write outside the copy');
-    const tests = names.map((name) => ({ name, status: statusOf(name, stdout ?? '') }));
+    const results = resultsIn(stdout ?? '');
     return {
-      tests,
-      isBroken: status !== 0 && tests.every((test) => test.status !== 'failed'),
+      tests: tests.map((test) => ({ ...test, status: 'skipped', ...results.get(test.name) })),
+      isBroken: status !== 0 && names.every((name) => results.get(name)?.status !== 'failed'),
       isEndless: error !== undefined,
+      reached: readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [],
       ...{ renews: 'all', heapBytes: 0, durationMs: performance.now() - started },
     };
+  }
+
+  /** A switch cannot tell which test runs it. So each file also runs alone. @type {(binary: Binary, cwd: string, tests: Test[], reached: string[]) => void} */
+  function noteReach(binary, cwd, tests, reached) {
+    const files = new Set(tests.map(({ file }) => file));
+    const unplaced = new Set(reached);
+    for (const file of files.size > 1 && reached.length > 0 ? files : []) {
+      const own = pass(
+        binary,
+        cwd,
+        tests.filter((test) => test.file === file),
+        {},
+      ).reached;
+      note(own, file);
+      for (const number of own) unplaced.delete(number);
+    }
+    note([...unplaced]);
   }
 
   return answer(
     address,
     { files: [], typeTests: [] },
-    async (/** @type {import('../warm').RunRequest} */ given) => {
-      const [file] = given.files;
-      if (given.changed.length > 0) binaries.clear();
-      if (!file) return [];
-      const cwd = dirname(file);
+    async (/** @type {import('../warm').RunRequest} */ { files, changed, isSurveyed }) => {
+      if (changed.length > 0) binaries.clear();
+      if (!files[0]) return [];
+      const cwd = dirname(files[0]);
       if (!binaries.has(cwd)) binaries.set(cwd, compile(cwd, binaries.size));
       const binary = binaries.get(cwd);
       if (!binary) return [];
-      const names = [...readFileSync(file, 'utf8').matchAll(new RegExp(testFunction, 'gmu'))].map(
-        ([, name = '']) => name,
-      );
-      const first = pass(binary, cwd, names, {});
+      const tests = testsIn(files, new RegExp(testFunction, 'gmu'));
+      hook?.begin({});
+      const first = pass(binary, cwd, tests, {});
+      if (!isSurveyed) noteReach(binary, cwd, tests, first.reached);
       await answer(address, first, async (request) => {
         const compiled = request.isRewritten ? compile(cwd, 'rewritten') : binary;
         if (!compiled) throw new Error('The tests do not compile.');
-        const limitMs = request.limitMs && request.limitMs + first.durationMs;
-        return pass(compiled, cwd, names, { ...request, limitMs });
+        hook?.begin({});
+        const { reached, ...result } = pass(compiled, cwd, tests, request);
+        if (request.fault !== undefined) note(reached);
+        return result;
       });
       return [];
     },
   );
 }
 
-/** One that has started and not ended was running when the binary crashed. @type {(name: string, output: string) => Pass['tests'][number]['status']} */
-function statusOf(name, output) {
-  if (output.includes(`--- PASS: ${name} (`)) return 'passed';
-  return output.includes(`=== RUN   ${name}\n`) && !output.includes(`--- SKIP: ${name} (`)
-    ? 'failed'
-    : 'skipped';
+/** @type {(numbers: string[], testFile?: string) => void} */
+function note(numbers, testFile) {
+  if (hook) hook.settings.testFile = testFile;
+  for (const number of numbers) hook?.note('reach', Number(number));
+}
+
+/** In Go's order: tests, fuzz tests and examples, each with the package's own files first. @type {(files: string[], pattern: RegExp) => Test[]} */
+function testsIn(files, pattern) {
+  const tests = files.toSorted().flatMap((file) => {
+    const text = readFileSync(file, 'utf8');
+    const isOutside = /^package\s+\S+_test\b/m.test(text);
+    return [...text.matchAll(pattern)].map(([, name = '']) => ({
+      test: { name, file },
+      rank: 2 * 'TFE'.indexOf(name.charAt(0)) + Number(isOutside),
+    }));
+  });
+  return tests.sort((a, b) => a.rank - b.rank).map(({ test }) => test);
+}
+
+/** Where none is named as failed, one that is still running was the one to crash or hang. @param {string} output */
+function resultsIn(output) {
+  /** @type {Map<string, Pick<Pass['tests'][number], 'status' | 'spentMs'>>} */
+  const results = new Map();
+  const running = new Set();
+  for (const [, word = '', name = '', seconds] of output.matchAll(TEST_EVENT)) {
+    if (word === 'RUN' || word === 'CONT') running.add(name);
+    else running.delete(name);
+    if (word === 'PASS' || word === 'FAIL')
+      results.set(name, { status: word === 'PASS' ? 'passed' : 'failed', spentMs: 1000 * Number(seconds) });
+  }
+  const isNamed = [...results.values()].some(({ status }) => status === 'failed');
+  for (const name of isNamed ? [] : running) results.set(name, { status: 'failed' });
+  return results;
 }
 
 const words = process.argv.slice(2);

@@ -25,6 +25,7 @@ export const mocha: TestRunner = {
   name: 'mocha',
   title: 'Mocha',
   ...measuredByC8,
+  isolatesFiles: false,
   warmSteps: (_suite, folder) =>
     semver.satisfies(folder.installed('mocha') ?? '', '9 - 11') ? ['reload'] : [],
 

@@ -1,5 +1,6 @@
-// Keeps Mocha warm: in place of running its test files once, it loads one again and again, with fresh modules.
+// Keeps Mocha warm: in place of running its test files once, it loads them again and again, with fresh modules.
 const { join } = require('node:path');
+const { isModuleNamespaceObject } = require('node:util/types');
 const { getHeapStatistics } = require('node:v8');
 
 /** @type {import('../warm.inside.cjs')} */
@@ -17,26 +18,23 @@ module.exports = async (main, setUp, { address, tmp }) => {
   const start = rememberSurroundings(globalThis);
   // What a fault has left running may throw between two passes.
   process.on('uncaughtException', () => {}).on('unhandledRejection', () => {});
-  let [hasMetFault, isSpoiled] = [false, false];
 
-  /** @type {(file: string, request: import('../warm').ReloadRequest) => Promise<Pass>} */
-  async function pass(file, request) {
+  /** @type {(files: string[], request: import('../warm').ReloadRequest, first?: Pass) => Promise<Pass>} */
+  async function pass(files, request, first) {
     start.restoreGlobals();
-    for (const path of Object.keys(require.cache))
-      if (!preloaded.has(path) && !path.includes('node_modules')) delete require.cache[path];
-    Object.defineProperty(process, 'codedecayTestFile', { value: file, configurable: true });
+    forgetModules(preloaded);
     const started = uptime();
     hook?.begin(request);
-    const mocha = new main.constructor({ ...main.options, reporter: class {}, parallel: false, bail: true });
-    /** @type {Map<object, Pass['tests'][number]>} */
-    const tests = new Map();
-    const hasPassed = await run(mocha, [...setUp, file], tests, request).catch(() => false);
+    const options = { ...main.options, reporter: class {}, parallel: false, bail: first !== undefined };
+    const mocha = new main.constructor(options);
+    /** @type {Pass['tests']} */
+    const results = first?.tests.map(({ name, file }) => ({ name, file, status: 'skipped' })) ?? [];
+    const [alone, ...more] = new Set(request.only?.map((at) => results[at]?.file));
+    mocha.files = files.filter((file) => !alone || more.length > 0 || file === alone || setUp.includes(file));
+    const hasPassed = await run(mocha, results, request).catch(() => false);
     mocha.dispose();
     const isEndless = hook?.isEndless ?? false;
     hook?.begin({});
-    hasMetFault ||= request.fault !== undefined;
-    isSpoiled ||= hasMetFault && request.fault === undefined && !hasPassed;
-    const results = [...tests.values()];
     return {
       tests: results,
       isBroken: !hasPassed && results.every(({ status }) => status !== 'failed'),
@@ -47,34 +45,53 @@ module.exports = async (main, setUp, { address, tmp }) => {
 
   await answer(
     address,
-    { files: [], typeTests: [] },
-    async (/** @type {import('../warm').RunRequest} */ { files: [file] }) => {
-      if (file) await answer(address, await pass(file, {}), (request) => pass(file, request));
-      // There is no worker to replace, and a failed test may have left its stub in a package.
-      if (isSpoiled) process.exit(0);
-      return [];
+    { files: main.files, typeTests: [] },
+    async (/** @type {import('../warm').RunRequest} */ given) => {
+      if (given.files.length === 0) return [];
+      const files = main.files.filter((/** @type {string} */ file) =>
+        [...setUp, ...given.files].includes(file),
+      );
+      const first = await pass(files, {});
+      await answer(address, first, (request) => pass(files, request, first));
+      // It is its own worker. The next must not meet what tests have left in packages, such as a stub.
+      return process.exit(0);
     },
   );
   process.exit(0);
 };
 
-/** @type {(mocha: any, files: string[], tests: Map<object, Pass['tests'][number]>, request: import('../warm').ReloadRequest) => Promise<boolean>} */
-async function run(mocha, files, tests, { only, last = Infinity }) {
-  mocha.files = files;
+/** @param {Set<string>} preloaded */
+function forgetModules(preloaded) {
+  for (const [path, loaded] of Object.entries(require.cache)) {
+    if (!preloaded.has(path) && !path.includes('node_modules')) delete require.cache[path];
+    // Otherwise Mocha, as their parent, would hold on to those of every pass.
+    else if (loaded) loaded.children = [];
+  }
+}
+
+/**
+ * A test keeps its place in `results`, whichever files are loaded with it. One that has none gets the next.
+ * @type {(mocha: any, results: Pass['tests'], request: import('../warm').ReloadRequest) => Promise<boolean>}
+ */
+async function run(mocha, results, { only, last = Infinity }) {
+  /** @type {Map<string, number[]>} */
+  const free = new Map(mocha.files.map((/** @type {string} */ file) => [file, []]));
+  results.forEach(({ file = '' }, at) => free.get(file)?.push(at));
   mocha.lazyLoadFiles(true).loadFiles();
   /** @type {Map<object, number>} */
   const places = new Map();
+  const chosen = only && new Set(only);
   mocha.suite.eachTest((/** @type {any} */ test) => {
-    test.pending ||= tests.size > last || !(only?.includes(tests.size) ?? true);
-    places.set(test, tests.size);
-    tests.set(test, { name: test.titlePath().filter(Boolean).join(' > '), status: 'skipped' });
+    const at = free.get(test.file)?.shift() ?? results.length;
+    test.pending ||= at > last || chosen?.has(at) === false;
+    places.set(test, at);
+    results[at] = { name: test.titlePath().filter(Boolean).join(' > '), file: test.file, status: 'skipped' };
   });
   /** A retry is a copy of its test. @param {any} test */
-  const firstOf = (test) => test.retriedTest?.() ?? test;
-  const ends = (/** @type {string} */ status) => (/** @type {object} */ test) =>
-    Object.assign(tests.get(firstOf(test)) ?? {}, { status });
-  const enters = (/** @type {object | undefined} */ test) =>
-    hook && (hook.test = test && places.get(firstOf(test)));
+  const placeOf = (test) => test && places.get(test.retriedTest?.() ?? test);
+  const ends = (/** @type {string} */ status) => (/** @type {{ duration?: number }} */ test) =>
+    Object.assign(results[placeOf(test)] ?? {}, { status, spentMs: test.duration });
+  const enters = (/** @type {object | undefined} */ test) => hook && (hook.test = placeOf(test));
   const failures = await new Promise((resolve) =>
     mocha
       .run(resolve)
@@ -83,6 +100,8 @@ async function run(mocha, files, tests, { only, last = Infinity }) {
       .on('pass', ends('passed'))
       .on('fail', ends('failed')),
   );
-  // An ES module is not loaded a second time, and then declares no tests.
-  return failures === 0 && tests.size > 0;
+  // An ES module is not loaded a second time, and would then declare no tests.
+  return (
+    failures === 0 && ![...free.keys()].some((file) => isModuleNamespaceObject(require.cache[file]?.exports))
+  );
 }

@@ -14,8 +14,7 @@ import pytest
 from codedecay_paths import request
 
 HOOK = builtins._codedecay.__self__.guard
-# The random numbers as the system has seeded them, in this process.
-unseeded = random.getstate()
+is_seeded = False
 
 
 class Link:
@@ -40,13 +39,22 @@ class Link:
         return iter(self.receive, None)
 
 
+def seeding(original):
+    def seed(*given, **named):
+        global is_seeded
+        is_seeded = next(iter([*given, *named.values()]), None) is not None
+        return original(*given, **named)
+
+    return seed
+
+
+random.seed, random.setstate = seeding(random.seed), seeding(random.setstate)
+
+
 def fork():
-    """Python gives each fork a new seed, which would undo one that the tests have set."""
-    global unseeded
+    """Python gives each fork a new seed. That keeps a failure by chance from repeating, but undoes the tests' own."""
     state, pid = random.getstate(), os.fork()
-    if pid == 0 and state == unseeded:
-        unseeded = random.getstate()
-    elif pid == 0:
+    if pid == 0 and is_seeded:
         random.setstate(state)
     return pid
 

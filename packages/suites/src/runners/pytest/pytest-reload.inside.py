@@ -1,19 +1,17 @@
-"""The passes over one test file.
+"""The passes over the test files.
 
 Until pytest meets a fault's switch, it does the same with the fault as without. So it goes that way once, and stops
-after its set-up, after loading the file, and between tests. A pass forks from the last stop before its switch.
+after its set-up, after loading the files, and between tests. A pass forks from the last stop before its switch.
 """
 
 import contextlib
-import functools
 import gc
 import os
-import random
 import socket
 import sys
 import threading
 from glob import glob
-from time import monotonic
+from time import monotonic, sleep
 
 import pytest
 from codedecay_forks import HOOK, answer, forked, start
@@ -24,8 +22,8 @@ NATIVE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "pyodbc", "grpc", "confluent
 NO_SWITCH = -1
 
 
-def reload(file):
-    with stage(lambda link: start([file], SetUp(link))) as one_pass:
+def reload(files):
+    with stage(lambda link: start(files, SetUp(link))) as one_pass:
         if one_pass:
             answer(one_pass({}), one_pass)
     return []
@@ -91,60 +89,93 @@ class Loaded:
 
     def __init__(self, link):
         self.link = link
-        # How many tests this process has run.
-        self.position = 0
+        # Passes start before this test. The fork that has gone there ends with the stack.
+        self.position, self.ahead, self.stack = 0, None, contextlib.ExitStack()
+        # The living fixtures that have done something outside, which the first fork would tear down for all.
+        self.holders = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session):
         self.session, self.items = session, session.items
         self.reporter = session.config.pluginmanager.get_plugin("codedecay-reporter")
         if not session.testsfailed and is_fit_to_fork():
-            with contextlib.ExitStack() as stack:
-                ahead = functools.lru_cache(None)(lambda: stack.enter_context(forked(self.go_ahead, has_forks=True)))
-                stop(self.link, lambda given: (given.get("from") and ahead().ask(given)) or self.one_pass(given))
+            with self.stack:
+                stop(self.link, self.pass_on)
         os._exit(0)
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef):
+        before = HOOK.effects
+        yield
+        if HOOK.effects > before:
+            self.holders.add(fixturedef)
+            fixturedef.addfinalizer(lambda: self.holders.discard(fixturedef))
+
+    def pass_on(self, given):
+        position = given.get("goesTo", self.position)
+        if position < self.position:
+            self.ahead = self.stack.close()
+        if position > 0 and not self.ahead:
+            self.position = 0
+            self.ahead = self.stack.enter_context(forked(self.go_ahead, has_forks=True))
+        self.position = position
+        if self.ahead:
+            return self.ahead.ask(given) or result_of([], True, False, monotonic())
+        return result_of([], False, False, monotonic()) if "goesTo" in given else self.one_pass(given)
+
     def go_ahead(self, link):
-        """It ends at the first test that leaves something behind which a fork would lose, or share with the next."""
         HOOK.begin(NO_SWITCH, False)
+        at_start = self.outside_memory()
         for given in link:
-            while self.position < given["from"]:
-                before = outside_memory()
-                status = self.run_test(self.position, self.items[self.position + 1])
-                if status == "failed" or outside_memory() != before:
-                    return self.session._setupstate.teardown_exact(None)
-                self.position += 1
-            link.send(self.position == given["from"] and self.one_pass(given))
+            if "goesTo" not in given:
+                link.send(self.one_pass(given))
+                continue
+            started, statuses = monotonic(), []
+            for at in self.chosen({"only": given.get("only"), "last": given["goesTo"] - 1}):
+                statuses.append(self.run_test(at, self.items[at + 1]))
+            self.position = given["goesTo"]
+            # The system lists a thread for a moment after it has ended.
+            is_fit = any(self.outside_memory() == at_start or sleep(0.01) for _ in range(10))
+            if "failed" in statuses or not is_fit:
+                return self.session._setupstate.teardown_exact(None)
+            gc.freeze()
+            link.send(result_of([], False, False, started))
+
+    def chosen(self, given):
+        wanted = range(len(self.items)) if given.get("only") is None else sorted(given["only"])
+        return [at for at in wanted if self.position <= at <= given.get("last", at) and at < len(self.items)]
 
     def one_pass(self, given):
         tests = [{"name": item.nodeid.partition("::")[2], "status": "skipped"} for item in self.items]
-        wanted = sorted(given.get("only") or range(len(tests)))
-        chosen = [at for at in wanted if self.position <= at <= given.get("last", at)]
         started, has_ended, is_endless = monotonic(), False, False
-        heard = started
-        with forked(lambda link: self.run_tests(chosen, given, link)) as link:
+        deadline = for_all = given.get("limitMs") and started + given["limitMs"] / 1000
+        limits = dict(enumerate(given.get("limitsMs", [])))
+        with forked(lambda link: self.run_tests(given, link)) as link:
             try:
-                while not has_ended and (news := link.receive(given.get("limitMs") and started + given["limitMs"] / 1000)):
+                while not has_ended and (news := link.receive(deadline)):
                     has_ended = news == "ended"
                     if not has_ended:
-                        test, before, heard = tests[news[0]], heard, monotonic()
-                        test.update(status=news[1], spentMs=test.get("spentMs", 0) + 1000 * (heard - before))
+                        at, known = news
+                        tests[at].update(known)
+                        deadline = for_all if "spentMs" in known or at not in limits else monotonic() + limits[at] / 1000
             except socket.timeout:
                 is_endless = True
-        is_broken = not has_ended and all(test["status"] != "failed" for test in tests)
+        for test, item in zip(tests, [] if given else self.items):
+            test["file"] = str(item.path)
+        is_broken = not has_ended and (not given or all(test["status"] != "failed" for test in tests))
         return result_of(tests, is_broken, is_endless, started)
 
-    def run_tests(self, chosen, given, link):
+    def run_tests(self, given, link):
+        """The first pass is given nothing. It runs all tests, and finds the stops."""
         HOOK.begin(given.get("fault", NO_SWITCH if given else None), "fault" in given)
-        items = [self.items[at] for at in chosen]
-        # The last test before this stop has kept the fixtures of its neighbour.
-        self.session._setupstate.teardown_exact(items[0] if items else None)
-        for at, following in zip(chosen, [*items[1:], None]):
+        chosen, at_start = self.chosen(given), not given and self.outside_memory()
+        for at, following in zip(chosen, [*(self.items[at] for at in chosen[1:]), None]):
             # A crash or a hang leaves this as the last word.
-            link.send([at, "failed"])
+            link.send([at, {"status": "failed", "isStop": at_start and self.outside_memory() == at_start}])
+            started = monotonic()
             status = self.run_test(at, following)
-            link.send([at, status])
-            if status == "failed":
+            link.send([at, {"status": status, "spentMs": 1000 * (monotonic() - started)}])
+            if status == "failed" and given:
                 self.session._setupstate.teardown_exact(None)
                 break
         if not NATIVE_CLIENTS.isdisjoint(sys.modules):
@@ -153,6 +184,8 @@ class Loaded:
 
     def run_test(self, at, following):
         item = self.items[at]
+        # The last test may have kept the fixtures of a neighbour that is left out.
+        self.session._setupstate.teardown_exact(item)
         HOOK.switches.start(at)
         # Printing a failure takes longer than most tests.
         item.repr_failure = lambda *_, **__: "It has failed."
@@ -160,14 +193,18 @@ class Loaded:
         status = self.reporter.tests[item.nodeid]["status"]
         return {"flaky": "passed", "todo": "skipped"}.get(status, status)
 
+    def outside_memory(self):
+        """What forks lose or share. The engine gives each the same files."""
+        # Only Linux shows the threads of native code.
+        threads = threading.active_count(), glob("/proc/self/task/*")
+        return threads, os.listdir("/dev/fd"), has_children(), len(self.holders)
 
-def outside_memory():
-    """What forks lose or share. With the same random numbers in each, a failure by chance would repeat."""
-    # Only Linux shows the threads of native code.
-    threads = threading.active_count(), glob("/proc/self/task/*")
-    return HOOK.effects, threads, os.listdir("/dev/fd"), random.getstate(), NATIVE_CLIENTS.intersection(sys.modules)
+
+def has_children():
+    with contextlib.suppress(ChildProcessError):
+        return bool(os.waitpid(-1, os.WNOHANG))
 
 
 def result_of(tests, is_broken, is_endless, started):
-    result = {"tests": tests, "isBroken": is_broken, "isEndless": is_endless, "renews": "modules", "heapBytes": 0}
+    result = {"tests": tests, "isBroken": is_broken, "isEndless": is_endless, "renews": "all", "heapBytes": 0}
     return {**result, "durationMs": 1000 * (monotonic() - started)}

@@ -39,7 +39,7 @@ def run(files, is_faulty):
 def handle(given):
     if not given["files"] or given.get("skipsTests"):
         return []
-    return reload(given["files"][0]) if given.get("reloads") else run(given["files"], given.get("isFaulty", False))
+    return reload(given["files"]) if given.get("reloads") else run(given["files"], given.get("isFaulty", False))
 
 
 def keep_compiled():
