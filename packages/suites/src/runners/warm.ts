@@ -5,7 +5,7 @@ import type { TestResult } from '@codedecay/core';
 /** What the hook, which is in every process of a trial, offers to our code inside a runner. */
 export interface InsideHook {
   /** `original` is the user's workspace. */
-  settings: { isCopy: boolean; original: string; mayStartAny?: boolean; testFile?: string };
+  settings: { isCopy: boolean; original: string; mayStartAny?: boolean };
   /** Which of the file's tests is running, counted from 0. */
   test?: number;
   /** A loop has outlasted the limit of this pass. */
@@ -36,10 +36,10 @@ export interface RunRequest {
   skipsTests?: boolean;
   /** A file holds a fault. A runner that forks needs no `Phase` to know. */
   isFaulty?: boolean;
+  /** One failed test is enough. */
+  bails?: boolean;
   /** The files share one worker. Once they have run, it connects too, and stays until that socket is closed. */
   reloads?: boolean;
-  /** Another worker has shown which of them reach which switches. */
-  isSurveyed?: boolean;
   /** Switches blur the types, so nothing is checked while they are in. */
   hasSwitches?: boolean;
 }
@@ -83,6 +83,8 @@ export interface Pass {
   /** A file did not load, or something failed outside any test. */
   isBroken: boolean;
   isEndless: boolean;
+  /** Its switches cannot tell which test has met them. */
+  isBlind?: boolean;
   /** It may have failed only by `testLimitMs`. Where it is stuck, it has waited for what nothing could bring. */
   isCut?: boolean;
   isStuck?: boolean;

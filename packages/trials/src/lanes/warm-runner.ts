@@ -66,18 +66,18 @@ export class WarmRunner {
     this.readyMs += performance.now() - started;
   }
 
-  run(files: string[], limitMs: number, { isFaulty = false } = {}): Promise<TestResult[] | Silence> {
-    return this.within(limitMs, this.ask({ files, isFaulty }));
+  run(
+    files: string[],
+    limitMs: number,
+    more: Pick<RunRequest, 'isFaulty' | 'bails'> = {},
+  ): Promise<TestResult[] | Silence> {
+    return this.within(limitMs, this.ask({ files, ...more }));
   }
 
   /** Runs test files with switches in the source. The results come back instead of a worker where that cannot stay. */
-  async open(
-    files: string[],
-    limitMs: number,
-    { isSurveyed = false } = {},
-  ): Promise<Worker | TestResult[] | Silence> {
+  async open(files: string[], limitMs: number): Promise<Worker | TestResult[] | Silence> {
     const connected = this.listener.accept();
-    const finished = this.ask({ files, reloads: true, hasSwitches: true, isSurveyed });
+    const finished = this.ask({ files, reloads: true, hasSwitches: true });
     const channel = await this.within(limitMs, Promise.race([connected, finished]));
     if (typeof channel === 'string' || Array.isArray(channel)) return channel;
     const first = await this.within(limitMs, channel.hello as Promise<Pass>);

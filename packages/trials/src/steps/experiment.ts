@@ -219,19 +219,13 @@ export class Experiment {
    * A worker that has run some test files with these switches off, and what it did. Some tests hang now and then with
    * no fault in them, so only a second try gets the long limit.
    */
-  async open(
-    lane: Lane,
-    selection: Selection,
-    switched: Overlay,
-    { isSurveyed = false } = {},
-  ): Promise<Opening> {
+  async open(lane: Lane, selection: Selection, switched: Overlay): Promise<Opening> {
     for (let limitMs = this.limitBeside(this.tester.durationMs); ; limitMs = Infinity) {
       const { runner } = (await this.warm(lane, switched)) ?? {};
       const started = performance.now();
       const answer = await runner?.open(
         selection?.map((file) => lane.pathOf(file)) ?? runner.hello.files,
         Math.min(limitMs + runner.readyMs, this.controlLimitMs),
-        { isSurveyed },
       );
       const events = this.undoPass(lane);
       if (answer === 'timed-out' && limitMs !== Infinity) continue;
@@ -246,7 +240,7 @@ export class Experiment {
     step: 'confirm' | 'restart',
     files: Overlay,
     selection: Selection,
-    { isFaulty = false, limitMs = this.controlLimitMs } = {},
+    { isFaulty = false, bails = false, limitMs = this.controlLimitMs } = {},
   ): Promise<Attempt> {
     const { context, suite, only } = this.tester;
     const warmth = step === 'confirm' ? await this.warm(lane, {}) : undefined;
@@ -276,7 +270,7 @@ export class Experiment {
         if (isFaulty) lane.log.enter('faulty');
         const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
         if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
-        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, { isFaulty });
+        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, { isFaulty, bails });
         context.signal?.throwIfAborted();
         if (tests === 'timed-out') return ended([], { isTimedOut: true });
         return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));

@@ -55,12 +55,6 @@ export class Passes {
     return hits ? placesOf(hits) : [OUTSIDE_TESTS];
   }
 
-  /** Nothing comes back for what has happened outside any one file. */
-  fileOf({ test = OUTSIDE_TESTS, testFile }: HookEvent): string | undefined {
-    if (!this.state.sharesState) return undefined;
-    return this.tests[test]?.file ?? (testFile && this.lane.fileAt(testFile));
-  }
-
   /** The files to blame for a pass that had no fault in it. */
   failedIn(pass: Pass): string[] {
     if (pass.isBroken || pass.isEndless) return this.state.files;

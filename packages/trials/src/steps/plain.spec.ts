@@ -12,6 +12,7 @@ const experimentWith = (own) => ({
   setting: { budget: {}, sourceOf: () => new Source(Buffer.from('1\n2\n3\n')) },
   tester: { suite: { before: [], runner: 'pytest' }, tests: [] },
   hung: new Map(),
+  history: {},
   can: () => true,
   forEach: (items, _, job) => Promise.all(items.map(job)),
   warm: () => ({ preloaded: new Set() }),

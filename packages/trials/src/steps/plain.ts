@@ -172,6 +172,8 @@ export class PlainTrials {
     const { owesControl } = this;
     const run = await experiment.run(lane, this.step, files, selection, {
       isFaulty: true,
+      // Only where any failure counts, or the first could stand in the way of one that does.
+      bails: !fault.isNoticedBy && experiment.history.isAllSteady,
       limitMs: experiment.limitBeside(controlMs),
     });
     if (owesControl && valuesOf(run.events, 'refusal').length > 0) {

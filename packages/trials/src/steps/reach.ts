@@ -90,6 +90,14 @@ export class Reach {
     }
   }
 
+  /** Takes what some files of one process reach each by itself. What none does alone stays with all. */
+  narrow(byFile: Map<string, Set<string>>): void {
+    for (const number of this.numbers.values()) {
+      const others = [...byFile].filter(([, hits]) => !hits.has(String(number)));
+      if (others.length < byFile.size) for (const [file] of others) this.hits(number).delete(file);
+    }
+  }
+
   /** Whether a test file has got today's text of each file that it loads. A warm compiler may hold an older one. */
   hasLoaded(testFile: string, events: HookEvent[]): boolean {
     const { trace } = this.experiment.tester;

@@ -10,7 +10,7 @@ import { talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
 import type { PlainText } from './plain-text';
 import { Passes } from './passes';
-import type { Reach } from './reach';
+import { OUTSIDE_TESTS, type Reach } from './reach';
 import { Session } from './session';
 import { usersOfAll } from './survey';
 import { TestProcess } from './test-process';
@@ -19,6 +19,8 @@ import { TestProcess } from './test-process';
 const FAULTS_FOR_A_LANE = 6;
 /** With fewer survivors than this, a run for each costs less than a worker for all. */
 const SURVIVORS_FOR_A_WORKER = 3;
+/** Of a whole suite's time, a fault takes about this much. Most are killed early. */
+const USUAL_SHARE = 0.2;
 
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
@@ -161,7 +163,8 @@ export class Reloads implements Reloaded {
   private workersFor(state: TestProcess): number {
     const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
     if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
-    const faultMs = (state.firstMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
+    const guessMs = state.sharesState ? USUAL_SHARE * state.firstMs : state.firstMs;
+    const faultMs = (guessMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
     const leftMs = (pending + survivors) * faultMs;
     return Math.min(pending + survivors, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
   }
@@ -190,9 +193,7 @@ export class Reloads implements Reloaded {
 
   private async visit(lane: Lane, state: TestProcess, mustLeave: () => boolean): Promise<void> {
     const { experiment, reach } = this;
-    const { worker, events, openMs } = await experiment.open(lane, state.selection, reach.switched, {
-      isSurveyed: state.openMs > 0,
-    });
+    const { worker, events, openMs } = await experiment.open(lane, state.selection, reach.switched);
     if (!worker) return experiment.fall(state.files, 'the file cannot be reloaded');
 
     try {
@@ -226,8 +227,8 @@ export class Reloads implements Reloaded {
     const names = passes.tests.map(({ name }) => name);
     experiment.history.notePassed(passes.tests);
     for (const file of sound) reach.surveyed.set(file, names);
-    reach.note(events, (event) => {
-      const file = passes.fileOf(event);
+    reach.note(events, ({ test = OUTSIDE_TESTS }) => {
+      const file = passes.tests[test]?.file;
       return file === undefined ? sound : sound.filter((one) => one === file);
     });
     state.hearsOthers = talksToOthers(events);
@@ -256,6 +257,12 @@ export class Reloads implements Reloaded {
         const trying = session.trySwitch(fault, this.work.onAllTests);
         await timed(trying).finally(() => this.inFlight.delete(fault));
       }
+    }
+    if (isFit && !state.isPlaced && this.pendingIn(state).length === 0) {
+      const living = this.work.faults.filter(
+        (fault) => !this.experiment.outcomes.has(fault) && !this.inFlight.has(fault),
+      );
+      isFit = await session.placeInFiles(living);
     }
     // Plain text takes the switches out, so it comes last.
     for (let fault; (fault = this.survivorsIn(state)[0]) && mayGoOn();) {

@@ -1,5 +1,6 @@
 import type { Pass, ReloadRequest } from '@codedecay/suites';
 import type { Fault } from '../faults/fault';
+import { valuesOf } from '../hook/events';
 import type { Experiment } from './experiment';
 import { isFailure, isSmall, type Passes, type Reload } from './passes';
 import { hasHeard, type PlainText } from './plain-text';
@@ -50,10 +51,29 @@ export class Session {
     const expected = reaching.filter((at) => passes.tests[at] && fault.isExpectedOf?.(passes.tests[at]));
     const isFit = expected.length === 0 || (await this.tryOn(fault, expected, { isPart: true }));
     if (!isFit || experiment.outcomes.has(fault)) return isFit;
-    if (state.sharesState) return this.tryOn(fault, undefined);
+    if (state.sharesState)
+      return this.tryOn(fault, undefined, { last: onAllTests ? undefined : Math.max(...reaching) });
     if (!(await this.tryOn(fault, reaching))) return false;
     const needsRest = onAllTests && state.passedFresh.has(fault) && !state.passedAll.has(fault);
     return !needsRest || this.tryOn(fault, undefined);
+  }
+
+  /** Where the switches cannot tell, each file runs alone to show which of these faults it reaches. */
+  async placeInFiles(faults: Fault[]): Promise<boolean> {
+    const { passes, reach, state } = this;
+    const isMet = (fault: Fault) => state.files.some((file) => reach.testsIn(file, fault));
+    if (!this.first.isBlind || state.files.length === 1 || !faults.some(isMet)) return true;
+    state.isPlaced = true;
+    const hits = new Map<string, Set<string>>();
+    for (const file of state.files) {
+      const pass = await passes.run(undefined, {
+        only: passes.tests.flatMap((test, at) => (test.file === file ? at : [])),
+      });
+      if (typeof pass === 'string') return false;
+      hits.set(file, new Set(valuesOf(pass.events, 'reach')));
+    }
+    reach.narrow(hits);
+    return true;
   }
 
   /** Most of a confirmation's cost is its fresh worker. What does not pass here still gets one. */
@@ -69,8 +89,12 @@ export class Session {
     return isSmall(pass, first);
   }
 
-  private async tryOn(fault: Fault, only: number[] | undefined, { isPart = false } = {}): Promise<boolean> {
-    const pass = await this.passes.run(fault, { only, ...this.shortLimits() });
+  private async tryOn(
+    fault: Fault,
+    only: number[] | undefined,
+    { isPart = false, last }: { isPart?: boolean; last?: number } = {},
+  ): Promise<boolean> {
+    const pass = await this.passes.run(fault, { only, last, ...this.shortLimits() });
     if (typeof pass === 'string') return false;
     if (isFailure(pass))
       return new Suspicion(this.experiment, this.reach, this.passes, fault, pass).check(only, isPart);

@@ -26,6 +26,10 @@ export class TestHistory {
     return !this.failed.has(keyOfTest(test)) && !this.knownAsFlaky.has(keyOfTest(test));
   }
 
+  get isAllSteady(): boolean {
+    return this.failed.size === 0 && this.knownAsFlaky.size === 0;
+  }
+
   /** They have both passed and failed in a copy. */
   get flaky(): TestResult[] {
     return [...this.failed].flatMap(([key, test]) =>

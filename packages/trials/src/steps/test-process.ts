@@ -15,6 +15,8 @@ export class TestProcess {
   /** Those of the first that a worker has taken as plain text, and those that have passed so too. */
   readonly triedPlain = new Set<Fault>();
   readonly passedPlain = new Set<Fault>();
+  /** Each file has run alone, to show what it reaches. */
+  isPlaced = false;
   /** How many workers have it open. */
   workers = 0;
   /** A test needs an earlier one, so none can be left out. */

@@ -38,6 +38,7 @@ export async function tryTogether(
       const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
       const options = {
         isFaulty: true,
+        bails: true,
         limitMs: experiment.limitBeside(experiment.usualMsOf(step, selection)),
       };
       const run = await experiment.run(lane, step, texts.withAll(group), selection, options);

@@ -47,8 +47,9 @@ function serve(flags) {
     return existsSync(`${to}.json`) ? JSON.parse(readFileSync(`${to}.json`, 'utf8')) : undefined;
   }
 
-  /** @type {(binary: Binary, cwd: string, tests: Test[], request: import('../warm').ReloadRequest) => Pass & { reached: string[] }} */
+  /** @type {(binary: Binary, cwd: string, tests: Test[], request: import('../warm').ReloadRequest) => Pass} */
   function pass({ command, linksNetwork }, cwd, tests, { fault, only, last = Infinity, limitMs }) {
+    hook?.begin({});
     writeFileSync(REACHED, '');
     rmSync(SOCKETS, { force: true });
     const [program = '', ...args] = [...(guard ? [guard] : []), ...command];
@@ -61,6 +62,8 @@ function serve(flags) {
       env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1), CODEDECAY_SOCKETS: linksNetwork ? SOCKETS : '' },
       ...{ timeout: limitMs && Math.ceil(limitMs), killSignal: 'SIGKILL', maxBuffer: MOST_OUTPUT_BYTES },
     });
+    for (const number of readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [])
+      hook?.note('reach', Number(number));
     if (linksNetwork && (!guard || existsSync(SOCKETS))) hook?.note('port', 'any');
     if (status !== 0 && stdout.match(refusal)) hook?.note('refusal', 'write outside the copy');
     const results = resultsIn(stdout ?? '');
@@ -68,32 +71,15 @@ function serve(flags) {
       tests: tests.map((test) => ({ ...test, status: 'skipped', ...results.get(test.name) })),
       isBroken: status !== 0 && names.every((name) => results.get(name)?.status !== 'failed'),
       isEndless: error !== undefined,
-      reached: readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [],
+      isBlind: true,
       ...{ renews: 'all', heapBytes: 0, durationMs: performance.now() - started },
     };
-  }
-
-  /** A switch cannot tell which test runs it. So each file also runs alone. @type {(binary: Binary, cwd: string, tests: Test[], reached: string[]) => void} */
-  function noteReach(binary, cwd, tests, reached) {
-    const files = new Set(tests.map(({ file }) => file));
-    const unplaced = new Set(reached);
-    for (const file of files.size > 1 && reached.length > 0 ? files : []) {
-      const own = pass(
-        binary,
-        cwd,
-        tests.filter((test) => test.file === file),
-        {},
-      ).reached;
-      note(own, file);
-      for (const number of own) unplaced.delete(number);
-    }
-    note([...unplaced]);
   }
 
   return answer(
     address,
     { files: [], typeTests: [] },
-    async (/** @type {import('../warm').RunRequest} */ { files, changed, isSurveyed }) => {
+    async (/** @type {import('../warm').RunRequest} */ { files, changed }) => {
       if (changed.length > 0) binaries.clear();
       if (!files[0]) return [];
       const cwd = dirname(files[0]);
@@ -101,26 +87,14 @@ function serve(flags) {
       const binary = binaries.get(cwd);
       if (!binary) return [];
       const tests = testsIn(files, new RegExp(testFunction, 'gmu'));
-      hook?.begin({});
-      const first = pass(binary, cwd, tests, {});
-      if (!isSurveyed) noteReach(binary, cwd, tests, first.reached);
-      await answer(address, first, async (request) => {
+      await answer(address, pass(binary, cwd, tests, {}), async (request) => {
         const compiled = request.isRewritten ? compile(cwd, 'rewritten') : binary;
         if (!compiled) throw new Error('The tests do not compile.');
-        hook?.begin({});
-        const { reached, ...result } = pass(compiled, cwd, tests, request);
-        if (request.fault !== undefined) note(reached);
-        return result;
+        return pass(compiled, cwd, tests, request);
       });
       return [];
     },
   );
-}
-
-/** @type {(numbers: string[], testFile?: string) => void} */
-function note(numbers, testFile) {
-  if (hook) hook.settings.testFile = testFile;
-  for (const number of numbers) hook?.note('reach', Number(number));
 }
 
 /** In Go's order: tests, fuzz tests and examples, each with the package's own files first. @type {(files: string[], pattern: RegExp) => Test[]} */

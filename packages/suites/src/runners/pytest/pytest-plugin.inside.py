@@ -8,7 +8,7 @@ from codedecay_paths import request, write
 
 # Whether they come from the command or from `addopts`, these would wait, stop early, choose tests or write files.
 OVERRULED = {
-    "maxfail": 0,
+    "maxfail": 1 if request.get("bails") else 0,
     "continue_on_collection_errors": True,
     "usepdb": False,
     "trace": False,

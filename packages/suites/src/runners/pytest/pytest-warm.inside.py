@@ -16,13 +16,14 @@ from codedecay_paths import OUT, ROOT, is_installed, is_under, request
 from codedecay_reload import reload
 
 
-def run(files, is_faulty):
+def run(given):
     """Loads everything anew, and so also takes a fault as plain text."""
     report = os.path.join(OUT, "tests.json")
 
     def work(link):
-        HOOK.begin(None, is_faulty)
-        link.send(int(start(files)))
+        HOOK.begin(None, given.get("isFaulty", False))
+        request["bails"] = given.get("bails")
+        link.send(int(start(given["files"])))
 
     with contextlib.suppress(FileNotFoundError):
         os.remove(report)
@@ -39,7 +40,7 @@ def run(files, is_faulty):
 def handle(given):
     if not given["files"] or given.get("skipsTests"):
         return []
-    return reload(given["files"]) if given.get("reloads") else run(given["files"], given.get("isFaulty", False))
+    return reload(given["files"]) if given.get("reloads") else run(given)
 
 
 def keep_compiled():
