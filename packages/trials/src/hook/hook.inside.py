@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+import weakref
 
 VARIABLE = "CODEDECAY_HOOK"
 PROBE = "codedecay probe "
@@ -70,7 +71,7 @@ class Guard:
     def __init__(self, settings):
         self.settings = settings
         self.log = os.open(settings["log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-        self.theirs = []
+        self.theirs, self.servers = [], weakref.WeakSet()
         self.switches = Switches(self)
         # How often this process has changed a file outside the copy, used a socket or started a program.
         self.effects = 0
@@ -106,15 +107,23 @@ class Guard:
             for verb, at, follows, folder_at in CHANGES[event]:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
         elif event in ("socket.bind", "socket.connect"):
-            self.effects += 1
-            if isinstance(args[1], tuple) and args[1][1]:
-                self.note("port", args[1][1])
+            self.uses(*args, event == "socket.bind")
         elif event == "subprocess.Popen":
             self.starts(args[1], args[2], args[3])
         elif event in ("os.exec", "os.posix_spawn", "os.spawn"):
             self.starts(args[-2], None, args[-1])
         elif event == "os.system":
             self.starts(["sh", args[0]], None, None)
+
+    def uses(self, socket, address, binds):
+        """A server that the tests have started on a free port is theirs alone."""
+        self.effects += 1
+        if not isinstance(address, tuple):
+            return
+        if binds and not address[1] and hasattr(socket, "__weakref__"):
+            self.servers.add(socket)
+        elif address[1] and all(one.fileno() < 0 or one.getsockname()[1] != address[1] for one in list(self.servers)):
+            self.note("port", address[1])
 
     def changes(self, verb, given, follows, folder=None):
         if isinstance(given, int) or DEVICE.match(os.fsdecode(given)):

@@ -163,6 +163,7 @@ export class Reloads implements Reloaded {
   private workersFor(state: TestProcess): number {
     const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
     if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
+    if (state.isAlone) return 1;
     const guessMs = state.sharesState ? USUAL_SHARE * state.firstMs : state.firstMs;
     const faultMs = (guessMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
     const leftMs = (pending + survivors) * faultMs;
@@ -209,10 +210,9 @@ export class Reloads implements Reloaded {
         [state.openMs, state.firstMs] = [openMs, worker.first.durationMs];
       }
       const tryAll = () => this.tryAll(new Session(experiment, reach, passes), mustLeave);
-      // With no trace, only now is it known that the tests must run alone.
-      const isShared = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
-      this.reachesOut ||= isShared || valuesOf(events, 'allow').length > 0;
-      await (isShared ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll) : tryAll());
+      await (state.isAlone
+        ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll)
+        : tryAll());
     } finally {
       await worker.close();
       lane.copy.dropKept();
@@ -232,6 +232,9 @@ export class Reloads implements Reloaded {
       return file === undefined ? sound : sound.filter((one) => one === file);
     });
     state.hearsOthers = talksToOthers(events);
+    // With no trace, only now is it known that the tests must run alone.
+    state.isAlone = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
+    this.reachesOut ||= state.isAlone || valuesOf(events, 'allow').length > 0;
   }
 
   private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {
