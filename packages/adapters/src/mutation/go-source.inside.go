@@ -14,7 +14,10 @@ import (
 
 const on = "\x00"
 
-var hiding = regexp.MustCompile(`//.*\bpragma:.*\bno mutate\b`)
+var (
+	hiding     = regexp.MustCompile(`//.*\bpragma:.*\bno mutate\b`)
+	readsStack = regexp.MustCompile(`\b(runtime\.(Callers?|FuncForPC|Stack)|debug\.Stack)\b`)
+)
 
 type wrap struct {
 	Start  int    `json:"start"`
@@ -202,9 +205,10 @@ func (s *source) replaceStatement(node ast.Stmt, mutator, replacement string) {
 	}
 }
 
-// Go has no conditional expression, so a switch is a function that is called at once. `recover` does not work in one.
+// Go has no conditional expression, so a switch is a function that is called at once. `recover` does not work in one,
+// and a declaration that looks at its own stack would find other frames there.
 func (s *source) around(host ast.Node, before string) *wrap {
-	if strings.Contains(s.textOf(host), "recover()") {
+	if strings.Contains(s.textOf(host), "recover()") || readsStack.MatchString(s.textOf(s.path[2])) {
 		return nil
 	}
 	return &wrap{s.offsetOf(host.Pos()), s.offsetOf(host.End()), before, " }()"}

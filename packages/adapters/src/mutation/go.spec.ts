@@ -178,6 +178,27 @@ func Visit() {
     );
   });
 
+  it('tries a function that looks at its own stack as plain text', async () => {
+    const report = await gateOf({
+      'shop.go': `package shop
+
+import "runtime"
+
+func Depth(isWanted bool) bool {
+\treturn isWanted && runtime.Callers(0, make([]uintptr, 9)) > 0
+}
+
+func Fee(n int) int {
+\treturn n - 1
+}
+`,
+      'a_test.go': testFile('func TestAll(t *testing.T) { if !Depth(true) || Fee(3) != 2 { t.Fail() } }'),
+    });
+    expect(report.toolAdapters.find(({ kind }) => kind === 'mutation').summary).toMatch(
+      /^Results: 2 by reload, \d by restart\./,
+    );
+  });
+
   it('tries the condition of a case whose body no test runs', async () => {
     const report = await createWorkspace(MODULE)
       .configure(SETTINGS)
