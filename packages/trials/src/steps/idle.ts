@@ -10,7 +10,7 @@ import { OUTSIDE_TESTS, Reach } from './reach';
 import { isFailure, isSmall } from './passes';
 
 /** How many faults a test has run and passed. `undefined` where it is not to be named, and absent where nothing is shown. */
-type Passes = Map<TestName, number | undefined>;
+type PassCounts = Map<TestName, number | undefined>;
 
 export interface IdleSearch {
   isWanted(test: TestResult): boolean;
@@ -40,7 +40,7 @@ export async function findIdleIn(
   const isPlain = ({ file = '' }: TestResult) =>
     trace?.tests[file] && dependenciesIn(trace, [file]).every((one) => !one.isPartial && !one.isShared);
   const wanted = tests.filter((test) => test.status === 'passed' && isWanted(test) && isPlain(test));
-  const known: Passes = new Map(
+  const known: PassCounts = new Map(
     wanted.filter((test) => killers.has(keyOfTest(test))).map((test) => [test, undefined]),
   );
   for (const test of wanted) if (recall.passesOf(test)) known.set(test, recall.passesOf(test)?.passes);
@@ -80,8 +80,8 @@ async function countPasses(
   tests: TestName[],
   faults: Fault[],
   most: number,
-): Promise<Passes> {
-  const passes: Passes = new Map();
+): Promise<PassCounts> {
+  const passes: PassCounts = new Map();
   if (tests.length === 0) return passes;
   const reach = new Reach(experiment, faults);
   const switchable = killedFirst(faults, experiment).filter((fault) => reach.switchable.has(fault));

@@ -55,6 +55,10 @@ export class Passes {
     return hits ? placesOf(hits) : [OUTSIDE_TESTS];
   }
 
+  testsIn(isWanted: (file: string) => boolean): number[] {
+    return this.tests.flatMap(({ file }, at) => (isWanted(file) ? at : []));
+  }
+
   /** The files to blame for a pass that had no fault in it. */
   failedIn(pass: Pass): string[] {
     if (pass.isBroken || pass.isEndless) return this.state.files;
@@ -63,11 +67,13 @@ export class Passes {
 
   /** Those of the first pass, and those to whose tests it has not come, as after a crash. */
   get unsoundFiles(): string[] {
+    const failed = this.failedIn(this.first);
+    if (!this.state.sharesState) return failed;
     const passedIn = (tests: TestResult[]) =>
       new Set(tests.map(({ file, status }) => status === 'passed' && file));
     const [here, there] = [passedIn(this.tests), passedIn(this.experiment.tester.tests)];
     const missed = this.state.files.filter((file) => there.has(file) && !here.has(file));
-    return unique([...this.failedIn(this.first), ...(this.state.sharesState ? missed : [])]);
+    return unique([...failed, ...missed]);
   }
 
   /** A test that takes longer than this is cut short at first, and then counts as slow. */
@@ -144,7 +150,7 @@ export class Passes {
   private soundTests(): number[] | undefined {
     const { fallen } = this.experiment;
     if (!this.state.files.some((file) => fallen.has(file))) return undefined;
-    return this.tests.flatMap(({ file }, at) => (fallen.has(file) ? [] : at));
+    return this.testsIn((file) => !fallen.has(file));
   }
 
   private get watchdogMs(): number {

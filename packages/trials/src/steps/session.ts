@@ -66,9 +66,7 @@ export class Session {
     state.isPlaced = true;
     const hits = new Map<string, Set<string>>();
     for (const file of state.files) {
-      const pass = await passes.run(undefined, {
-        only: passes.tests.flatMap((test, at) => (test.file === file ? at : [])),
-      });
+      const pass = await passes.run(undefined, { only: passes.testsIn((one) => one === file) });
       if (typeof pass === 'string') return false;
       hits.set(file, new Set(valuesOf(pass.events, 'reach')));
     }

@@ -48,9 +48,8 @@ module.exports = async (main, setUp, { address, tmp }) => {
     { files: main.files, typeTests: [] },
     async (/** @type {import('../warm').RunRequest} */ given) => {
       if (given.files.length === 0) return [];
-      const files = main.files.filter((/** @type {string} */ file) =>
-        [...setUp, ...given.files].includes(file),
-      );
+      const wanted = new Set([...setUp, ...given.files]);
+      const files = main.files.filter((/** @type {string} */ file) => wanted.has(file));
       const first = await pass(files, {});
       await answer(address, first, (request) => pass(files, request, first));
       // It is its own worker. The next must not meet what tests have left in packages, such as a stub.
