@@ -1,5 +1,5 @@
 import { isScript, readText, stemOf } from '@codedecay/core';
-import { warmStepsOf } from '@codedecay/suites';
+import { runnerOf, warmStepsOf } from '@codedecay/suites';
 import type { TrialContext } from './in-copy';
 import { warmKey } from './lanes/warm-key';
 
@@ -18,7 +18,8 @@ export function giveHeadStart(context: TrialContext, changed: string[], isEarly:
   const key = warmKey(context, suite);
   lanes.prepare(key, isEarly, async (lane) => {
     const options = { key, limitMs: LIMIT_MS, signal: lanes.signal, phase: 'early' } as const;
-    const { runner } = (await lane.warmUp(context, suite, {}, options)) ?? {};
+    const refusesShared = !runnerOf(suite).isTraced;
+    const { runner } = (await lane.warmUp(context, suite, {}, { ...options, refusesShared })) ?? {};
     const files = runner?.hello.files ?? [];
     const file =
       files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];

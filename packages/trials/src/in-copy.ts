@@ -3,6 +3,7 @@ import { withMaskedName, type Baseline, type HookedContext } from './context';
 import type { Overlay } from './copy/copy';
 import type { StartOptions } from './lanes/lane';
 import type { Lanes } from './lanes/lanes';
+import { besideOthers, canRefuseShared } from './lanes/sharing';
 import type { Memory } from './memory/memory';
 import { traceOf } from './trace/trace';
 import type { Traced } from './trace/watch';
@@ -31,19 +32,20 @@ export function runInCopy(
   overlay: Overlay,
   options: StartOptions = {},
 ): Promise<Traced> {
-  return context.lanes.take(async (lane) => {
-    try {
-      const result = await lane.start(context, suite, { ...context.overlay, ...overlay }, options);
-      const trace = traceOf(context, suite, lane.site, result, lane.events(context));
-      return {
-        ...result,
-        trace,
-        tests: result.tests?.map((test) => withMaskedName(context, test)),
-      };
-    } finally {
-      lane.events(context);
-    }
-  });
+  const { lanes, signal } = context;
+  const run = (refusesShared: boolean) =>
+    lanes.take(async (lane) => {
+      try {
+        const files = { ...context.overlay, ...overlay };
+        const result = await lane.start(context, suite, files, { ...options, refusesShared });
+        const trace = traceOf(context, suite, lane.site, result, lane.events(context));
+        return { ...result, trace, tests: result.tests?.map((test) => withMaskedName(context, test)) };
+      } finally {
+        lane.events(context);
+      }
+    });
+  const alone = () => lanes.alone(signal, () => run(false));
+  return canRefuseShared(suite) ? besideOthers(lanes, suite, () => run(true), alone) : run(false);
 }
 
 /**

@@ -11,6 +11,7 @@ export { Memory } from './memory/memory';
 export { MEMORY_FOLDER } from './memory/store';
 export { runSuites } from './run-suites';
 export { InputReader, shortDigest } from './trace/inputs';
-export { isolatesFiles, mayRunTwice, testsThatUse } from './trace/trace';
+export { mayRunTwice } from './lanes/sharing';
+export { isolatesFiles, testsThatUse } from './trace/trace';
 export { watchSuite, type Traced } from './trace/watch';
 export { Trials } from './trials';

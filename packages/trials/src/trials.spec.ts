@@ -208,7 +208,9 @@ it('runs tests that take a fixed port alone', async () => {
     'price.js': 'exports.price = (n) => (n > 1 && n < 9 ? n * 2 : n + 1);\n',
     'price.test.js': uses('price', 'price', listens),
   });
-  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d+ by confirm\. Tests kill 0 of/);
+  expect(entryOf(report, 'stryker').summary).toMatch(
+    /^Results: \d+ by confirm\. Trials ran one at a time.* kill 0 of/,
+  );
 });
 
 it('lets Vite serve an installed set-up file to a browser-like environment in the copy', async () => {

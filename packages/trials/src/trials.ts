@@ -48,6 +48,9 @@ interface Entry {
   hasBroken?: boolean;
 }
 
+const RAN_ALONE =
+  'Trials ran one at a time, since their tests use a port, server or file that others may use too.';
+
 /** The engine's door. It tries a check's faults on its own suites, and what is left on those that get credit. */
 export class Trials {
   private readonly setting: Setting;
@@ -257,9 +260,9 @@ export class Trials {
       const files = unique(some.map(([file]) => file ?? 'the suite')).sort();
       return `Slower steps took over for ${listSome(files)}, since ${reason}.`;
     });
-    return (
-      [...(counts.length > 0 ? [`Results: ${counts.join(', ')}.`] : []), ...fallen].join(' ') || undefined
-    );
+    const results = counts.length > 0 ? [`Results: ${counts.join(', ')}.`] : [];
+    const alone = experiments.some(({ isAlone }) => isAlone) ? [RAN_ALONE] : [];
+    return [...results, ...fallen, ...alone].join(' ') || undefined;
   }
 }
 

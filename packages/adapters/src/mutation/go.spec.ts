@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createWorkspace, hasGo } from '@codedecay/testing';
-import { listed, SETTINGS } from './fixtures/read';
+import { listed, SETTINGS, slowServer } from './fixtures/read';
 
 const [describeGo, REASON] = hasGo() ? [describe, ''] : [describe.skip, ' (skipped: it needs Go on Linux)'];
 const MODULE = { 'go.mod': 'module example.com/shop\n\ngo 1.19\n' };
@@ -134,6 +134,38 @@ func TestShut(t *testing.T) { time.Sleep(400 * time.Millisecond); if isOpen { t.
   const gateOf = (files) =>
     createWorkspace(MODULE).configure(SETTINGS).commit().write(files).execute({ base: 'main' });
   const testFile = (tests) => `package shop\nimport "testing"\n${tests}`;
+
+  const withSockets = (fee, code) => ({
+    'shop.go': `package shop\n\nfunc Fee(n int) int {\n\treturn n - ${fee}\n}\n\nfunc Tax(n int) int {\n\treturn n * ${fee}\n}\n`,
+    'shop_test.go': testFile(`import "net"
+func TestAsks(t *testing.T) { ${code}; if err != nil { t.Fatal(err) } }
+func TestFee(t *testing.T) { if Fee(9) != 9-${fee} || Tax(2) != 2*${fee} { t.Fail() } }`),
+  });
+
+  it('takes turns at a server that the tests did not start, in all checks', async () => {
+    const server = await slowServer();
+    const asks = `link, err := net.Dial("tcp", "127.0.0.1:${server.port}"); if err == nil { link.Read([]byte{0}) }`;
+    const report = await createWorkspace({ ...MODULE, ...withSockets(2, asks) })
+      .configure({ ...SETTINGS, toolAdapters: { ...SETTINGS.toolAdapters, undo: true } })
+      .commit()
+      .write(withSockets(3, asks))
+      .execute({ base: 'main' });
+    expect(report.change.files[0]).toMatchObject({ file: 'shop.go', proven: [4, 8] });
+    expect(server.mostAtOnce).toBe(1);
+  });
+
+  it.each([
+    ['a free port', '"localhost:0"', false],
+    ['a socket of their own', 't.TempDir() + "/s"', false],
+    ['a fixed port', '"127.0.0.1:29517"', true],
+  ])('knows whether tests must run alone that serve on %s', async (name, address, isAlone) => {
+    const kind = name.includes('port') ? 'tcp' : 'unix';
+    const serves = `own, err := net.Listen("${kind}", ${address}); if err == nil { _, err = net.Dial("${kind}", own.Addr().String()) }`;
+    const report = await gateOf(withSockets(2, serves));
+    const { summary } = report.toolAdapters.find(({ kind }) => kind === 'mutation');
+    expect(summary).toMatch(/^Results: 4 by reload\./);
+    expect(summary.includes('one at a time')).toBe(isAlone);
+  });
 
   it('counts no kill that the state of an earlier file masks', async () => {
     const report = await gateOf({

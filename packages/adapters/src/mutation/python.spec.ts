@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createWorkspace, hasPython } from '@codedecay/testing';
-import { listed, SETTINGS } from './fixtures/read';
+import { listed, SETTINGS, slowServer } from './fixtures/read';
 
 const [describePython, REASON] = hasPython('pytest', 'coverage')
   ? [describe, '']
@@ -271,11 +271,52 @@ def test_used(): os.environ["FEE"] = "1"; a.reset()
   it('go on reloading for the other files where one fails with switches', async () => {
     const { summary } = await gate({
       'a.py': FEES,
-      'test_0.py': 'import a\ndef test_plain(): assert "_codedecay" not in a.fee.__code__.co_names\n',
-      '0_test.py': 'def test_first(): pass\n',
+      'test_0.py': 'def test_first(): pass\n',
+      'test_b.py': 'import a\ndef test_plain(): assert "_codedecay" not in a.fee.__code__.co_names\n',
       'test_a.py': `import a\ndef test_other(): pass\n${CHECKS}`,
     });
-    expect(summary).toContain('Results: 4 by reload. Slower steps took over for test_0.py,');
+    expect(summary).toContain('Results: 4 by reload. Slower steps took over for test_b.py,');
+  });
+
+  it('count no kill that is masked by a file which fails with switches', async () => {
+    const { proven, weak } = await gate({
+      'a.py': 'import os\n\n\ndef load(values):\n    os.environ.update(values)\n',
+      'test_0.py': `import a, os
+def test_plain(): os.environ["FEE"] = "1"; assert "_codedecay" not in a.load.__code__.co_names
+`,
+      'test_a.py': 'import a, os\ndef test_load(): a.load({"FEE": "1"}); assert "FEE" in os.environ\n',
+    });
+    expect([proven, weak]).toEqual([[], [5]]);
+  });
+
+  it('take turns at a server that they did not start, in all checks', async () => {
+    const sources = (fee) => ({
+      'a.py': `def fee(n):\n    return n - ${fee}\n\n\ndef tax(n):\n    return n * ${fee}\n`,
+      'test_a.py': `import a, socket
+def test_asks():
+    with socket.create_connection(("127.0.0.1", ${server.port})) as link: link.recv(1)
+def test_fee(): assert (a.fee(9), a.tax(2)) == (9 - ${fee}, 2 * ${fee})
+`,
+    });
+    const server = await slowServer();
+    const report = await createWorkspace({ 'pytest.ini': '', ...sources(2) })
+      .configure({ ...SETTINGS, toolAdapters: { ...SETTINGS.toolAdapters, undo: true } })
+      .commit()
+      .write(sources(3))
+      .execute({ base: 'main' });
+    expect(report.change.files[0]).toMatchObject({ file: 'a.py', proven: [2, 6] });
+    expect(server.mostAtOnce).toBe(1);
+  });
+
+  it('go side by side where they talk to their own server', async () => {
+    const { summary } = await gate({
+      'a.py': FEES,
+      'test_a.py': `import a, socket
+def test_serves():
+    with socket.create_server(("127.0.0.1", 0)) as own: socket.create_connection(own.getsockname()).close()
+${CHECKS}`,
+    });
+    expect(summary).toMatch(/^Results: 4 by reload\. Tests kill/);
   });
 
   it('give each fork its own random numbers, so that a failure by chance does not repeat', async () => {

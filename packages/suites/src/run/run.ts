@@ -21,7 +21,7 @@ import { canSelect, commandOf, findInstallProblem } from './needs';
 export interface SuiteOptions
   extends
     Pick<CommandOptions, 'timeoutMs' | 'isUnlisted' | 'env' | 'finishEnv' | 'signal'>,
-    Pick<SuiteRun, 'cache' | 'warm' | 'isConfined'> {
+    Pick<SuiteRun, 'cache' | 'warm'> {
   coverage?: boolean;
   /** Only these test files, workspace-relative. A suite that cannot choose, or name so many, runs them all. */
   files?: string[];
@@ -141,7 +141,6 @@ function shapeOf(
     args: options.args ?? [],
     cache: options.cache,
     warm: options.warm,
-    isConfined: options.isConfined,
     ...cut,
   };
   if (!options.files || !canSelect(suite)) return whole;

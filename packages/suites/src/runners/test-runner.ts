@@ -47,6 +47,8 @@ export interface TestRunner {
   warmSteps?(suite: Suite, folder: Folder): Step[];
   /** Test files with the same answer share their state. By default all do, unless it isolates them. */
   processOf?(testFile: string): string;
+  /** With no trace to tell, its guard can stop tests before they take a fixed port or share a server. */
+  refusesShared?(suite: Suite): boolean;
   /** How a test fails when a guard other than the hook has refused it something. */
   refusal?: RegExp;
   /** Where this system lacks that guard: the files in which a fault could do harm. */
@@ -114,10 +116,8 @@ export interface SuiteRun {
   except?: string[];
   /** The `args` of the config, one argument each. */
   args: string[];
-  /** A folder for compilers' caches, where the temporary folder does not last. */
+  /** In a copy: a folder for compilers' caches, since the temporary folder does not last. */
   cache?: string;
-  /** It is a trial or the control of one, so what the hook cannot reach needs a guard of its own. */
-  isConfined?: boolean;
   /** It stays, and takes requests from this socket. `tmp` is the temporary folder for its tests. */
   warm?: { address: string; tmp: string };
 }

@@ -5,7 +5,7 @@ import type { TestResult } from '@codedecay/core';
 /** What the hook, which is in every process of a trial, offers to our code inside a runner. */
 export interface InsideHook {
   /** `original` is the user's workspace. */
-  settings: { isCopy: boolean; original: string; mayStartAny?: boolean };
+  settings: { isCopy: boolean; original: string; mayStartAny?: boolean; refusesShared?: boolean };
   /** Which of the file's tests is running, counted from 0. */
   test?: number;
   /** A loop has outlasted the limit of this pass. */

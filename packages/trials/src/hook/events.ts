@@ -32,6 +32,10 @@ export interface HookSettings {
   hasMetFault?: boolean;
   /** For another tool's mutants, whose first run we cannot tell from its later ones, and for what starts Go's tests. */
   mayStartAny?: boolean;
+  /** For Go, which no hook reaches: it is a trial or the control of one, and may write only in its own places. */
+  isConfined?: boolean;
+  /** Other tests may be running, so a `port` is refused where the runner's guard can do that. */
+  refusesShared?: boolean;
 }
 
 /** One line of the hook's log. */
@@ -46,7 +50,7 @@ export interface HookEvent {
     /** A path that the tests have changed, or a tool has. */
     | 'write'
     | 'build'
-    /** An address: fixed, listened on, or connected to. */
+    /** An address: fixed, listened on, or connected to. With no trace, a `port` is anything that tests share. */
     | 'port'
     | 'serve'
     | 'connect'

@@ -13,6 +13,10 @@ PROBE = "codedecay probe "
 HERE = os.path.dirname(os.path.abspath(__file__))
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 MOST_BYTES = 8 << 30
+# They connect from native code, where no hook sees it.
+NATIVE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "pyodbc", "grpc", "confluent_kafka"}
+# Tests may tidy up after a refusal, but may also wait for their server for ever.
+GRACE_SECONDS = 3
 DEVICE = re.compile(r"/dev/(null|tty|stdout|stderr|fd/\d+|shm/.*)$|nul$")
 
 # For each audit event: what it does, to which argument, whether it follows a link, and which argument is its folder.
@@ -108,6 +112,8 @@ class Guard:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
         elif event in ("socket.bind", "socket.connect"):
             self.uses(*args, event == "socket.bind")
+        elif event == "import" and args[0].partition(".")[0] in NATIVE_CLIENTS:
+            self.shares(args[0])
         elif event == "subprocess.Popen":
             self.starts(args[1], args[2], args[3])
         elif event in ("os.exec", "os.posix_spawn", "os.spawn"):
@@ -123,7 +129,18 @@ class Guard:
         if binds and not address[1] and hasattr(socket, "__weakref__"):
             self.servers.add(socket)
         elif address[1] and all(one.fileno() < 0 or one.getsockname()[1] != address[1] for one in list(self.servers)):
-            self.note("port", address[1])
+            self.shares(address[1])
+
+    def shares(self, what):
+        if not self.settings.get("refusesShared"):
+            return
+        from threading import Timer
+
+        self.note("port", what)
+        timer = Timer(GRACE_SECONDS, os._exit, [1])
+        timer.daemon = True
+        timer.start()
+        raise PermissionError(13, "CodeDecay runs tests alone that use %s" % what)
 
     def changes(self, verb, given, follows, folder=None):
         if isinstance(given, int) or DEVICE.match(os.fsdecode(given)):
@@ -145,6 +162,7 @@ class Guard:
         if any(is_under(one, path) for one in self.theirs):
             return
         self.require_allowed([verb, path], verb + " " + path)
+        self.shares(path)
         if verb in ("create", "delete all of"):
             self.theirs.append(path)
 

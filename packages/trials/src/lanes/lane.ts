@@ -25,13 +25,23 @@ import { HookLog } from '../hook/hook-log';
 import type { Site } from '../trace/trace';
 import { WarmRunner } from './warm-runner';
 
-export interface Guarding extends Pick<HookSettings, 'hasMetFault' | 'mayStartAny'> {
+export interface Guarding extends Pick<
+  HookSettings,
+  'hasMetFault' | 'mayStartAny' | 'isConfined' | 'refusesShared'
+> {
   allowed?: Iterable<string>;
 }
 
 export interface StartOptions extends SuiteOptions {
   /** How often the tests run while they pass. Each run finds what the one before has left. */
   times?: number;
+}
+
+interface WarmOptions extends Pick<Guarding, 'refusesShared'> {
+  key: string;
+  limitMs: number;
+  signal: AbortSignal;
+  phase?: Phase;
 }
 
 /** What a warm runner was started for. It serves whoever asks for the same. */
@@ -42,6 +52,9 @@ export interface Warmth {
   preloaded: Set<string>;
 }
 
+/** Tests that ran beside others have reached for a fixed port, or for a server that they did not start. */
+export class SharedUse extends Error {}
+
 /** One copy, in which one trial runs at a time, with the runner that is warm in it. */
 export class Lane {
   readonly copy: Copy;
@@ -51,6 +64,8 @@ export class Lane {
   /** Our own files for the current start of a runner. */
   private readonly out: string;
   private readonly cache = cacheFolder();
+  /** What runs in it must share nothing. */
+  private refusesShared?: boolean;
 
   constructor(
     private readonly place: Place,
@@ -66,7 +81,7 @@ export class Lane {
   /** Makes it the workspace with this overlay and no runner, and gives a check's context there. */
   async enter<Context extends SuiteContext>(context: Context, overlay: Overlay): Promise<Context> {
     await this.warmth?.runner.stop();
-    this.warmth = undefined;
+    this.warmth = this.refusesShared = undefined;
     this.copy.startOver();
     this.copy.lay(overlay);
     this.log.clear();
@@ -111,6 +126,7 @@ export class Lane {
           caches: [join(place, 'run'), this.cache],
           isCopy: true,
           original,
+          refusesShared: this.refusesShared,
           ...settings,
         },
       );
@@ -123,9 +139,10 @@ export class Lane {
     overlay: Overlay,
     options: StartOptions & Guarding,
   ): Promise<SuiteResult> {
-    const { hasMetFault, allowed, times = 1, ...rest } = options;
+    const { hasMetFault, allowed, isConfined, refusesShared, times = 1, ...rest } = options;
     const inside = await this.enter(context, overlay);
-    const finishEnv = this.guard(suite, { hasMetFault, allowed });
+    this.refusesShared = refusesShared;
+    const finishEnv = this.guard(suite, { hasMetFault, allowed, isConfined });
     for (let run = 1; ; run++) {
       const result = await runSuite(inside, suite, { ...rest, cache: this.cache, finishEnv });
       if (run === times || result.failure || result.tests?.some(hasFailed)) return result;
@@ -151,14 +168,10 @@ export class Lane {
     context: HookedContext,
     suite: Suite,
     overlay: Overlay,
-    {
-      key,
-      limitMs,
-      signal,
-      phase = 'clean',
-    }: { key: string; limitMs: number; signal: AbortSignal; phase?: Phase },
+    { key, limitMs, signal, phase = 'clean', refusesShared }: WarmOptions,
   ): Promise<Warmth | undefined> {
     const inside = await this.enter(context, overlay);
+    this.refusesShared = refusesShared;
     this.log.enter(phase);
     const ownTmp = join(this.out, 'tmp');
     mkdirSync(ownTmp);
@@ -166,14 +179,16 @@ export class Lane {
       runSuite(inside, suite, {
         ...{ args: context.check.suiteArgs, cache: this.cache, warm: { address, tmp: this.copy.tmp } },
         ...{ timeoutMs: Infinity, isUnlisted: true, signal: AbortSignal.any([stop, signal]) },
-        finishEnv: this.guard(suite, {}, ownTmp),
+        finishEnv: this.guard(suite, { isConfined: true }, ownTmp),
       }),
     );
-    if (!(await runner.start(limitMs))) return undefined;
-    const events = this.log.take(context.secrets);
+    const isUp = await runner.start(limitMs);
+    const warmth = (this.warmth = { key, runner, preloaded: new Set<string>() });
+    const paths = valuesOf(this.events(context), 'load', 'setting');
+    if (!isUp) return undefined;
     this.copy.keepAsIs();
-    const preloaded = new Set(valuesOf(events, 'load', 'setting').flatMap((path) => this.fileAt(path) ?? []));
-    return (this.warmth = { key, runner, preloaded });
+    warmth.preloaded = new Set(paths.flatMap((path) => this.fileAt(path) ?? []));
+    return warmth;
   }
 
   isWarmFor(key: string | undefined): boolean {
@@ -199,9 +214,12 @@ export class Lane {
     for (const path of this.copy.follow(start, differences)) this.warmth?.runner.changed.add(path);
   }
 
-  /** What the hook has seen since the last call. */
+  /** What the hook has seen since the last call. A run that has been refused something shared shows nothing. */
   events({ secrets }: HookedContext): HookEvent[] {
-    return this.log.take(secrets);
+    const events = this.log.take(secrets);
+    if (!this.refusesShared || valuesOf(events, 'port').length === 0) return events;
+    void this.warmth?.runner.stop();
+    throw new SharedUse();
   }
 
   readonly fileAt: PathResolver = (path) => relativeInside(this.copy.root, path);

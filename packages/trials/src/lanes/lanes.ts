@@ -28,6 +28,8 @@ export class Lanes {
   private readonly original = lazy(() => realpathSync(this.root));
   /** By a name: the work that takes turns under it. */
   readonly inTurn = memoize<string, ReturnType<typeof pLimit>>(() => pLimit(1));
+  /** The suites with no trace whose tests have turned out to share something. */
+  readonly sharers = new Set<string>();
   /** How many wait for their first lane. */
   private waiting = 0;
   /** How many projects are being checked. */

@@ -98,6 +98,7 @@ export class WarmRunner {
   }
 
   async stop(): Promise<void> {
+    this.isAlive = false;
     this.stopping.abort();
     await this.ended;
   }

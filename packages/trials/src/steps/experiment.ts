@@ -20,6 +20,7 @@ import { valuesOf, writesIn, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
 import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
+import { canRefuseShared } from '../lanes/sharing';
 import { share, type Job } from '../lanes/share';
 import { dependenciesIn, namerFor, testsThatUse } from '../trace/trace';
 import { TestHistory } from './test-history';
@@ -77,8 +78,8 @@ export class Experiment {
   readonly builds = new Map<string, string[]>();
   /** Its tests take a fixed port or share a server, so it has one lane. */
   isAlone = false;
-  /** With no trace, two runs may want the same port or file. A failure then repeats with nothing beside it. */
-  mayCollide: boolean;
+  /** With no trace and no guard for it, two runs may want the same port. A failure then repeats with nothing beside it. */
+  readonly mayCollide: boolean;
   /** The suite as the user wrote it. The one in `tester` may have gained a build. */
   readonly original: Suite;
   /** The suite's own command has run in a copy with no fault, and has shown what its tests do outside. */
@@ -102,7 +103,7 @@ export class Experiment {
     const { context, suite, trace, tests } = tester;
     this.history = new TestHistory(tests);
     this.original = suite;
-    this.mayCollide = !trace;
+    this.mayCollide = !trace && !canRefuseShared(suite);
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
     this.warmSteps = trace || !runnerOf(suite).isTraced ? warmStepsOf(suite, context.folder) : [];
@@ -117,6 +118,10 @@ export class Experiment {
     return this.tester.suite.before.length > 0;
   }
 
+  private get refusesShared(): boolean {
+    return !this.tester.trace && !this.isAlone;
+  }
+
   private get canWarm(): boolean {
     return this.warmSteps.length > 0;
   }
@@ -129,7 +134,8 @@ export class Experiment {
       this.setting.overlay[file] &&
       context.folder.workspace.isFile(file);
     const fixed = Object.entries(this.setting.overlay).filter(([file]) => !isSwapped(file));
-    return warmKey(context, suite, Object.fromEntries(fixed)) + this.token;
+    const guard = trace || this.refusesShared ? '' : 'alone';
+    return warmKey(context, suite, Object.fromEntries(fixed)) + this.token + guard;
   }
 
   /** Goes on with this form of its suite. A runner that has built the tests' code holds the switches of that time. */
@@ -204,7 +210,8 @@ export class Experiment {
     const { context, suite } = this.tester;
     const overlay = { ...this.setting.overlay, ...files };
     if (!lane.isWarmFor(this.key)) {
-      const options = { key: this.key, limitMs: this.controlLimitMs, signal: this.setting.lanes.signal };
+      const { key, controlLimitMs, refusesShared, setting } = this;
+      const options = { key, limitMs: controlLimitMs, signal: setting.lanes.signal, refusesShared };
       if (this.canWarm && !(await lane.warmUp(context, suite, overlay, options))) {
         this.warmSteps = [];
         this.fallen.set(undefined, 'the runner does not stay warm');
@@ -277,7 +284,12 @@ export class Experiment {
       }
       const { tests, failure, typeCheck } = await lane.start(context, suite, overlay, {
         ...{ files: selection ?? only, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
-        ...{ hasMetFault: isFaulty, allowed: this.allowed, isConfined: true },
+        ...{
+          hasMetFault: isFaulty,
+          allowed: this.allowed,
+          isConfined: true,
+          refusesShared: this.refusesShared,
+        },
       });
       const whole: TestResult = {
         name: suite.name,

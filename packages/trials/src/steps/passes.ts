@@ -76,6 +76,11 @@ export class Passes {
     return unique([...failed, ...missed]);
   }
 
+  /** Whether a file that has fallen comes before this test, and could have masked its failure. */
+  leavesOutBefore(test = Infinity): boolean {
+    return this.tests.slice(0, test).some(({ file }) => this.experiment.fallen.has(file));
+  }
+
   /** A test that takes longer than this is cut short at first, and then counts as slow. */
   testLimitIn(file = ''): number {
     return Math.ceil(2 * this.reach.slowestIn(file) + this.state.waitMs);

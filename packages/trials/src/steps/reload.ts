@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { groupBy, memoize, sum, unique } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import { keyOfTest, type Fault } from '../faults/fault';
-import { valuesOf, type HookEvent } from '../hook/events';
+import type { HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
 import { talksToOthers } from '../trace/trace';
@@ -52,8 +52,6 @@ export class Reloads implements Reloaded {
   private readonly all: string[];
   private unvisited: TestProcess[];
   private readonly inFlight = new Set<Fault>();
-  /** Some tests take a port, or change something outside their copy. */
-  private reachesOut = false;
   /** In the order in which the tests meet them, which spares a runner that forks its earlier tests. */
   private readonly faultsOf = memoize(({ files }: TestProcess) => {
     const placeOf = memoize((fault: Fault) =>
@@ -89,7 +87,6 @@ export class Reloads implements Reloaded {
       reach.switched,
     );
     reach.isWhole = reach.surveyed.size === this.all.length;
-    experiment.mayCollide &&= !reach.isWhole || this.reachesOut;
 
     // The next step takes these up again. It would not any other, such as one from memory.
     for (const fault of this.work.faults) {
@@ -163,7 +160,6 @@ export class Reloads implements Reloaded {
   private workersFor(state: TestProcess): number {
     const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
     if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
-    if (state.isAlone) return 1;
     const guessMs = state.sharesState ? USUAL_SHARE * state.firstMs : state.firstMs;
     const faultMs = (guessMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
     const leftMs = (pending + survivors) * faultMs;
@@ -209,10 +205,7 @@ export class Reloads implements Reloaded {
         this.survey(state, passes, events);
         [state.openMs, state.firstMs] = [openMs, worker.first.durationMs];
       }
-      const tryAll = () => this.tryAll(new Session(experiment, reach, passes), mustLeave);
-      await (state.isAlone
-        ? experiment.setting.lanes.alone(experiment.tester.context.signal, tryAll)
-        : tryAll());
+      await this.tryAll(new Session(experiment, reach, passes), mustLeave);
     } finally {
       await worker.close();
       lane.copy.dropKept();
@@ -232,9 +225,6 @@ export class Reloads implements Reloaded {
       return file === undefined ? sound : sound.filter((one) => one === file);
     });
     state.hearsOthers = talksToOthers(events);
-    // With no trace, only now is it known that the tests must run alone.
-    state.isAlone = !experiment.tester.trace && valuesOf(events, 'port').length > 0;
-    this.reachesOut ||= state.isAlone || valuesOf(events, 'allow').length > 0;
   }
 
   private async tryAll(session: Session, mustLeave: () => boolean): Promise<void> {

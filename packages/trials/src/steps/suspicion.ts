@@ -29,6 +29,7 @@ export class Suspicion {
   async check(only: number[] | undefined, isPart: boolean): Promise<boolean> {
     const { experiment, passes, fault, failure } = this;
     const [{ state }, last] = [passes, failure.failedAt];
+    if (!isPart && passes.leavesOutBefore(last)) return isSmall(failure, passes.first);
     // Here the earlier tests are many, and most tests need none of them to fail again.
     if (state.sharesState && !only) {
       const alone = last === undefined ? [] : [last];

@@ -25,8 +25,6 @@ export class TestProcess {
   failedControl?: { fault: Fault; request: ReloadRequest };
   /** Its tests talk to a server that they did not start, which may answer at any time. */
   hearsOthers = false;
-  /** They take a port, so one worker runs them, with no other such beside it. */
-  isAlone = false;
   /** It doubles whenever it has proved too short. */
   waitMs = WAIT_MS;
   /** How long the slowest reload has taken that passed with no fault in it. */

@@ -9,7 +9,6 @@ import {
   toPosix,
   unique,
   type Dependencies,
-  type Evidence,
   type Suite,
   type Trace,
 } from '@codedecay/core';
@@ -156,12 +155,6 @@ export function isRead(trace: Trace | undefined, file: string, testFile?: string
 /** Whether these test files, or any, take a fixed port or talk to a server that they did not start. */
 export function isShared(trace: Trace, testFiles?: string[]): boolean {
   return dependenciesIn(trace, testFiles).some((one) => one.isShared);
-}
-
-/** Whether two runs of a check's suites can go side by side. Only a trace shows that. */
-export function mayRunTwice({ traces = {} }: Pick<Evidence, 'traces'> = {}): boolean {
-  const all = Object.values(traces);
-  return all.length > 0 && all.every((trace) => trace && !isShared(trace));
 }
 
 /** Of these test files, or of all, with what they have in common. */

@@ -79,7 +79,7 @@ export class OldTests {
       mutation &&
       today?.tests &&
       !this.restoresConfig &&
-      mayRunTwice(today) &&
+      mayRunTwice(this.context.check.suites, today) &&
       this.chooseSuspects(today.tests);
     const both = [this.run(), ahead && this.runOnce(ahead)] as const;
     await Promise.allSettled(both);

@@ -1,7 +1,7 @@
 //go:build ignore
 
 // Runs a test binary so that neither it nor its children can write outside a trial's own places. With no
-// arguments, its exit code tells whether this kernel can enforce that.
+// arguments, its exit code tells whether this kernel can enforce that. go-sockets.inside.go has the other half.
 package main
 
 import (
@@ -28,14 +28,14 @@ const (
 	oldestVersion, signalsVersion = 3, 6
 )
 
-// From linux/seccomp.h.
-const (
-	setFilter, withListener = 1, 8
-	allow, notify, goOn     = 0x7fff0000, 0x7fc00000, 1
-	receive, send           = 0xc0502100, 0xc0182101
-)
-
 const mostBytes = 4 << 30
+
+// What hook/events.ts describes.
+var settings struct {
+	Own, Caches               []string
+	Log                       string
+	IsConfined, RefusesShared bool
+}
 
 func main() {
 	// Landlock binds one thread, and the children that this starts.
@@ -45,11 +45,14 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Exit(map[bool]int{true: 0, false: 1}[canConfine])
 	}
-	if canConfine {
+	exitOn(json.Unmarshal([]byte(os.Getenv("CODEDECAY_HOOK")), &settings))
+	_, _, errno = syscall.Syscall6(syscall.SYS_PRCTL, noNewPrivileges, 1, 0, 0, 0, 0)
+	exitOn(errno)
+	if canConfine && settings.IsConfined {
 		confine(version, writable())
 	}
-	if log := os.Getenv("CODEDECAY_SOCKETS"); log != "" {
-		watchSockets(func() { exitOn(os.WriteFile(log, []byte("opened"), 0o600)) })
+	if settings.RefusesShared {
+		refuseShared()
 	}
 	tests := exec.Command(os.Args[1], os.Args[2:]...)
 	tests.Stdin, tests.Stdout, tests.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -68,8 +71,6 @@ func exitOn(err error) {
 }
 
 func writable() []string {
-	var settings struct{ Own, Caches []string }
-	exitOn(json.Unmarshal([]byte(os.Getenv("CODEDECAY_HOOK")), &settings))
 	caches, _ := os.UserCacheDir()
 	others := []string{os.Getenv("GOCACHE"), filepath.Join(caches, "go-build"), "/dev/null", "/dev/tty", "/dev/ptmx", "/dev/pts"}
 	return append(append(settings.Own, settings.Caches...), others...)
@@ -99,44 +100,8 @@ func confine(version uintptr, paths []string) {
 		_, _, errno = syscall.Syscall6(addRule, ruleset, pathBeneath, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 		exitOn(errno)
 	}
-	_, _, errno = syscall.Syscall6(syscall.SYS_PRCTL, noNewPrivileges, 1, 0, 0, 0, 0)
-	exitOn(errno)
 	_, _, errno = syscall.Syscall(restrictSelf, ruleset, 0, 0)
 	exitOn(errno)
-}
-
-// Notes when the tests or their children open a socket, or at once where nobody would hear of that.
-func watchSockets(note func()) {
-	calls, isKnown := map[string]struct{ seccomp, socket uint32 }{"amd64": {317, 41}, "arm64": {277, 198}}[runtime.GOARCH]
-	if !isKnown {
-		note()
-		return
-	}
-	filter := []syscall.SockFilter{
-		{Code: syscall.BPF_LD | syscall.BPF_W | syscall.BPF_ABS},
-		{Code: syscall.BPF_JMP | syscall.BPF_JEQ, K: calls.socket, Jf: 1},
-		{Code: syscall.BPF_RET, K: notify},
-		{Code: syscall.BPF_RET, K: allow},
-	}
-	program := syscall.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	listener, _, errno := syscall.Syscall(uintptr(calls.seccomp), setFilter, withListener, uintptr(unsafe.Pointer(&program)))
-	if errno != 0 {
-		note()
-		return
-	}
-	go func() {
-		for {
-			var call [10]uint64
-			if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, listener, receive, uintptr(unsafe.Pointer(&call))); errno == 0 {
-				note()
-				answer := struct {
-					id, result     uint64
-					failure, flags uint32
-				}{id: call[0], flags: goOn}
-				_, _, _ = syscall.Syscall(syscall.SYS_IOCTL, listener, send, uintptr(unsafe.Pointer(&answer)))
-			}
-		}
-	}()
 }
 
 // An endless loop that appends would fill the machine before its time is over.

@@ -12,7 +12,6 @@ const { answer, hook } = require(join(__dirname, 'warm.inside.cjs'));
 /** @typedef {{ name: string, file: string }} Test */
 
 const REACHED = join(__dirname, 'reached.txt');
-const SOCKETS = join(__dirname, 'sockets.txt');
 const TEST_EVENT = /(?:===|---) (RUN|PAUSE|CONT|PASS|FAIL|SKIP):? +([^\s/]+)(?: \(([\d.]+)s\))?$/gm;
 const KEEP = '--keep';
 const MOST_OUTPUT_BYTES = 100_000_000;
@@ -20,8 +19,8 @@ const MOST_OUTPUT_BYTES = 100_000_000;
 /** @param {string[]} words */
 function keep([to = '', path = '', ...args]) {
   copyFileSync(path, to);
-  // The linker drops what nothing can call. But it keeps this for all who import `net/http`, as testify does.
-  const linksNetwork = readFileSync(path).includes('net.(*netFD).dial');
+  // With no guard to watch their sockets, this is the best sign of tests that share one.
+  const linksNetwork = process.platform !== 'linux' && readFileSync(path).includes('net.(*netFD).dial');
   // With no timer of its own, Go sees a deadlock at once, unless the binary holds C code.
   const command = [to, ...args.filter((arg) => !arg.startsWith('-test.timeout='))];
   writeFileSync(`${to}.json`, JSON.stringify({ command, linksNetwork }));
@@ -48,10 +47,9 @@ function serve(flags) {
   }
 
   /** @type {(binary: Binary, cwd: string, tests: Test[], request: import('../warm').ReloadRequest) => Pass} */
-  function pass({ command, linksNetwork }, cwd, tests, { fault, only, last = Infinity, limitMs }) {
+  function pass({ command }, cwd, tests, { fault, only, last = Infinity, limitMs }) {
     hook?.begin({});
     writeFileSync(REACHED, '');
-    rmSync(SOCKETS, { force: true });
     const [program = '', ...args] = [...(guard ? [guard] : []), ...command];
     const names = tests.flatMap(({ name }, at) => (at <= last && (only?.includes(at) ?? true) ? name : []));
     const chosen = ['-test.v', `-test.failfast=${fault !== undefined}`, `-test.run=^(${names.join('|')})$`];
@@ -59,12 +57,11 @@ function serve(flags) {
     const started = performance.now();
     const { status, stdout, error } = spawnSync(program, args.toSpliced(guard ? 1 : 0, 0, ...chosen), {
       ...{ cwd, encoding: 'utf8' },
-      env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1), CODEDECAY_SOCKETS: linksNetwork ? SOCKETS : '' },
+      env: { ...env, CODEDECAY_SWITCH: String(fault ?? -1) },
       ...{ timeout: limitMs && Math.ceil(limitMs), killSignal: 'SIGKILL', maxBuffer: MOST_OUTPUT_BYTES },
     });
     for (const number of readFileSync(REACHED, 'utf8').match(/\d+/g) ?? [])
       hook?.note('reach', Number(number));
-    if (linksNetwork && (!guard || existsSync(SOCKETS))) hook?.note('port', 'any');
     if (status !== 0 && stdout.match(refusal)) hook?.note('refusal', 'write outside the copy');
     const results = resultsIn(stdout ?? '');
     return {
@@ -86,6 +83,10 @@ function serve(flags) {
       if (!binaries.has(cwd)) binaries.set(cwd, compile(cwd, binaries.size));
       const binary = binaries.get(cwd);
       if (!binary) return [];
+      if (binary.linksNetwork && hook?.settings.refusesShared) {
+        hook.note('port', 'any');
+        return [];
+      }
       const tests = testsIn(files, new RegExp(testFunction, 'gmu'));
       await answer(address, pass(binary, cwd, tests, {}), async (request) => {
         const compiled = request.isRewritten ? compile(cwd, 'rewritten') : binary;

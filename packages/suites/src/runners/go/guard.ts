@@ -17,14 +17,14 @@ import { stepsOf } from './modules';
 
 export const REFUSAL = /permission denied/;
 
-const SOURCE = join(import.meta.dirname, 'go-guard.inside.go');
-const digest = lazy(() => sha256(readText(SOURCE)).slice(0, 12));
+const SOURCES = ['guard', 'sockets'].map((name) => join(import.meta.dirname, `go-${name}.inside.go`));
+const digest = lazy(() => sha256(SOURCES.map((path) => readText(path)).join()).slice(0, 12));
 const WRITES =
   /\b(os|ioutil)\.(Remove|Rename|WriteFile|Create|OpenFile|OpenRoot|Truncate|Mkdir|CopyFS|Ch|Lchown|Link|Symlink|StartProcess)|[\w.] "(os|io\/ioutil)"(?<!import "[^"]*")|"(os\/exec|syscall|C|golang\.org\/x\/sys\/\w+)"/;
 const FORMAT =
   '{{if not .Standard}}{{.Dir}}|{{join .GoFiles "/"}}/{{join .CgoFiles "/"}}|{{.ImportPath}}|{{join .Deps "|"}}{{end}}';
 
-/** The program that runs a test binary under Landlock, which only Linux has. */
+/** The program that runs a test binary under Landlock and seccomp, which only Linux has. */
 export function guardIn(cache: string): string | undefined {
   return process.platform === 'linux' ? join(cache, `go-guard-${digest()}`) : undefined;
 }
@@ -40,7 +40,7 @@ export async function buildGuard(suite: Suite, context: SuiteContext, cache: str
   mkdirSync(cache, { recursive: true });
   const draft = `${path}.${randomUUID()}`;
   const { exitCode, stderr } = await context.run(
-    [...suite.launcher, shellCommand(['go', 'build', '-o', draft, SOURCE])].join(' '),
+    [...suite.launcher, shellCommand(['go', 'build', '-o', draft, ...SOURCES])].join(' '),
     { env: { ...suite.env, GOFLAGS: '', GO111MODULE: 'off' }, isUnlisted: true },
   );
   if (exitCode !== 0)

@@ -50,13 +50,14 @@ export const go: TestRunner = {
   warmSteps: (suite) =>
     suite.options?.['hasOwnFilter'] || suite.start || hasOwnExec(suite) ? [] : ['reload'],
   processOf: posix.dirname,
+  refusesShared: (suite) => process.platform === 'linux' && !hasOwnExec(suite),
   refusal: REFUSAL,
   unguardedFiles,
   programCommand: (suite, _folder, program) =>
     ['go run', program, suite.options?.['build'] ?? []].flat().join(' '),
 
-  async prepare({ suite, out, cache, warm, isConfined }, context) {
-    if (cache && (warm || isConfined)) await buildGuard(suite, context, cache);
+  async prepare({ suite, out, cache, warm }, context) {
+    if (cache) await buildGuard(suite, context, cache);
     if (!warm) return;
     placeInside(import.meta.dirname, 'go-warm.inside.cjs', out);
     placeWarm(out);
@@ -98,8 +99,8 @@ export const go: TestRunner = {
 };
 
 function testCommand(run: SuiteRun, step: Step, at: number, steps: Step[]): string {
-  const { suite, folder, out, coverage, only, cache, isConfined } = run;
-  const guard = isConfined && cache && guardIn(cache);
+  const { suite, folder, out, coverage, only, cache } = run;
+  const guard = cache && guardIn(cache);
   const directory = posix.relative(`/${folder.root}`, `/${step.folder.root}`);
   // Without `-coverpkg`, a package gets no credit for what the tests of another package run.
   const named = [suite.options?.['measured'] ?? []].flat().join(',');

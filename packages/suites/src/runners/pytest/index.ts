@@ -51,6 +51,7 @@ export const pytest: TestRunner = {
     `${pythonOf(environmentOf(suite, folder), folder)} ${shellCommand(['-B', '-c', VERSIONS])}`,
   inputs: pytestInputs,
   warmSteps: () => (process.platform === 'win32' ? [] : ['reload', 'confirm']),
+  refusesShared: () => true,
   programCommand: (suite, folder, program) =>
     `${pythonOf(environmentOf(suite, folder), folder)} -I -B ${program}`,
 

@@ -8,7 +8,6 @@ import contextlib
 import gc
 import os
 import socket
-import sys
 import threading
 from glob import glob
 from time import monotonic, sleep
@@ -16,8 +15,6 @@ from time import monotonic, sleep
 import pytest
 from codedecay_forks import HOOK, answer, forked, start
 
-# They connect from native code, where the hook does not see it.
-NATIVE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "pyodbc", "grpc", "confluent_kafka"}
 # With this one on, none is noted. Only the first pass has to say what it reaches.
 NO_SWITCH = -1
 
@@ -178,8 +175,6 @@ class Loaded:
             if status == "failed" and given:
                 self.session._setupstate.teardown_exact(None)
                 break
-        if not NATIVE_CLIENTS.isdisjoint(sys.modules):
-            HOOK.note("port", "any")
         link.send("ended")
 
     def run_test(self, at, following):
