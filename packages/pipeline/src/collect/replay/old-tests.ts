@@ -72,18 +72,7 @@ export class OldTests {
    * and where a chosen file has no test by itself, as one that holds a base class or shared examples has not.
    */
   async start(): Promise<OldRun> {
-    const { mutation } = this.context.check;
-    const today = this.context.baseline();
-    // Old tests seldom fail, so the run that comes after this one can most often be told beforehand.
-    const ahead =
-      mutation &&
-      today?.tests &&
-      !this.restoresConfig &&
-      mayRunTwice(this.context.check.suites, today) &&
-      this.chooseSuspects(today.tests);
-    const both = [this.run(), ahead && this.runOnce(ahead)] as const;
-    await Promise.allSettled(both);
-    const run = await both[0];
+    const run = await this.run();
     if (!this.files || (await this.standAlone(this.files, run))) return run;
     this.files = undefined;
     return this.run();
@@ -98,7 +87,7 @@ export class OldTests {
     if (failing.length === 0) return Boolean(run.coverage) && !run.failure;
     if (failing.some(({ status }) => status === 'broken')) return false;
     // They have had their retries already.
-    const { tests } = await this.runAnew({ overlay: this.overlay }, 0);
+    const { tests } = await this.runAnew({ overlay: this.overlay }, { retries: 0, coverage: false });
     const again = new Set(tests.filter(hasFailed).map(keyOfTest));
     return failing.every((test) => again.has(keyOfTest(test)));
   }
@@ -146,16 +135,30 @@ export class OldTests {
     return files?.length ? files : undefined;
   }
 
-  private run(): Promise<OldRun> {
-    return this.runOnce({ files: this.files, overlay: this.overlay });
+  /** Old tests seldom fail, so the run of the suspects, which comes next, can most often be told beforehand. */
+  private async run(): Promise<OldRun> {
+    const { mutation, suites } = this.context.check;
+    const today = this.context.baseline();
+    const ahead =
+      mutation &&
+      today?.tests &&
+      !this.restoresConfig &&
+      mayRunTwice(suites, today) &&
+      this.chooseSuspects(today.tests);
+    const both = [
+      this.runOnce({ files: this.files, overlay: this.overlay }),
+      ahead && this.runOnce(ahead),
+    ] as const;
+    await Promise.allSettled(both);
+    return both[0];
   }
 
   private async runAnew(
     { files, overlay }: Choice,
-    retries = this.context.check.retries ?? 0,
+    { retries = this.context.check.retries ?? 0, coverage = true } = {},
   ): Promise<OldRun> {
     const { args } = this.context.check;
-    const options = { coverage: true, files: files?.filter((file) => overlay[file] !== null), args };
+    const options = { coverage, files: files?.filter((file) => overlay[file] !== null), args };
     this.suites ??= await this.findOldSuites();
     const run = await runSuites(this.suites, retries, (suite) =>
       runInCopy(this.context, suite, overlay, options),

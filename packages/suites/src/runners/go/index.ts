@@ -26,6 +26,9 @@ import { placeWarm } from '../request';
 /** Otherwise Go downloads the toolchain that `go.mod` asks for. */
 const ENV = { GOTOOLCHAIN: 'local' };
 
+/** A trial is over in a few times what `go list` takes, and seldom has other test files than the one before. */
+const listings = new Map<string, GoPackage[]>();
+
 export const go: TestRunner = {
   name: 'go',
   title: 'go test',
@@ -89,8 +92,16 @@ export const go: TestRunner = {
       }
       const results = await readReport(events, () => readGoEvents(events, stderr));
       const patterns = [...step.packages, shellCommand([patternOf(step.folder, step.folder)])];
-      const listed = await listPackages({ ...step, packages: patterns }, run, context);
-      tests.push(...locate(results ?? [], listed, context.resolve));
+      const key = JSON.stringify([step.folder.path(), patterns, run.suite, run.args]);
+      const placeIn = (some: GoPackage[]) => locate(results ?? [], some, context.resolve);
+      const known = run.coverage ? undefined : listings.get(key);
+      const holds =
+        known?.every(({ testFiles }) => testFiles.every(existsSync)) &&
+        placeIn(known).every(({ file }) => file);
+      const listed =
+        known && holds ? known : await listPackages({ ...step, packages: patterns }, run, context);
+      listings.set(key, listed);
+      tests.push(...placeIn(listed));
       packages.push(...listed);
       if (results && existsSync(profile)) reports.push({ absolutePath: profile, named: true });
     }
