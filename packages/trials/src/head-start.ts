@@ -1,5 +1,5 @@
 import { isScript, readText, stemOf } from '@codedecay/core';
-import { runnerOf, warmStepsOf } from '@codedecay/suites';
+import { warmStepsOf } from '@codedecay/suites';
 import type { TrialContext } from './in-copy';
 import { warmKey } from './lanes/warm-key';
 
@@ -17,9 +17,14 @@ export function giveHeadStart(context: TrialContext, changed: string[], isEarly:
   if (!suite || memory.hasSeenTheChange()) return;
   const key = warmKey(context, suite);
   lanes.prepare(key, isEarly, async (lane) => {
-    const options = { key, limitMs: LIMIT_MS, signal: lanes.signal, phase: 'early' } as const;
-    const refusesShared = !runnerOf(suite).isTraced;
-    const { runner } = (await lane.warmUp(context, suite, {}, { ...options, refusesShared })) ?? {};
+    const options = {
+      key,
+      limitMs: LIMIT_MS,
+      signal: lanes.signal,
+      phase: 'early',
+      refusesShared: true,
+    } as const;
+    const { runner } = (await lane.warmUp(context, suite, {}, options)) ?? {};
     const files = runner?.hello.files ?? [];
     const file =
       files.find((path) => changed.map(stemOf).includes(stemOf(lane.fileAt(path) ?? ''))) ?? files[0];

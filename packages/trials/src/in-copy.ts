@@ -3,9 +3,9 @@ import { withMaskedName, type Baseline, type HookedContext } from './context';
 import type { Overlay } from './copy/copy';
 import type { StartOptions } from './lanes/lane';
 import type { Lanes } from './lanes/lanes';
-import { besideOthers, canRefuseShared } from './lanes/sharing';
+import { withRoom } from './lanes/sharing';
 import type { Memory } from './memory/memory';
-import { traceOf } from './trace/trace';
+import { idOfSuite, isShared, traceOf } from './trace/trace';
 import type { Traced } from './trace/watch';
 
 /** What the engine needs of a check. */
@@ -33,19 +33,19 @@ export function runInCopy(
   options: StartOptions = {},
 ): Promise<Traced> {
   const { lanes, signal } = context;
-  const run = (refusesShared: boolean) =>
+  const today = context.baseline()?.traces?.[idOfSuite(suite)];
+  return withRoom(lanes, { suite, signal, isShared: today ? isShared(today) : false }, (isAlone) =>
     lanes.take(async (lane) => {
       try {
         const files = { ...context.overlay, ...overlay };
-        const result = await lane.start(context, suite, files, { ...options, refusesShared });
+        const result = await lane.start(context, suite, files, { ...options, refusesShared: !isAlone });
         const trace = traceOf(context, suite, lane.site, result, lane.events(context));
         return { ...result, trace, tests: result.tests?.map((test) => withMaskedName(context, test)) };
       } finally {
         lane.events(context);
       }
-    });
-  const alone = () => lanes.alone(signal, () => run(false));
-  return canRefuseShared(suite) ? besideOthers(lanes, suite, () => run(true), alone) : run(false);
+    }),
+  );
 }
 
 /**

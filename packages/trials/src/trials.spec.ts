@@ -213,6 +213,25 @@ it('runs tests that take a fixed port alone', async () => {
   );
 });
 
+it('runs tests that use one file outside the copy alone', async () => {
+  const outside = createWorkspace({ note: '', clashes: '' });
+  const [note, clashes] = ['note', 'clashes'].map((name) => JSON.stringify(outside.path(name)));
+  const writes = `const fs = require('node:fs');
+  test('notes', async () => {
+    const own = String(Math.random());
+    fs.writeFileSync(${note}, own);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    fs.appendFileSync(${clashes}, fs.readFileSync(${note}, 'utf8') === own ? '' : 'x');
+    price(1);
+  });`;
+  const report = await gate('jest', {
+    'price.js': 'exports.price = (n) => (n > 1 && n < 9 ? n * 2 : n + 1);\n',
+    'price.test.js': uses('price', 'price', writes),
+  });
+  expect(outside.read('clashes')).toBe('');
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d+ by confirm\. Trials ran one at a time/);
+});
+
 it('lets Vite serve an installed set-up file to a browser-like environment in the copy', async () => {
   const workspace = createWorkspace({
     '.gitignore': 'node_modules\n',
@@ -267,7 +286,7 @@ it('stays quick where the tests hang once with no fault in them', async () => {
     ),
   });
 
-  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2/);
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\..* Tests kill 2 of 2/);
 });
 
 it('falls to plain text for code that tests run elsewhere as text, and calls no test flaky for that', async () => {

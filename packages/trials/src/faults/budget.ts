@@ -1,6 +1,8 @@
-/** The time after which one check begins no further trial. */
+/** The time after which one check begins no further trial. It passes only while the check has a lane. */
 export class Budget {
-  private readonly started = performance.now();
+  private spentMs = 0;
+  private lanes = 0;
+  private since = 0;
   private hasResult = false;
 
   constructor(
@@ -11,7 +13,17 @@ export class Budget {
   /** A run that has decided nothing goes on, since the next would otherwise get no further. */
   get isOver(): boolean {
     if (this.signal?.aborted) return true;
-    return this.hasResult && performance.now() - this.started > this.totalMs;
+    const runningMs = this.lanes > 0 ? performance.now() - this.since : 0;
+    return this.hasResult && this.spentMs + runningMs > this.totalMs;
+  }
+
+  async charge<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.lanes++ === 0) this.since = performance.now();
+    try {
+      return await work();
+    } finally {
+      if (--this.lanes === 0) this.spentMs += performance.now() - this.since;
+    }
   }
 
   noteResult(): void {

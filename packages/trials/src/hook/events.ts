@@ -50,7 +50,7 @@ export interface HookEvent {
     /** A path that the tests have changed, or a tool has. */
     | 'write'
     | 'build'
-    /** An address: fixed, listened on, or connected to. With no trace, a `port` is anything that tests share. */
+    /** An address: fixed, listened on, or connected to. In a copy, a `port` is anything that tests share. */
     | 'port'
     | 'serve'
     | 'connect'

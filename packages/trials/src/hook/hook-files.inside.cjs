@@ -13,11 +13,13 @@ const {
 
 const { existsSync, lstatSync, readdirSync } = fs;
 const DEVICE = /^\/dev\/(null|tty|stdout|stderr|fd\/\d+)$|^\\\\\.\\(nul|NUL|CON|CONOUT\$|pipe\\[^\\/]+)$/;
+/** Packages expect that several processes fill these at once. */
+const CACHE = /[\\/](node_modules|\.cache|Caches)[\\/]/;
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
 
 /** @param {import('./events').Hook} hook */
 module.exports = (hook) => {
-  const { own, caches, isCopy } = hook.settings;
+  const { own, caches, isCopy, refusesShared } = hook.settings;
   /** Folders outside that the tests have been allowed to make or to empty, and may therefore fill. @type {string[]} */
   const theirs = [];
   let isChecking = false;
@@ -35,6 +37,13 @@ module.exports = (hook) => {
     // In a copy, what a tool writes to these has a place of its own.
     if (isBuilding && own.some((folder) => isUnder(folder, path)) && !path.includes('node_modules')) return;
     requireAllowed(hook, [[verb, path]], `${verb} ${path}`);
+    // Only a temporary folder has a name of its own in each run.
+    if (refusesShared && ownsBelow !== '' && !CACHE.test(path) && !isByTool(hook)) {
+      hook.note('port', path);
+      throw Object.assign(new Error(`EACCES: CodeDecay runs tests alone that use ${path}`), {
+        code: 'EACCES',
+      });
+    }
     if (ownsBelow !== undefined) theirs.push(join(path, ownsBelow));
   }
 

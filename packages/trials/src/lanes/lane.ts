@@ -52,7 +52,7 @@ export interface Warmth {
   preloaded: Set<string>;
 }
 
-/** Tests that ran beside others have reached for a fixed port, or for a server that they did not start. */
+/** Tests that ran beside others have reached for a fixed port, a server that they did not start, or a file outside. */
 export class SharedUse extends Error {}
 
 /** One copy, in which one trial runs at a time, with the runner that is warm in it. */

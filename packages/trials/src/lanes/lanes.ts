@@ -28,7 +28,7 @@ export class Lanes {
   private readonly original = lazy(() => realpathSync(this.root));
   /** By a name: the work that takes turns under it. */
   readonly inTurn = memoize<string, ReturnType<typeof pLimit>>(() => pLimit(1));
-  /** The suites with no trace whose tests have turned out to share something. */
+  /** The suites whose tests a guard has found to share something. */
   readonly sharers = new Set<string>();
   /** How many wait for their first lane. */
   private waiting = 0;

@@ -4,23 +4,31 @@ import { idOfSuite, isShared } from '../trace/trace';
 import { SharedUse } from './lane';
 import type { Lanes } from './lanes';
 
+interface Sharing {
+  suite: Suite;
+  /** A trace has shown that the tests share something. */
+  isShared: boolean;
+  signal?: AbortSignal;
+  /** That of the warm runners which must not outlast work that runs alone. */
+  key?: () => string;
+}
+
 /**
- * For a suite with no trace, of which nobody knows what its tests share. The work goes beside other work until a
- * `SharedUse`, and then `alone` takes over. It does so at once for all later work on that suite.
+ * Does some work beside other work, or alone on this machine where its tests share something. What no trace has
+ * shown, a guard finds out on the way. The work then starts again, and all later work on that suite runs alone.
  */
-export async function besideOthers<Result>(
-  { sharers }: Lanes,
-  suite: Suite,
-  work: () => Promise<Result>,
-  alone: () => Promise<Result>,
+export async function withRoom<Result>(
+  lanes: Lanes,
+  { suite, isShared, signal, key }: Sharing,
+  work: (isAlone: boolean) => Promise<Result>,
 ): Promise<Result> {
   try {
-    if (!sharers.has(idOfSuite(suite))) return await work();
+    if (!isShared && !lanes.sharers.has(idOfSuite(suite))) return await work(false);
   } catch (error) {
     if (!(error instanceof SharedUse)) throw error;
-    sharers.add(idOfSuite(suite));
+    lanes.sharers.add(idOfSuite(suite));
   }
-  return alone();
+  return lanes.alone(signal, () => work(true), key);
 }
 
 export function canRefuseShared(suite: Suite): boolean {

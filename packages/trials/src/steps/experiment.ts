@@ -20,9 +20,9 @@ import { valuesOf, writesIn, type HookEvent } from '../hook/events';
 import type { Lane, Warmth } from '../lanes/lane';
 import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
-import { canRefuseShared } from '../lanes/sharing';
+import { canRefuseShared, withRoom } from '../lanes/sharing';
 import { share, type Job } from '../lanes/share';
-import { dependenciesIn, namerFor, testsThatUse } from '../trace/trace';
+import { dependenciesIn, idOfSuite, isShared, namerFor, testsThatUse } from '../trace/trace';
 import { TestHistory } from './test-history';
 
 /** Some test files, or the whole suite. */
@@ -76,7 +76,7 @@ export class Experiment {
   readonly suspects = new Set<string>();
   /** By source file: the builds of it that the tests load. */
   readonly builds = new Map<string, string[]>();
-  /** Its tests take a fixed port or share a server, so it has one lane. */
+  /** Its tests share a port, a server or a file, so it has one lane. */
   isAlone = false;
   /** With no trace and no guard for it, two runs may want the same port. A failure then repeats with nothing beside it. */
   readonly mayCollide: boolean;
@@ -118,10 +118,6 @@ export class Experiment {
     return this.tester.suite.before.length > 0;
   }
 
-  private get refusesShared(): boolean {
-    return !this.tester.trace && !this.isAlone;
-  }
-
   private get canWarm(): boolean {
     return this.warmSteps.length > 0;
   }
@@ -134,8 +130,7 @@ export class Experiment {
       this.setting.overlay[file] &&
       context.folder.workspace.isFile(file);
     const fixed = Object.entries(this.setting.overlay).filter(([file]) => !isSwapped(file));
-    const guard = trace || this.refusesShared ? '' : 'alone';
-    return warmKey(context, suite, Object.fromEntries(fixed)) + this.token + guard;
+    return warmKey(context, suite, Object.fromEntries(fixed)) + this.token + (this.isAlone ? 'alone' : '');
   }
 
   /** Goes on with this form of its suite. A runner that has built the tests' code holds the switches of that time. */
@@ -168,14 +163,33 @@ export class Experiment {
     if (outcome.step) this.setting.budget.noteResult();
   }
 
+  /** All runs of its tests happen within this. `work` may be called a second time, and then goes on where it was. */
+  withRoom<Result>(selection: Selection, work: () => Promise<Result>): Promise<Result> {
+    const [{ lanes }, { context, trace }, suite] = [this.setting, this.tester, this.original];
+    const sharing = { suite, signal: context.signal, isShared: trace ? isShared(trace, selection) : false };
+    return withRoom(lanes, { ...sharing, key: () => this.key }, (isAlone) => {
+      this.isAlone = isAlone;
+      return this.mayCollide ? lanes.inTurn(idOfSuite(suite))(work) : work();
+    });
+  }
+
+  /** Waits for one lane. */
+  take<Result>(work: (lane: Lane) => Promise<Result>): Promise<Result> {
+    const { lanes, budget } = this.setting;
+    return lanes.take((lane) => budget.charge(() => work(lane)), this.key);
+  }
+
   /** Spreads jobs over the lanes. With `warmOn`, each first gets a warm runner, which starts on those files. */
   share(next: () => Job | undefined, demand: () => number, warmOn?: Overlay): Promise<void> {
-    const prepare = warmOn && ((lane: Lane, hasRivals: boolean) => this.prepare(lane, warmOn, hasRivals));
-    return share(this.setting.lanes, {
+    const { lanes, budget } = this.setting;
+    return share(lanes, {
       key: this.key,
       demand: this.isAlone ? () => 1 : demand,
-      prepare,
-      next,
+      prepare: warmOn && ((lane, hasRivals) => budget.charge(() => this.prepare(lane, warmOn, hasRivals))),
+      next() {
+        const job = next();
+        return job && ((lane, mustLeave) => budget.charge(() => job(lane, mustLeave)));
+      },
     });
   }
 
@@ -210,8 +224,8 @@ export class Experiment {
     const { context, suite } = this.tester;
     const overlay = { ...this.setting.overlay, ...files };
     if (!lane.isWarmFor(this.key)) {
-      const { key, controlLimitMs, refusesShared, setting } = this;
-      const options = { key, limitMs: controlLimitMs, signal: setting.lanes.signal, refusesShared };
+      const { key, controlLimitMs, isAlone, setting } = this;
+      const options = { key, limitMs: controlLimitMs, signal: setting.lanes.signal, refusesShared: !isAlone };
       if (this.canWarm && !(await lane.warmUp(context, suite, overlay, options))) {
         this.warmSteps = [];
         this.fallen.set(undefined, 'the runner does not stay warm');
@@ -288,7 +302,7 @@ export class Experiment {
           hasMetFault: isFaulty,
           allowed: this.allowed,
           isConfined: true,
-          refusesShared: this.refusesShared,
+          refusesShared: !this.isAlone,
         },
       });
       const whole: TestResult = {

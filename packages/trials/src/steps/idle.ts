@@ -132,12 +132,15 @@ async function countPasses(
     lane.copy.reset();
   }
 
-  await experiment.forEach(
-    [...groupBy(tests, ({ file = '' }) => file)],
-    'confirm',
-    async ([file, pending], lane) => {
+  const byFile = () =>
+    groupBy(
+      tests.filter((test) => !passes.has(test)),
+      ({ file = '' }) => file,
+    );
+  await experiment.withRoom([...byFile().keys()], () =>
+    experiment.forEach([...byFile()], 'confirm', async ([file, pending], lane) => {
       while (pending.length > 0 && !experiment.setting.budget.isOver) await visit(lane, file, pending);
-    },
+    }),
   );
   return passes;
 }

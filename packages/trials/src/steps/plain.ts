@@ -58,8 +58,7 @@ export class PlainTrials {
       step === 'restart' ? !experiment.hasControl : experiment.hasBuild || !(trace || this.reach.isWhole);
     // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
     this.owesControl = isUnseen && experiment.can('reload') && !trace && !experiment.hasBuild;
-    if (isUnseen && !this.owesControl)
-      await experiment.setting.lanes.take((lane) => this.firstControl(lane, faults), experiment.key);
+    if (isUnseen && !this.owesControl) await experiment.take((lane) => this.firstControl(lane, faults));
     const unconfirmed = faults.filter((fault) => this.leftFor(fault, reloaded)?.length);
     const groups = groupsOf(unconfirmed, { experiment, reach: this.reach, texts: this.texts, reloaded });
     const grouped = new Set(groups.flat());

@@ -1,9 +1,8 @@
 import { runtimeOf, unique } from '@codedecay/core';
 import { hasRun, runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
-import { besideOthers } from '../lanes/sharing';
 import type { Recall } from '../memory/recall';
-import { idOfSuite, isRead, isShared } from '../trace/trace';
+import { isRead } from '../trace/trace';
 import { buildFinder, withBuild } from './builds';
 import type { Experiment } from './experiment';
 import { PlainTrials } from './plain';
@@ -72,7 +71,9 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     const timer = setInterval(checkpoint, CHECKPOINT_MS);
     try {
       const left = () => open.filter((fault) => !outcomes.has(fault));
-      await withRoom(experiment, open, () => tryOpen(experiment, left(), isReloaded, request));
+      await experiment.withRoom(usersOfAll(experiment, open), () =>
+        tryOpen(experiment, left(), isReloaded, request),
+      );
     } finally {
       clearInterval(timer);
       if (tester.context.signal?.aborted) checkpoint();
@@ -93,19 +94,6 @@ export async function tryInSuite(experiment: Experiment, request: SuiteRequest):
     });
   }
   return remembered;
-}
-
-/** Has the trials of these faults run beside others, or alone where their tests share something. */
-function withRoom(experiment: Experiment, faults: Fault[], work: () => Promise<void>): Promise<void> {
-  const { setting, tester, original } = experiment;
-  const alone = () => {
-    experiment.isAlone = true;
-    return setting.lanes.alone(tester.context.signal, work, () => experiment.key);
-  };
-  experiment.isAlone = false;
-  if (tester.trace) return isShared(tester.trace, usersOfAll(experiment, faults)) ? alone() : work();
-  const inTurn = () => setting.lanes.inTurn(idOfSuite(original))(work);
-  return besideOthers(setting.lanes, original, experiment.mayCollide ? inTurn : work, alone);
 }
 
 /** A switch can overrule this, since coverage takes a `case` for unrun where its condition never holds. */

@@ -15,7 +15,7 @@ export function usersOfAll(experiment: Experiment, faults: Fault[]): Selection {
 /** Finds which test files reach which faults through the suite's own command, for a runner that has no reloads. */
 export function survey(experiment: Experiment, reach: Reach, faults: Fault[]): Promise<void> {
   const users = usersOfAll(experiment, faults);
-  return experiment.setting.lanes.take(async (lane) => {
+  return experiment.take(async (lane) => {
     const first = await experiment.run(lane, 'restart', reach.switched, users);
     // A test that fails only now and then must not cost every fault its reach.
     const run =

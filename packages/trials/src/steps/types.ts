@@ -9,17 +9,17 @@ const FAULTS_FOR_A_LANE = 10;
 /** No switch finds a test of types, and nothing has survived before it has passed those. */
 export async function tryOnTypeTests(experiment: Experiment, survivors: Fault[]): Promise<void> {
   const { typeTests = [] } = experiment.tester.trace ?? {};
-  const { lanes, budget } = experiment.setting;
+  const { budget } = experiment.setting;
   if (typeTests.length === 0 || survivors.length === 0) return;
 
   // A compiler gives the same answer each time, so one control serves all, and a failure needs no repeat.
-  const step = await lanes.take(async (lane) => {
+  const step = await experiment.take(async (lane) => {
     const isWarm = (await experiment.warm(lane, {}))?.runner.hello.typeTests.length;
     if (isWarm && hasPassed(await experiment.run(lane, 'confirm', {}, typeTests))) return 'confirm';
     const control = await experiment.run(lane, 'restart', {}, typeTests);
     experiment.history.noteControl(control.tests);
     return hasPassed(control) ? 'restart' : undefined;
-  }, experiment.key);
+  });
   if (!step) return survivors.forEach((fault) => experiment.settle(fault, UNSTEADY));
 
   const most = step === 'confirm' ? Math.ceil(survivors.length / FAULTS_FOR_A_LANE) : undefined;
