@@ -286,7 +286,7 @@ it('stays quick where the tests hang once with no fault in them', async () => {
     ),
   });
 
-  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\..* Tests kill 2 of 2/);
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2/);
 });
 
 it('falls to plain text for code that tests run elsewhere as text, and calls no test flaky for that', async () => {

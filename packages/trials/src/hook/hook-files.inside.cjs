@@ -24,8 +24,8 @@ module.exports = (hook) => {
   const theirs = [];
   let isChecking = false;
 
-  /** @type {(verb: string, given: unknown, options?: { followsLast?: boolean, ownsBelow?: string }) => void} */
-  function changes(verb, given, { followsLast = true, ownsBelow } = {}) {
+  /** @type {(verb: string, given: unknown, options?: { followsLast?: boolean, ownsBelow?: string, appends?: boolean }) => void} */
+  function changes(verb, given, { followsLast = true, ownsBelow, appends } = {}) {
     const named = pathOf(given);
     if (!named || DEVICE.test(named)) return;
     const path = landingOf(named, followsLast);
@@ -37,8 +37,8 @@ module.exports = (hook) => {
     // In a copy, what a tool writes to these has a place of its own.
     if (isBuilding && own.some((folder) => isUnder(folder, path)) && !path.includes('node_modules')) return;
     requireAllowed(hook, [[verb, path]], `${verb} ${path}`);
-    // Only a temporary folder has a name of its own in each run.
-    if (refusesShared && ownsBelow !== '' && !CACHE.test(path) && !isByTool(hook)) {
+    // Runs can share a log, and each gets a temporary folder with a name of its own.
+    if (refusesShared && !appends && ownsBelow !== '' && !CACHE.test(path) && !isByTool(hook)) {
       hook.note('port', path);
       throw Object.assign(new Error(`EACCES: CodeDecay runs tests alone that use ${path}`), {
         code: 'EACCES',
@@ -76,12 +76,15 @@ module.exports = (hook) => {
     typeof flags === 'number'
       ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0
       : /^\w{0,2}[wa+]/.test(typeof flags === 'string' ? flags : '');
+  const adding = (/** @type {unknown} */ flags) => ({ appends: flags === 'a' });
   const itself = { followsLast: false };
 
   /** @type {Record<string, (args: any[]) => void>} */
   const operations = {
-    'writeFile appendFile truncate': ([path]) => changes('write', path),
-    open: ([path, flags]) => (isForWriting(flags) ? changes('write', path) : reads(path, true)),
+    'writeFile truncate': ([path, , options]) => changes('write', path, adding(options?.flag)),
+    appendFile: ([path]) => changes('write', path, adding('a')),
+    open: ([path, flags]) =>
+      isForWriting(flags) ? changes('write', path, adding(flags)) : reads(path, true),
     readFile: ([path, options]) => (isForWriting(options?.flag) ? changes('write', path) : reads(path, true)),
     'stat lstat access exists readlink': ([path]) => reads(path),
     'readdir opendir': ([path, options]) => reads(path, false, options?.recursive ? '/**' : '/*'),

@@ -106,7 +106,7 @@ class Guard:
                 if type(constant) is str and constant.startswith(PROBE):
                     self.switches.__missing__(int(constant[len(PROBE) :]))
         elif event == "open" and args[2] & WRITING:
-            self.changes("write", args[0], True)
+            self.changes("write", args[0], True, appends=args[2] & os.O_APPEND)
         elif event in CHANGES:
             for verb, at, follows, folder_at in CHANGES[event]:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
@@ -142,7 +142,7 @@ class Guard:
         timer.start()
         raise PermissionError(13, "CodeDecay runs tests alone that use %s" % what)
 
-    def changes(self, verb, given, follows, folder=None):
+    def changes(self, verb, given, follows, folder=None, appends=False):
         if isinstance(given, int) or DEVICE.match(os.fsdecode(given)):
             return
         path = os.fsdecode(given)
@@ -162,7 +162,9 @@ class Guard:
         if any(is_under(one, path) for one in self.theirs):
             return
         self.require_allowed([verb, path], verb + " " + path)
-        self.shares(path)
+        # Runs can share a log.
+        if not appends:
+            self.shares(path)
         if verb in ("create", "delete all of"):
             self.theirs.append(path)
 
