@@ -308,15 +308,26 @@ def test_fee(): assert (a.fee(9), a.tax(2)) == (9 - ${fee}, 2 * ${fee})
     expect(server.mostAtOnce).toBe(1);
   });
 
-  it('go side by side where they talk to their own server', async () => {
+  it.each([
+    [
+      'talk to their own server',
+      'with socket.create_server(("127.0.0.1", 0)) as own: socket.create_connection(own.getsockname())',
+      false,
+    ],
+    [
+      'look for a native client',
+      'with contextlib.suppress(ImportError): import confluent_kafka.admin',
+      false,
+    ],
+    ['load a native client', 'import MySQLdb', true],
+  ])('know whether tests must run alone that %s', async (_, code, isAlone) => {
     const { summary } = await gate({
       'a.py': FEES,
-      'test_a.py': `import a, socket
-def test_serves():
-    with socket.create_server(("127.0.0.1", 0)) as own: socket.create_connection(own.getsockname()).close()
-${CHECKS}`,
+      ...{ 'MySQLdb/__init__.py': 'import MySQLdb.native\n', 'MySQLdb/native.py': '' },
+      'test_a.py': `import a, contextlib, socket\ndef test_first():\n    ${code}\n${CHECKS}`,
     });
-    expect(summary).toMatch(/^Results: 4 by reload\. Tests kill/);
+    expect(summary).toMatch(/^Results: 4 by reload\./);
+    expect(summary.includes('one at a time')).toBe(isAlone);
   });
 
   it('give each fork its own random numbers, so that a failure by chance does not repeat', async () => {

@@ -112,8 +112,11 @@ class Guard:
                 self.changes(verb, args[at], follows, folder_at and args[folder_at])
         elif event in ("socket.bind", "socket.connect"):
             self.uses(*args, event == "socket.bind")
-        elif event == "import" and args[0].partition(".")[0] in NATIVE_CLIENTS:
-            self.shares(args[0])
+        elif event == "import":
+            package = args[0].partition(".")[0]
+            # Code may try to import one that is not installed. One that is loads its parts, or a library.
+            if package in NATIVE_CLIENTS and (package in sys.modules or args[1]):
+                self.shares(package)
         elif event == "subprocess.Popen":
             self.starts(args[1], args[2], args[3])
         elif event in ("os.exec", "os.posix_spawn", "os.spawn"):
