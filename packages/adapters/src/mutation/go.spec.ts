@@ -167,6 +167,24 @@ func TestFee(t *testing.T) { if Fee(9) != 9-${fee} || Tax(2) != 2*${fee} { t.Fai
     expect(summary.includes('one at a time')).toBe(isAlone);
   });
 
+  it('shows the assertion of a deleted file, beside trials that lack it', async () => {
+    const fee = (n) => `package shop\n\nfunc Fee(n int) int {\n\treturn n - ${n}\n}\n`;
+    const report = await createWorkspace({
+      ...MODULE,
+      'tax.go': 'package shop\n\nfunc Tax(n int) int {\n\treturn n * 3\n}\n',
+      'fee.go': fee(1),
+      'kept_test.go': testFile('func TestRuns(t *testing.T) { Fee(1); Tax(1) }'),
+      'gone_test.go': testFile('func TestTax(t *testing.T) { if Tax(2) != 6 { t.Fail() } }'),
+    })
+      .configure({ ...SETTINGS, toolAdapters: { ...SETTINGS.toolAdapters, undo: true } })
+      .commit()
+      .write({ 'fee.go': fee(2), 'gone_test.go': null })
+      .execute({ base: 'main' });
+    expect(report.findings).toContainEqual(
+      expect.objectContaining({ rule: 'lost-assertion', file: 'tax.go', line: 4 }),
+    );
+  });
+
   it('counts no kill that the state of an earlier file masks', async () => {
     const report = await gateOf({
       'shop.go':

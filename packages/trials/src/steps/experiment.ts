@@ -298,12 +298,8 @@ export class Experiment {
       }
       const { tests, failure, typeCheck } = await lane.start(context, suite, overlay, {
         ...{ files: selection ?? only, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
-        ...{
-          hasMetFault: isFaulty,
-          allowed: this.allowed,
-          isConfined: true,
-          refusesShared: !this.isAlone,
-        },
+        ...{ hasMetFault: isFaulty, allowed: this.allowed, isConfined: true },
+        refusesShared: !this.isAlone,
       });
       const whole: TestResult = {
         name: suite.name,

@@ -17,7 +17,7 @@ import type { RunnerResults, SuiteRun, TestRunner } from '../test-runner';
 import { readGoCommand, readGoExecutor } from './arguments';
 import { readGoEvents, type GoResult } from './events';
 import { findGoConfig, goInputs, nearest, patternOf, stepsOf, type Step } from './modules';
-import { listPackages, type GoPackage } from './packages';
+import { listOnce, listPackages, type GoPackage } from './packages';
 import { TEST_FUNCTION, testsIn } from './test-files';
 import { buildGuard, guardIn, hasOwnExec, REFUSAL, unguardedFiles } from './guard';
 import { placeInside } from '../../inside';
@@ -25,9 +25,6 @@ import { placeWarm } from '../request';
 
 /** Otherwise Go downloads the toolchain that `go.mod` asks for. */
 const ENV = { GOTOOLCHAIN: 'local' };
-
-/** A trial is over in a few times what `go list` takes, and seldom has other test files than the one before. */
-const listings = new Map<string, GoPackage[]>();
 
 export const go: TestRunner = {
   name: 'go',
@@ -92,15 +89,9 @@ export const go: TestRunner = {
       }
       const results = await readReport(events, () => readGoEvents(events, stderr));
       const patterns = [...step.packages, shellCommand([patternOf(step.folder, step.folder)])];
-      const key = JSON.stringify([step.folder.path(), patterns, run.suite, run.args]);
       const placeIn = (some: GoPackage[]) => locate(results ?? [], some, context.resolve);
-      const known = run.coverage ? undefined : listings.get(key);
-      const holds =
-        known?.every(({ testFiles }) => testFiles.every(existsSync)) &&
-        placeIn(known).every(({ file }) => file);
-      const listed =
-        known && holds ? known : await listPackages({ ...step, packages: patterns }, run, context);
-      listings.set(key, listed);
+      const isEnough = (some: GoPackage[]) => !run.coverage && placeIn(some).every(({ file }) => file);
+      const listed = await listOnce({ ...step, packages: patterns }, run, context, isEnough);
       tests.push(...placeIn(listed));
       packages.push(...listed);
       if (results && existsSync(profile)) reports.push({ absolutePath: profile, named: true });

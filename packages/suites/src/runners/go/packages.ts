@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckFailure, firstLine, readText, shellCommand, splitLines } from '@codedecay/core';
 import type { SuiteContext } from '../../context';
@@ -13,6 +14,23 @@ export interface GoPackage {
 
 const FORMAT =
   '{{.ImportPath}}|{{join .GoFiles "/"}}/{{join .CgoFiles "/"}}|{{join .TestGoFiles "/"}}/{{join .XTestGoFiles "/"}}|{{.Dir}}';
+
+const listings = new Map<string, GoPackage[]>();
+
+/** Takes the last listing where that is enough. A trial is over in a few times what `go list` takes. */
+export async function listOnce(
+  step: Step,
+  run: SuiteRun,
+  context: SuiteContext,
+  isEnough: (known: GoPackage[]) => boolean,
+): Promise<GoPackage[]> {
+  const key = JSON.stringify([step.folder.path(), step.packages, run.suite, run.args]);
+  const known = listings.get(key);
+  if (known?.every(({ testFiles }) => testFiles.every(existsSync)) && isEnough(known)) return known;
+  const listed = await listPackages(step, run, context);
+  listings.set(key, listed);
+  return listed;
+}
 
 export async function listPackages(
   { folder, packages }: Step,
