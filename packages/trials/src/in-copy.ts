@@ -5,7 +5,7 @@ import type { StartOptions } from './lanes/lane';
 import type { Lanes } from './lanes/lanes';
 import { withRoom } from './lanes/sharing';
 import type { Memory } from './memory/memory';
-import { idOfSuite, isShared, traceOf } from './trace/trace';
+import { idOfSuite, traceOf } from './trace/trace';
 import type { Traced } from './trace/watch';
 
 /** What the engine needs of a check. */
@@ -34,7 +34,7 @@ export function runInCopy(
 ): Promise<Traced> {
   const { lanes, signal } = context;
   const today = context.baseline()?.traces?.[idOfSuite(suite)];
-  return withRoom(lanes, { suite, signal, isShared: today ? isShared(today) : false }, (isAlone) =>
+  return withRoom(lanes, { suite, signal, trace: today }, (isAlone) =>
     lanes.take(async (lane) => {
       try {
         const files = { ...context.overlay, ...overlay };

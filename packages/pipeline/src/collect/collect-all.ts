@@ -118,12 +118,8 @@ export async function collectAll(
   async function collectProject(own: PlannedCheck[], lanes: Lanes, cores: number): Promise<void> {
     const trying = own.filter(({ hasTrials, suites }) => hasTrials && suites.length > 0);
     const coverage = trying.length > 1 ? ledger.evidenceOf(`${own[0]?.project}:coverage`) : undefined;
-    const beside = mayRunTwice(
-      trying.flatMap(({ suites }) => suites),
-      coverage,
-    )
-      ? trying
-      : [];
+    const suites = trying.flatMap((check) => check.suites);
+    const beside = mayRunTwice(suites, coverage) ? trying : [];
     for (const check of own.filter((one) => !beside.includes(one))) await collectOne(check, lanes, cores);
     await Promise.all(beside.map((check) => collectOne(check, lanes, cores)));
   }

@@ -1,4 +1,4 @@
-import type { Evidence, Suite } from '@codedecay/core';
+import type { Evidence, Suite, Trace } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import { idOfSuite, isShared } from '../trace/trace';
 import { SharedUse } from './lane';
@@ -6,8 +6,9 @@ import type { Lanes } from './lanes';
 
 interface Sharing {
   suite: Suite;
-  /** A trace has shown that the tests share something. */
-  isShared: boolean;
+  trace?: Trace | null;
+  /** Those that the work may run. By default, all. */
+  testFiles?: string[];
   signal?: AbortSignal;
   /** That of the warm runners which must not outlast work that runs alone. */
   key?: () => string;
@@ -19,11 +20,12 @@ interface Sharing {
  */
 export async function withRoom<Result>(
   lanes: Lanes,
-  { suite, isShared, signal, key }: Sharing,
+  { suite, trace, testFiles, signal, key }: Sharing,
   work: (isAlone: boolean) => Promise<Result>,
 ): Promise<Result> {
+  const shares = (trace && isShared(trace, testFiles)) || lanes.sharers.has(idOfSuite(suite));
   try {
-    if (!isShared && !lanes.sharers.has(idOfSuite(suite))) return await work(false);
+    if (!shares) return await work(false);
   } catch (error) {
     if (!(error instanceof SharedUse)) throw error;
     lanes.sharers.add(idOfSuite(suite));

@@ -22,7 +22,7 @@ import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
 import { canRefuseShared, withRoom } from '../lanes/sharing';
 import { share, type Job } from '../lanes/share';
-import { dependenciesIn, idOfSuite, isShared, namerFor, testsThatUse } from '../trace/trace';
+import { dependenciesIn, idOfSuite, namerFor, testsThatUse } from '../trace/trace';
 import { TestHistory } from './test-history';
 
 /** Some test files, or the whole suite. */
@@ -166,8 +166,8 @@ export class Experiment {
   /** All runs of its tests happen within this. `work` may be called a second time, and then goes on where it was. */
   withRoom<Result>(selection: Selection, work: () => Promise<Result>): Promise<Result> {
     const [{ lanes }, { context, trace }, suite] = [this.setting, this.tester, this.original];
-    const sharing = { suite, signal: context.signal, isShared: trace ? isShared(trace, selection) : false };
-    return withRoom(lanes, { ...sharing, key: () => this.key }, (isAlone) => {
+    const sharing = { suite, trace, testFiles: selection, signal: context.signal, key: () => this.key };
+    return withRoom(lanes, sharing, (isAlone) => {
       this.isAlone = isAlone;
       return this.mayCollide ? lanes.inTurn(idOfSuite(suite))(work) : work();
     });
