@@ -90,6 +90,26 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
     );
   });
 
+  it('lets nothing that a reload keeps, as on a prototype, hide a fault or kill one', async () => {
+    const isMarked = "const isMarked = () => 'once' in Array;\n";
+    const marks = (name) => `test('marks', () => { mark(); expect(Array.${name}).toBe(1); });`;
+    const add = (name) => `  Object.defineProperty(Array, '${name}', { value: (Array.${name} ?? 0) + 1 });\n`;
+    const report = await gate(
+      runner,
+      {
+        'kept.js': 'exports.mark = () => {\n  Object.assign(Array, { kept: 1 });\n};\n',
+        'kept.test.js': uses('mark', 'kept', marks('kept')),
+        'once.js': `${isMarked}exports.mark = () => {\n  if (!isMarked())\n${add('once')}};\n`,
+        'once.test.js': uses('mark', 'once', marks('once')),
+      },
+      {
+        'once.js': `${isMarked}${runner === 'jest' ? 'exports.mark' : 'export const mark'} = () => {\n${add('once')}};\n`,
+      },
+    );
+    const survivors = report.gaps.flatMap(({ faults }) => faults.map(({ diff }) => diff.after.trim()));
+    expect(survivors).toEqual(['if (true)']);
+  });
+
   it('takes a loop for endless by the clock, and not by its turns', async () => {
     const report = await gate(runner, {
       'loops.js':

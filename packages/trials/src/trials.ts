@@ -160,10 +160,6 @@ export class Trials {
           ),
         ),
         isFarFrom: (fault) => !isOwn && this.isFarFrom(entry, fault),
-        hasSurvived: (fault) =>
-          this.suites.some(
-            (other) => other !== entry && other.experiment?.outcomes.get(fault)?.status === 'survived',
-          ),
         onlyKills,
       });
       this.remembered += remembered;

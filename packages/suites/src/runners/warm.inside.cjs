@@ -93,7 +93,6 @@ class Follower {
       tests: [...this.tests.values()],
       isBroken: !hasPassed && !this.hasFailed,
       isEndless: hook?.isEndless ?? false,
-      renews: 'globals',
       heapBytes: getHeapStatistics().used_heap_size,
       durationMs,
       isCut: !hasPassed && cutMs < realMs && durationMs >= cutMs,
@@ -134,11 +133,11 @@ function rememberSurroundings(global) {
 /**
  * Keeps a worker for reloads, after its first pass.
  * @param {string} address
- * @param {{ first: Pass, global: any, keepsPackages?: boolean, start: ReturnType<typeof rememberSurroundings> }} state
+ * @param {{ first: Pass, global: any, start: ReturnType<typeof rememberSurroundings> }} state
  * @param {() => void} unmock Takes back the runner's own mocks and fake timers, which know the globals that they replaced.
  * @param {(follower: Follower) => Promise<boolean>} reload Tells whether the file passed.
  */
-async function serveReloads(address, { first, global, keepsPackages, start }, unmock, reload) {
+async function serveReloads(address, { first, global, start }, unmock, reload) {
   unmock();
   const afterFirst = Object.getOwnPropertyDescriptors(global);
   const variables = { ...global.process.env };
@@ -156,14 +155,12 @@ async function serveReloads(address, { first, global, keepsPackages, start }, un
     const result = follower.result(await reload(follower).catch(() => false));
     result.isStuck = endWatch?.();
     hook?.begin({});
-    result.renews =
-      renewsGlobals === false ? 'modules' : keepsPackages || global.document ? 'globals' : 'all';
     return result;
   }
 
   await answer(address, first, async (/** @type {ReloadRequest} */ request) => {
     const result = await pass(request);
-    if (request.fault !== undefined || request.isFaulty || renewsGlobals !== undefined) return result;
+    if (request.fault !== undefined || renewsGlobals !== undefined) return result;
     renewsGlobals = !result.isBroken && !result.tests.some(({ status }) => status === 'failed');
     if (renewsGlobals) return result;
     // A package that stays loaded sets its globals only once.

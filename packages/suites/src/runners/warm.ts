@@ -10,8 +10,8 @@ export interface InsideHook {
   test?: number;
   /** A loop has outlasted the limit of this pass. */
   isEndless: boolean;
-  /** Starts a pass: with one switch on, with a fault in the files, or with neither. */
-  begin(pass: { fault?: number; limitMs?: number; isFaulty?: boolean }): void;
+  /** Starts a pass, with one switch on or none. */
+  begin(pass: { fault?: number; limitMs?: number }): void;
   note(kind: 'load' | 'config' | 'reach' | 'port' | 'refusal', value: string | number): void;
   noteSecrets(variables?: NodeJS.ProcessEnv): void;
 }
@@ -46,9 +46,8 @@ export interface RunRequest {
 
 /** Load the test files again with fresh modules, and run them up to the first failure. */
 export interface ReloadRequest {
-  /** The switch to turn on. Without one, `isFaulty` says that a file holds a fault as plain text. */
+  /** The switch to turn on. */
   fault?: number;
-  isFaulty?: boolean;
   /** The source differs for this pass alone, so what a runner has compiled or forked before does not serve. */
   isRewritten?: boolean;
   /** The runner has heard of these edits already. */
@@ -88,8 +87,8 @@ export interface Pass {
   /** It may have failed only by `testLimitMs`. Where it is stuck, it has waited for what nothing could bring. */
   isCut?: boolean;
   isStuck?: boolean;
-  /** What it has started with anew: its own modules, also the globals, or also all packages, with no page. */
-  renews: 'modules' | 'globals' | 'all';
+  /** In a first pass: each later one has a process of its own, and finds nothing that another has left. */
+  startsAnew?: boolean;
   heapBytes: number;
   durationMs: number;
 }

@@ -1,4 +1,12 @@
-import { groupBy, languageOf, parseScript, scriptRangesOf, walk, type SyntaxTree } from '@codedecay/core';
+import {
+  groupBy,
+  languageOf,
+  parseScript,
+  scriptRangesOf,
+  walk,
+  type SyntaxNode,
+  type SyntaxTree,
+} from '@codedecay/core';
 import { applyEdits, type Fault, type Wrap } from './fault';
 import { hostOf, type Host } from './hosts';
 import { withGivenSwitches } from './given-switches';
@@ -16,7 +24,7 @@ const seldom = (counter: string, number: number) =>
   `((${ON}.${counter} = ${ON}.${counter} + 1 & 15) || ${ON}(${number}))`;
 
 /**
- * `numberOf` is asked once for each fault, and for the file's top. With `isOn`, the one fault will be switched on.
+ * `numberOf` is asked once for each fault, and with none for each probe. With `isOn`, the one fault will be switched on.
  * Nothing comes back where no switch can stand.
  */
 export function withSwitches(
@@ -41,6 +49,7 @@ export function withSwitches(
     const cases = same.flatMap(({ host, number }) => (host ? { ...host, asks: ask(number) } : []));
     return cases[0] ? switchAt(cases[0], cases, cast) : [];
   });
+  if (!isOn) switches.unshift(...outcomeProbes(tree, switches, numberOf));
   const starts = new Set(switches.filter(({ before }) => before.startsWith('(')).map(({ start }) => start));
   const wraps: Wrap[] = [];
   walk(tree.program, (node) => {
@@ -90,6 +99,23 @@ export function withProbe(file: string, text: string, number: number): string {
     text,
     (tree ? topsOf(file, text, tree) : []).map((at) => insert(at, probe)),
   );
+}
+
+/** Tell the hook which way each condition goes that holds a switch. A reload may take another way than the first pass. */
+function outcomeProbes(tree: SyntaxTree, switches: Wrap[], nextNumber: () => number): Wrap[] {
+  const probes: Wrap[] = [];
+  const holdsSwitch = (node: SyntaxNode) =>
+    switches.some(({ start, end }) => (node.start ?? 0) <= start && end <= (node.end ?? 0));
+  const around = ({ start, end }: SyntaxNode, before: string, after: string) =>
+    probes.push({ start: start ?? 0, end: end ?? 0, before, after });
+  walk(tree.program, (node) => {
+    if (!holdsSwitch(node)) return false;
+    if (node.type === 'LogicalExpression') around(node.right, `(${ON}(${nextNumber()}), `, ')');
+    if ((node.type === 'IfStatement' || node.type === 'ConditionalExpression') && holdsSwitch(node.test))
+      around(node.test, '((', `) ? !${ON}(${nextNumber()}) : ${ON}(${nextNumber()}))`);
+    return true;
+  });
+  return probes;
 }
 
 /** Where each script of a file begins to run. */

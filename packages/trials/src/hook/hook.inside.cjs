@@ -33,10 +33,10 @@ function install(settings) {
       if (!noted.has(line)) writeSync(log, line);
       noted.add(line);
     },
-    begin({ fault, limitMs = Infinity, isFaulty = fault !== undefined }) {
+    begin({ fault, limitMs = Infinity }) {
       noted.clear();
       reached.clear();
-      Object.assign(settings, { fault, hasMetFault: settings.hasMetFault || isFaulty });
+      Object.assign(settings, { fault, hasMetFault: settings.hasMetFault || fault !== undefined });
       [turns, started, limit, hook.isEndless] = [0, uptime(), limitMs / 1000, false];
       mostBytes = getHeapStatistics().used_heap_size + MOST_GROWTH_BYTES;
     },

@@ -87,7 +87,7 @@ export class WarmRunner {
       reload: async (request, ms) => {
         const changed = [...this.changed];
         if (changed.length > 0 && !this.hello.isOwnWorker)
-          await this.within(ms, this.ask({ files: [], hasSwitches: !request.isFaulty }));
+          await this.within(ms, this.ask({ files: [], hasSwitches: true }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },
       close: async () => {

@@ -137,14 +137,29 @@ export class Passes {
     return pass;
   }
 
-  /** With these files in place of the switches, which do not come back. */
-  async runPlain(files: Overlay): Promise<(Pass & { events: HookEvent[] }) | Silence> {
-    const { experiment, lane, first } = this;
-    this.lay(files);
-    const limitMs = experiment.limitBeside(first.durationMs) + (lane.warmth?.runner.readyMs ?? 0);
-    const pass = await this.worker.reload({ isFaulty: true }, limitMs);
-    const events = experiment.undoPass(lane);
-    return typeof pass === 'string' ? pass : { ...pass, events };
+  /**
+   * Whether the tests meet a fault's code as they did at first. What a package or the page has kept can make them
+   * skip code, such as a set-up that is done only once, and a fault in its guard would then fail for that alone.
+   */
+  async repeats(fault: Fault): Promise<boolean | Silence> {
+    const { state, first, firstHits } = this;
+    if (first.startsAnew) return true;
+    if (!state.unrepeatable) {
+      const pass = await this.run(undefined, {});
+      if (typeof pass === 'string') return pass;
+      const again = new Set(valuesOf(pass.events, 'reach'));
+      const hasRun = (test: number) => test === OUTSIDE_TESTS || pass.tests[test]?.status === 'passed';
+      const skipping = new Set(
+        [...firstHits].flatMap(([number, hits]) =>
+          again.has(String(number)) ? [] : placesOf(hits).filter(hasRun),
+        ),
+      );
+      const isBeside = (hits: HookEvent[]) => placesOf(hits).some((test) => skipping.has(test));
+      state.unrepeatable = new Set(
+        [...firstHits].flatMap(([number, hits]) => (isBeside(hits) ? number : [])),
+      );
+    }
+    return !state.unrepeatable.has(this.reach.numbers.get(fault));
   }
 
   private lay(files: Overlay): void {

@@ -31,14 +31,20 @@ const reach = {
   survivalOf: () => ({ status: 'survived' }),
 };
 
-it("runs no group for survivors that their reload's worker has confirmed", async () => {
-  const experiment = experimentWith({ run: jest.fn() });
-  const reloaded = { hasPassedAll: () => true, hasPassedPlain: () => true };
-  await new PlainTrials(experiment, reach, 'confirm').run(faults, reloaded);
-  expect(experiment.run).not.toHaveBeenCalled();
-  expect(experiment.settle.mock.calls).toEqual(
-    faults.map((fault) => [fault, { status: 'survived', step: 'confirm' }]),
-  );
+it('tries a survivor alone only on the test files that it has not passed alone in a reload', async () => {
+  const files = ['quick.test.js', 'slow.test.js'];
+  const experiment = experimentWith({
+    tester: {
+      suite: { before: [], runner: 'jest' },
+      tests: [],
+      trace: { common: { reads: [] }, tests: { [files[0]]: { reads: [] } } },
+    },
+    run: jest.fn(() => ({ failing: [], events: [] })),
+  });
+  const reloaded = { hasTried: () => true, hasPassedAll: (_, file) => file === files[0] };
+  const both = { ...reach, judgesOf: () => files, seenFor: () => files };
+  await new PlainTrials(experiment, both, 'confirm').run(faults, reloaded);
+  expect(experiment.run.mock.calls.map((call) => call[3])).toEqual([0, 1, 1, 1].map((at) => [files[at]]));
 });
 
 it.each([
@@ -56,7 +62,6 @@ it.each([
   const reloaded = {
     hasTried: () => true,
     hasPassedAll: (fault) => fault !== faults[0],
-    hasPassedPlain: () => false,
   };
   await new PlainTrials(experimentWith({ ...shared, run }), reach, 'confirm').run(faults, reloaded);
   expect(most).toBe(expected);

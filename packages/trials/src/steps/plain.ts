@@ -36,7 +36,7 @@ interface Trial extends PlainText {
  * own command. Only these can show that a fault survives. What `confirm` cannot decide, it leaves open.
  */
 export class PlainTrials {
-  readonly texts: PlainTexts;
+  private readonly texts: PlainTexts;
   /** The first control is put off until the guard refuses something. */
   private owesControl = false;
   private readonly breaksTests = new Map<string, Promise<Attempt>>();
@@ -59,13 +59,11 @@ export class PlainTrials {
     // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
     this.owesControl = isUnseen && experiment.can('reload') && !trace && !experiment.hasBuild;
     if (isUnseen && !this.owesControl) await experiment.take((lane) => this.firstControl(lane, faults));
-    const unconfirmed = faults.filter((fault) => this.leftFor(fault, reloaded)?.length);
-    const groups = groupsOf(unconfirmed, { experiment, reach: this.reach, texts: this.texts, reloaded });
+    const sharing = { experiment, reach: this.reach, texts: this.texts, reloaded };
+    const groups = groupsOf(faults, sharing);
     const grouped = new Set(groups.flat());
-    const together = async () => {
-      const passed = await tryTogether(groups, { experiment, step, reach: this.reach, texts: this.texts });
-      await this.tryEach([...grouped], reloaded, passed);
-    };
+    const together = async () =>
+      this.tryEach([...grouped], reloaded, await tryTogether(groups, sharing, step));
     const others = faults.filter((fault) => !grouped.has(fault));
 
     // One of the others may hang for seconds, in which the groups have the cores.
@@ -80,9 +78,7 @@ export class PlainTrials {
     const { budget } = experiment.setting;
     const wave = step === 'confirm' && experiment.can('reload') ? WAVE_AFTER_RELOADS : WAVE;
     for (let at = 0; at < faults.length && !budget.isOver && experiment.can(step); at += wave) {
-      let open = faults
-        .slice(at, at + wave)
-        .flatMap((fault) => this.trialOf(fault, reloaded, passed.get(fault)) ?? []);
+      let open = faults.slice(at, at + wave).flatMap((fault) => this.trialOf(fault, reloaded, passed) ?? []);
       while (open.length > 0) {
         await experiment.forEach(
           open.filter(({ failure }) => !failure),
@@ -105,29 +101,18 @@ export class PlainTrials {
     Object.assign(experiment, { hasControl: true, measureMs: control.durationMs });
   }
 
-  private trialOf(fault: Fault, reloaded: Reloaded, inGroup?: { isLoaded: boolean }): Trial | undefined {
+  private trialOf(fault: Fault, reloaded: Reloaded, passed: Passed): Trial | undefined {
     const text = this.texts.of(fault);
     if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
-    if (inGroup) return { ...text, ...inGroup, selections: [] };
-    const left = this.leftFor(fault, reloaded);
-    const isLoaded = left?.length !== this.reach.judgesOf(fault)?.length;
+    const { files, isLoaded = false } = passed.get(fault) ?? {};
+    const left = this.reach.judgesOf(fault)?.filter((file) => !files?.includes(file));
     const selections =
-      isLoaded && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
+      files && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { ...text, selections, isLoaded };
     const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
     if (!hungIn) return trial;
     const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
     return { ...trial, selections: [hungIn, ...trial.selections], failure };
-  }
-
-  /** The test files that a fault has yet to pass as plain text. */
-  private leftFor(fault: Fault, reloaded: Reloaded): Selection {
-    const judges = this.reach.judgesOf(fault);
-    // Test files that share a process must pass together.
-    const mayPassAlone = isolatesFiles(this.experiment.tester.trace) || judges?.length === 1;
-    return judges?.filter(
-      (file) => !(this.step === 'confirm' && mayPassAlone && reloaded.hasPassedPlain(fault, file)),
-    );
   }
 
   /** A warm runner takes one file at a time while a kill is likely. A start costs as much as a small file, so two files are not worth two. */

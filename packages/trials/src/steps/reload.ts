@@ -6,9 +6,8 @@ import { keyOfTest, type Fault } from '../faults/fault';
 import type { HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
-import { talksToOthers } from '../trace/trace';
+import { isolatesFiles, talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
-import type { PlainText } from './plain-text';
 import { Passes } from './passes';
 import { OUTSIDE_TESTS, type Reach } from './reach';
 import { Session } from './session';
@@ -17,33 +16,30 @@ import { TestProcess } from './test-process';
 
 /** With fewer faults than this in one process, a second runner would only be in the way. */
 const FAULTS_FOR_A_LANE = 6;
-/** With fewer survivors than this, a run for each costs less than a worker for all. */
-const SURVIVORS_FOR_A_WORKER = 3;
+/** A start that takes so many times as long as its tests is worth sharing. */
+const START_BESIDE_TESTS = 2;
 /** Of a whole suite's time, a fault takes about this much. Most are killed early. */
 const USUAL_SHARE = 0.2;
 
 /** What the workers of the reloads have shown about a fault in a test file. */
 export interface Reloaded {
   hasTried(fault: Fault): boolean;
-  /** It has passed every test of the file's process, behind its switch or as plain text. */
+  /** It has passed every test of the file's process, behind its switch. */
   hasPassedAll(fault: Fault, testFile: string): boolean;
-  hasPassedPlain(fault: Fault, testFile: string): boolean;
 }
 
 export interface ReloadWork {
   /** Those whose reach is wanted, and those of them that a reload may kill. */
   faults: Fault[];
   toTry: Fault[];
-  /** Given where a worker may go on to confirm what no reload has killed. */
-  plainTextOf?: (fault: Fault) => PlainText | undefined;
-  /** A survivor also meets those tests of its files that do not run it. */
-  onAllTests: boolean;
+  /** What no reload kills is to be confirmed. */
+  isConfirmed: boolean;
 }
 
 /**
  * The quick step. A worker runs the test files of one process with all switches off, which shows what they reach,
- * and then loads them again for each living fault among those. A switch can show only a kill. The same worker then takes
- * the survivors as plain text, which spares each of them a fresh one.
+ * and then loads them again for each living fault among those. This can show only a kill: a switch is not the real edit, and what an earlier
+ * pass has left in a package or the page may hide a fault.
  */
 export class Reloads implements Reloaded {
   /** Those that a worker has been given, and the same by each of their files. */
@@ -99,14 +95,8 @@ export class Reloads implements Reloaded {
     }
   }
 
-  readonly hasPassedPlain = (fault: Fault, file: string) =>
-    Boolean(this.byFile.get(file)?.passedPlain.has(fault));
-  readonly hasPassedAll = (fault: Fault, file: string) =>
-    this.hasPassedPlain(fault, file) || Boolean(this.byFile.get(file)?.passedAll.has(fault));
-
-  /** The same, with nothing left over in its worker that could hide it. */
-  hasPassedFresh(fault: Fault, file: string): boolean {
-    return this.hasPassedAll(fault, file) && Boolean(this.byFile.get(file)?.passedFresh.has(fault));
+  hasPassedAll(fault: Fault, file: string): boolean {
+    return Boolean(this.byFile.get(file)?.passedAll.has(fault));
   }
 
   /** Whether a fault of `toTry` has had its reloads, so that a later run need not repeat them. */
@@ -132,18 +122,13 @@ export class Reloads implements Reloaded {
     const isWanted = (testFile: string) =>
       living.some((file) => experiment.usersOf(file)?.includes(testFile) ?? true);
     this.unvisited = this.unvisited.filter(({ files }) => files.some(isWanted));
-    const state = this.unvisited.shift() ?? this.neediest();
+    const state =
+      this.unvisited.shift() ?? [...this.visited].find((one) => this.workersFor(one) > one.workers);
     if (!state) return undefined;
     state.workers++;
     this.visited.add(state);
     for (const file of state.files) this.byFile.set(file, state);
     return (lane, mustLeave) => this.visit(lane, state, mustLeave).finally(() => state.workers--);
-  }
-
-  /** Switches go first. Their survivors may then share a worker with those that wait already. */
-  private neediest(): TestProcess | undefined {
-    const short = [...this.visited].filter((state) => this.workersFor(state) > state.workers);
-    return short.find((state) => this.pendingIn(state).length > 0) ?? short[0];
   }
 
   private demand(): number {
@@ -158,12 +143,11 @@ export class Reloads implements Reloaded {
 
   /** Each worker must have more to do than it costs to open. */
   private workersFor(state: TestProcess): number {
-    const [pending, survivors] = [this.pendingIn(state).length, this.survivorsIn(state).length];
-    if (pending === 0 && survivors < SURVIVORS_FOR_A_WORKER) return 0;
+    const pending = this.pendingIn(state).length;
+    if (pending === 0) return 0;
     const guessMs = state.sharesState ? USUAL_SHARE * state.firstMs : state.firstMs;
-    const faultMs = (guessMs + state.triedMs) / (state.tried.size + state.triedPlain.size + 1);
-    const leftMs = (pending + survivors) * faultMs;
-    return Math.min(pending + survivors, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
+    const leftMs = (pending * (guessMs + state.triedMs)) / (state.tried.size + 1);
+    return Math.min(pending, 1 + Math.floor(leftMs / (1.5 * state.openMs)));
   }
 
   private pendingIn(state: TestProcess): Fault[] {
@@ -171,16 +155,6 @@ export class Reloads implements Reloaded {
     if (state.openMs === 0 || this.hasFallen(state)) return [];
     return this.faultsOf(state).filter(
       (fault) => !state.tried.has(fault) && !outcomes.has(fault) && !hung.has(fault),
-    );
-  }
-
-  /** Those that its worker may take as plain text. */
-  private survivorsIn(state: TestProcess): Fault[] {
-    const { outcomes, hung } = this.experiment;
-    if (!this.work.plainTextOf || state.sharesState || this.hasFallen(state)) return [];
-    return [...state.passedFresh].filter(
-      (fault) =>
-        !state.triedPlain.has(fault) && !outcomes.has(fault) && !hung.has(fault) && this.isThrough(fault),
     );
   }
 
@@ -234,12 +208,6 @@ export class Reloads implements Reloaded {
       isFit &&
       !this.experiment.setting.budget.isOver &&
       !(performance.now() - opened > state.openMs && mustLeave());
-    async function timed(work: Promise<boolean>): Promise<void> {
-      const started = performance.now();
-      isFit = await work;
-      state.triedMs += performance.now() - started;
-    }
-
     for (let pending; (pending = this.pendingIn(state)).length > 0 && mayGoOn();) {
       const fault = pending.find((one) => !this.inFlight.has(one));
       // Another process may yet kill what is left.
@@ -247,21 +215,25 @@ export class Reloads implements Reloaded {
       else {
         state.tried.add(fault);
         this.inFlight.add(fault);
-        const trying = session.trySwitch(fault, this.work.onAllTests);
-        await timed(trying).finally(() => this.inFlight.delete(fault));
+        const started = performance.now();
+        isFit = await session
+          .trySwitch(fault, this.mayShare(state))
+          .finally(() => this.inFlight.delete(fault));
+        state.triedMs += performance.now() - started;
       }
     }
     if (isFit && !state.isPlaced && this.pendingIn(state).length === 0) {
       const living = this.work.faults.filter(
         (fault) => !this.experiment.outcomes.has(fault) && !this.inFlight.has(fault),
       );
-      isFit = await session.placeInFiles(living);
+      await session.placeInFiles(living);
     }
-    // Plain text takes the switches out, so it comes last.
-    for (let fault; (fault = this.survivorsIn(state)[0]) && mayGoOn();) {
-      state.triedPlain.add(fault);
-      const text = this.work.plainTextOf?.(fault);
-      if (text) await timed(session.tryPlain(text));
-    }
+  }
+
+  /** A survivor that has passed all tests alone may share a run. That pays where a run is mostly its start. */
+  private mayShare({ files, openMs }: TestProcess): boolean {
+    const { experiment, reach, work } = this;
+    const isQuick = START_BESIDE_TESTS * sum(files, reach.costOf) < openMs;
+    return work.isConfirmed && (isQuick || experiment.hasBuild || !isolatesFiles(experiment.tester.trace));
   }
 }

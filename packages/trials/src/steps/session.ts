@@ -3,7 +3,6 @@ import type { Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Experiment } from './experiment';
 import { isFailure, isSmall, type Passes, type Reload } from './passes';
-import { hasHeard, type PlainText } from './plain-text';
 import { OUTSIDE_TESTS, type Reach } from './reach';
 import { Suspicion } from './suspicion';
 import type { TestProcess } from './test-process';
@@ -12,6 +11,8 @@ import type { TestProcess } from './test-process';
 export class Session {
   readonly state: TestProcess;
   private readonly first: Pass;
+  /** The last fault that has failed no test. */
+  private passed?: Fault;
 
   constructor(
     private readonly experiment: Experiment,
@@ -54,37 +55,23 @@ export class Session {
     if (state.sharesState)
       return this.tryOn(fault, undefined, { last: onAllTests ? undefined : Math.max(...reaching) });
     if (!(await this.tryOn(fault, reaching))) return false;
-    const needsRest = onAllTests && state.passedFresh.has(fault) && !state.passedAll.has(fault);
+    const needsRest = onAllTests && this.passed === fault && !state.passedAll.has(fault);
     return !needsRest || this.tryOn(fault, undefined);
   }
 
   /** Where the switches cannot tell, each file runs alone to show which of these faults it reaches. */
-  async placeInFiles(faults: Fault[]): Promise<boolean> {
+  async placeInFiles(faults: Fault[]): Promise<void> {
     const { passes, reach, state } = this;
     const isMet = (fault: Fault) => state.files.some((file) => reach.testsIn(file, fault));
-    if (!this.first.isBlind || state.files.length === 1 || !faults.some(isMet)) return true;
+    if (!this.first.isBlind || state.files.length === 1 || !faults.some(isMet)) return;
     state.isPlaced = true;
     const hits = new Map<string, Set<string>>();
     for (const file of state.files) {
       const pass = await passes.run(undefined, { only: passes.testsIn((one) => one === file) });
-      if (typeof pass === 'string') return false;
+      if (typeof pass === 'string') return;
       hits.set(file, new Set(valuesOf(pass.events, 'reach')));
     }
     reach.narrow(hits);
-    return true;
-  }
-
-  /** Most of a confirmation's cost is its fresh worker. What does not pass here still gets one. */
-  async tryPlain({ fault, files, probe }: PlainText): Promise<boolean> {
-    const { experiment, passes, state, first } = this;
-    const pass = await passes.runPlain(files);
-    if (typeof pass === 'string') return false;
-    // A file that does not compile has run nothing. Any other failure may have left something behind.
-    if (!hasHeard(pass, probe)) return true;
-    if (statusesOf(pass) !== statusesOf(first) || pass.renews === 'modules') return false;
-    experiment.compareWithTrace(fault, passes.lane, state.files, pass.events);
-    state.passedPlain.add(fault);
-    return isSmall(pass, first);
   }
 
   private async tryOn(
@@ -96,7 +83,7 @@ export class Session {
     if (typeof pass === 'string') return false;
     if (isFailure(pass))
       return new Suspicion(this.experiment, this.reach, this.passes, fault, pass).check(only, isPart);
-    if (!isPart) this.notePassed(fault, pass, only);
+    if (!isPart) this.notePassed(fault, pass);
     return isSmall(pass, this.first);
   }
 
@@ -113,12 +100,9 @@ export class Session {
     return { limitMs, testLimitMs: this.passes.testLimitIn(state.files[0]) };
   }
 
-  private notePassed(fault: Fault, pass: Reload, only: number[] | undefined): void {
+  private notePassed(fault: Fault, pass: Reload): void {
     const { passes, state, first } = this;
-    // What a package has kept from an earlier pass could hide the fault. Its code would then be reached less.
-    const isAsFirst =
-      only && pass.renews === 'globals' && only.every((test) => pass.reachedBy.includes(test));
-    if (pass.renews === 'all' || isAsFirst) state.passedFresh.add(fault);
+    this.passed = fault;
     const hasRunAll = statusesOf(pass, passes.stop) === statusesOf(first, passes.stop);
     if (hasRunAll && pass.reachedBy.length > 0) state.passedAll.add(fault);
   }

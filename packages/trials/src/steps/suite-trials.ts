@@ -9,7 +9,6 @@ import { PlainTrials } from './plain';
 import { Reach } from './reach';
 import { Reloads } from './reload';
 import { survey, usersOfAll } from './survey';
-import { mayShareRuns } from './together';
 import { tryOnTypeTests } from './types';
 
 export interface SuiteRequest {
@@ -23,8 +22,6 @@ export interface SuiteRequest {
   isLoadedByAny(file: string): boolean;
   /** Whether it is another project's suite, whose coverage shows that it runs nothing near a fault. */
   isFarFrom(fault: Fault): boolean;
-  /** Whether it has survived another suite as plain text. */
-  hasSurvived(fault: Fault): boolean;
   /** Only kills are wanted. What reloads do not kill is not confirmed. */
   onlyKills?: boolean;
 }
@@ -138,16 +135,8 @@ async function tryOpen(
     !isReloaded.has(fault) &&
     !fault.isNoticedBy &&
     request.isRun(fault) !== false;
-  const confirm = new PlainTrials(experiment, reach, 'confirm');
-  // A worker builds nothing.
-  const mayConfirm = experiment.can('confirm') && !request.onlyKills && !experiment.hasBuild;
-  const reloads = new Reloads(experiment, reach, {
-    faults,
-    toTry: faults.filter(mayReload),
-    plainTextOf: mayConfirm ? confirm.texts.of : undefined,
-    // Only then may it be spared a build, or share a run.
-    onAllTests: experiment.hasBuild || (mayShareRuns(experiment) && !request.onlyKills),
-  });
+  const toTry = faults.filter(mayReload);
+  const reloads = new Reloads(experiment, reach, { faults, toTry, isConfirmed: !request.onlyKills });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)
     await survey(experiment, reach, open());
@@ -160,19 +149,12 @@ async function tryOpen(
   for (const fault of open().filter(isUnreached)) outcomes.set(fault, { status: 'no-coverage' });
   const hasFallen = (fault: Fault) =>
     reach.judgesOf(fault)?.some((file) => experiment.fallen.has(file)) ?? true;
-  // Plain text would cost a build in each suite. One suite has shown that it does what its switch does.
-  const isSpared = (fault: Fault) =>
-    isBuilt(fault) &&
-    request.hasSurvived(fault) &&
-    reach.judgesOf(fault)?.every((file) => reloads.hasPassedFresh(fault, file));
-  const spared = new Set(open().filter(isSpared));
-  for (const fault of spared) experiment.settle(fault, { ...reach.survivalOf(fault), step: 'reload' });
   const wanted = () =>
     open().filter(
       (fault) =>
         !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || experiment.hung.has(fault),
     );
-  await confirm.run(wanted(), reloads);
+  await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted(), reloads);
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');
@@ -183,6 +165,6 @@ async function tryOpen(
   if (!request.onlyKills)
     await tryOnTypeTests(
       experiment,
-      faults.filter((fault) => outcomes.get(fault)?.status === 'survived' && !spared.has(fault)),
+      faults.filter((fault) => outcomes.get(fault)?.status === 'survived'),
     );
 }

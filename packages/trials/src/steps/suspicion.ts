@@ -59,8 +59,7 @@ export class Suspicion {
     const { experiment, passes, fault, failure } = this;
     const [{ state, first }, last] = [passes, failure.failedAt];
     const killer = this.killerIn(control);
-    if (!killer || this.isStale(control) || failure.reachedBy.length === 0 || failure.isRefused)
-      return isSmall(control, first);
+    if (!killer || failure.reachedBy.length === 0 || failure.isRefused) return isSmall(control, first);
 
     const limitMs = (state.sharesState ? 2 * control.durationMs : first.durationMs) + LOOP_MS;
     const testLimitMs = passes.testLimitIn(killer.file);
@@ -84,7 +83,9 @@ export class Suspicion {
     const lacksControl = isSlow && passes.stop > 0 && !repeat.isEndless;
     const isSame = isFailure(repeat) && repeat.failedAt === last && repeat.reachedBy.length > 0;
     const isSound = !repeat.isRefused && !lacksControl && experiment.history.isSteady(killer);
-    if (isSame && isSound && !experiment.hung.has(fault))
+    const isShown = isSame && isSound && !experiment.hung.has(fault) && (await passes.repeats(fault));
+    if (typeof isShown === 'string') return false;
+    if (isShown)
       experiment.settle(
         fault,
         repeat.isEndless
@@ -106,12 +107,6 @@ export class Suspicion {
     return test?.status === 'passed'
       ? withMaskedName(experiment.tester.context, { name: test.name, file })
       : undefined;
-  }
-
-  /** A module that was not loaded again holds what it has made without the fault. */
-  private isStale({ renews, events }: Reload): boolean {
-    const { trace } = this.experiment.tester;
-    return renews === 'modules' && trace !== undefined && !this.reach.isLoadedIn(events, this.fault.file);
   }
 
   /** Nobody sits out the full limit of a test that was cut short, if nothing can wake it. */

@@ -8,13 +8,10 @@ const WAIT_MS = 250;
 /** The test files that one process runs, and what their workers have found out. */
 export class TestProcess {
   readonly tried = new Set<Fault>();
-  /** These have passed behind their switches, in a worker with nothing left over that could hide them. */
-  readonly passedFresh = new Set<Fault>();
-  /** These have also passed the tests that do not run them, which their state could fail. */
+  /** Behind their switches, these have also passed the tests that do not run them, which their state could fail. */
   readonly passedAll = new Set<Fault>();
-  /** Those of the first that a worker has taken as plain text, and those that have passed so too. */
-  readonly triedPlain = new Set<Fault>();
-  readonly passedPlain = new Set<Fault>();
+  /** The switches that run beside code which a reload skips, since it finds what the first pass has left. */
+  unrepeatable?: Set<unknown>;
   /** Each file has run alone, to show what it reaches. */
   isPlaced = false;
   /** How many workers have it open. */

@@ -10,6 +10,7 @@ it('puts no two faults of one line into a group, though each has passed alone', 
     experiment: { tester: {}, hung: new Map() },
     reach: {
       isWhole: true,
+      judgesOf: () => ['a_test.go'],
       seenFor: () => ['a_test.go'],
       costOf: () => 1,
     },

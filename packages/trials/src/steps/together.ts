@@ -10,32 +10,31 @@ import type { Reloaded } from './reload';
 /** Faults that each pass may fail together, and a larger group would do so too often. */
 const MOST = 8;
 
-/** The faults that have passed in a group. */
-export type Passed = Map<Fault, { isLoaded: boolean }>;
+/** The faults that have passed in a group, each with the test files that it has passed there. */
+export type Passed = Map<Fault, { files: string[]; isLoaded: boolean }>;
 
 interface Together {
   experiment: Experiment;
   reach: Reach;
   texts: PlainTexts;
-}
-
-/** Where each test file starts by itself, a run for many faults costs what their own runs do. */
-export function mayShareRuns({ tester }: Experiment): boolean {
-  return !isolatesFiles(tester.trace);
+  reloaded: Reloaded;
 }
 
 /** A group that fails is halved, and says nothing about any of its faults. */
 export async function tryTogether(
   groups: Fault[][],
-  { experiment, step, reach, texts }: Together & { step: 'confirm' | 'restart' },
+  together: Together,
+  step: 'confirm' | 'restart',
 ): Promise<Passed> {
+  const { experiment, texts } = together;
+  const filesOf = (fault: Fault) => passedAlone(fault, together);
   const { budget } = experiment.setting;
   const passed: Passed = new Map();
   while ((groups = groups.filter(({ length }) => length > 1)).length > 0 && !budget.isOver) {
     const halves: Fault[][] = [];
     await experiment.forEach(groups, step, async (group, lane) => {
       if (budget.isOver) return;
-      const selection = unique(group.flatMap((fault) => reach.judgesOf(fault) ?? []));
+      const selection = unique(group.flatMap(filesOf));
       const options = {
         isFaulty: true,
         bails: true,
@@ -45,8 +44,8 @@ export async function tryTogether(
       if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
         return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
       for (const fault of group) {
-        experiment.compareWithTrace(fault, lane, reach.judgesOf(fault), run.events);
-        passed.set(fault, { isLoaded: texts.isLoadedIn(run, fault) });
+        experiment.compareWithTrace(fault, lane, selection, run.events);
+        passed.set(fault, { files: filesOf(fault), isLoaded: texts.isLoadedIn(run, fault) });
       }
     });
     groups = halves;
@@ -54,17 +53,20 @@ export async function tryTogether(
   return passed;
 }
 
-/** Groups of faults that one run can try as plain text. One could hide another, so each has passed all tests alone. */
-export function groupsOf(
-  faults: Fault[],
-  { experiment, reach, texts, reloaded }: Together & { reloaded: Reloaded },
-): Fault[][] {
-  if (!reach.isWhole || !mayShareRuns(experiment)) return [];
-  const hasPassed = (fault: Fault) => {
-    const files = reach.seenFor(fault);
-    return files.length > 0 && files.every((file) => reloaded.hasPassedAll(fault, file));
-  };
-  const fit = faults.filter((fault) => texts.of(fault) && !experiment.hung.has(fault) && hasPassed(fault));
+/** One fault could hide another, so each shares a run only on the test files that it has passed alone. */
+function passedAlone(fault: Fault, { experiment, reach, reloaded }: Together): string[] {
+  const [judges = [], seen] = [reach.judgesOf(fault), reach.seenFor(fault)];
+  const passed = seen.filter((file) => reloaded.hasPassedAll(fault, file));
+  if (isolatesFiles(experiment.tester.trace)) return passed;
+  return reach.isWhole && seen.length > 0 && passed.length === seen.length ? judges : [];
+}
+
+/** Groups of faults that one run can try as plain text. */
+export function groupsOf(faults: Fault[], together: Together): Fault[][] {
+  const { experiment, reach, texts } = together;
+  const fit = faults.filter(
+    (fault) => texts.of(fault) && !experiment.hung.has(fault) && passedAlone(fault, together).length > 0,
+  );
   const costOf = memoize((fault: Fault) => sum(reach.seenFor(fault), reach.costOf));
 
   const groups: Fault[][] = [];

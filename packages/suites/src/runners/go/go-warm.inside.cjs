@@ -69,7 +69,7 @@ function serve(flags) {
       isBroken: status !== 0 && names.every((name) => results.get(name)?.status !== 'failed'),
       isEndless: error !== undefined,
       isBlind: true,
-      ...{ renews: 'all', heapBytes: 0, durationMs: performance.now() - started },
+      ...{ startsAnew: true, heapBytes: 0, durationMs: performance.now() - started },
     };
   }
 

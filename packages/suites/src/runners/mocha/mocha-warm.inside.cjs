@@ -38,7 +38,7 @@ module.exports = async (main, setUp, { address, tmp }) => {
     return {
       tests: results,
       isBroken: !hasPassed && results.every(({ status }) => status !== 'failed'),
-      ...{ isEndless, renews: 'modules', heapBytes: getHeapStatistics().used_heap_size },
+      ...{ isEndless, heapBytes: getHeapStatistics().used_heap_size },
       durationMs: 1000 * (uptime() - started),
     };
   }

@@ -201,5 +201,5 @@ def has_children():
 
 
 def result_of(tests, is_broken, is_endless, started):
-    result = {"tests": tests, "isBroken": is_broken, "isEndless": is_endless, "renews": "all", "heapBytes": 0}
+    result = {"tests": tests, "isBroken": is_broken, "isEndless": is_endless, "startsAnew": True, "heapBytes": 0}
     return {**result, "durationMs": 1000 * (monotonic() - started)}

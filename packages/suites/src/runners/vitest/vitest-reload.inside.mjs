@@ -62,26 +62,16 @@ export default class extends TestRunner {
     const [file] = files;
     if (!file || !this.start) return;
     const first = this.follower.result(file.result?.state !== 'fail');
-    const { moduleCache, evaluatedModules } = global.__vitest_worker__;
-    const ids = [...(evaluatedModules?.idToModuleMap ?? moduleCache).keys()];
-    const keepsPackages = ids.some(
-      (id) => /node_modules|\/dist\//.test(id) && !/vitest/.test(id.split('node_modules').at(-1)),
-    );
     const quiet = Object.assign(Object.create(this), SILENT, { onAfterRunFiles: super.onAfterRunFiles });
     const unmock = () => vitest.vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs();
-    await serveReloads(
-      address,
-      { first, global, keepsPackages, start: this.start },
-      unmock,
-      async (follower) => {
-        quiet.follower = this.follower = follower;
-        forgetModules(follower.request?.changed ?? []);
-        for (const limit of ['testTimeout', 'hookTimeout'])
-          vitest.vi.setConfig({ [limit]: follower.limitFor(this.config[limit]) });
-        const [again] = await startTests([file.filepath], quiet);
-        return again.result?.state !== 'fail';
-      },
-    );
+    await serveReloads(address, { first, global, start: this.start }, unmock, async (follower) => {
+      quiet.follower = this.follower = follower;
+      forgetModules(follower.request?.changed ?? []);
+      for (const limit of ['testTimeout', 'hookTimeout'])
+        vitest.vi.setConfig({ [limit]: follower.limitFor(this.config[limit]) });
+      const [again] = await startTests([file.filepath], quiet);
+      return again.result?.state !== 'fail';
+    });
   }
 }
 
