@@ -1,5 +1,5 @@
 import { listSome, type Check, type Project } from '@codedecay/core';
-import { tasksOf, type Service, type Task } from '@codedecay/pipeline';
+import { tasksOf, type PlannedCheck, type Service, type Task } from '@codedecay/pipeline';
 import type { TaskRunner } from './task-runner';
 
 const nameOf = ({ project, target }: Task) => `${project}:${target}`;
@@ -17,13 +17,15 @@ export function servicesOf(check: Check, projects: Project[], runner: TaskRunner
 }
 
 /** Has the task runner run the checks' prerequisites, and returns the checks that can go ahead. */
-export async function prepare<Planned extends Check>(
+export async function prepare<Planned extends Check & Pick<PlannedCheck, 'hasNoTests'>>(
   checks: Planned[],
   projects: Project[],
   runner: TaskRunner,
   leaveOut: (check: Planned, reason: string) => void,
 ): Promise<Planned[]> {
-  const needs = new Map(checks.map((check) => [check, prerequisitesOf(check, projects, false)]));
+  const needs = new Map(
+    checks.map((check) => [check, check.hasNoTests ? [] : prerequisitesOf(check, projects, false)]),
+  );
   const tasks = new Map([...needs.values()].flat().map((task) => [nameOf(task), task]));
   const failed = new Set(
     tasks.size > 0 ? (await runner.runTasks([...tasks.values()], projects)).map(nameOf) : [],

@@ -49,6 +49,25 @@ describe('a run without a task runner', () => {
     );
   });
 
+  it('builds nothing for a project that has no test, and so does not fail with that build', async () => {
+    const workspace = createWorkspace({
+      'package.json': { workspaces: ['lib', 'demo'], scripts: { test: 'vitest run' } },
+      'lib/package.json': { name: 'lib', main: 'dist/index.js', scripts: { build: 'exit 1' } },
+      'demo/package.json': { name: 'demo', dependencies: { lib: '*' } },
+    })
+      .withTools()
+      .configure({ toolAdapters: { coverage: true } })
+      .commit();
+    const coverageOf = async () =>
+      (await workspace.execute({ base: 'main' })).toolAdapters.find(
+        ({ project, kind }) => project === 'demo' && kind === 'coverage',
+      );
+    workspace.write({ 'demo/notes.txt': '' });
+    expect(await coverageOf()).toMatchObject({ status: 'skipped', summary: 'It has no test files.' });
+    workspace.write({ 'demo/a.test.js': '' });
+    expect((await coverageOf()).summary).toContain('Its prerequisite lib:build failed.');
+  });
+
   it('keeps a server target up while its check runs', async () => {
     const probes = [
       { name: 'Up?', command: 'until test -f ../.git/up; do sleep 0.1; done', dependsOn: 'serve' },

@@ -16,6 +16,7 @@ export {
   keyOfSuites,
   shownCommand,
   shownCommands,
+  mayHaveTests,
 } from './run/needs';
 export { withRetries } from './run/retry';
 export { hasFailed, hasRun, runSuite, type SuiteOptions, type SuiteResult } from './run/run';

@@ -85,7 +85,7 @@ export class Trials {
     return this.setting.sourceOf(file).text;
   }
 
-  /** With `onlyKills`, a fault that the quick step does not kill is not confirmed, and counts as a survivor. */
+  /** With `onlyKills`, a fault that the quick step does not kill may count as a survivor, and not be confirmed. */
   async decide(faults: Fault[], { onlyKills = false } = {}): Promise<Map<Fault, Decision>> {
     const isOpen = (fault: Fault) => !isSettled(this.decisionOn(fault));
     if (!this.suites.some(({ experiment }) => experiment)) this.showProgress(faults);

@@ -7,7 +7,7 @@ import {
   WORKSPACE_PROJECT,
   type Suite,
 } from '@codedecay/core';
-import { combineResults, findInstallProblem, hasRun, runnerOf, type SuiteResult } from '@codedecay/suites';
+import { combineResults, hasRun, mayHaveTests, runnerOf, type SuiteResult } from '@codedecay/suites';
 import { runSuites, watchSuite } from '@codedecay/trials';
 import { type CollectContext, type Collected } from '../adapter';
 
@@ -19,7 +19,7 @@ export async function fromSuites(context: Context): Promise<Collected> {
   const { check } = context;
   const files = check.testFiles?.length ? check.testFiles : undefined;
   const { bySuite, traces } = await runSuites(
-    check.suites.filter((suite) => mayHaveTests(suite, context)),
+    check.suites.filter((suite) => mayHaveTests(suite, context.folder, context.ownFiles)),
     check.retries ?? 0,
     (suite) => watchSuite(context, suite, { coverage: true, args: check.args, files }),
   );
@@ -45,20 +45,6 @@ export async function fromSuites(context: Context): Promise<Collected> {
       );
   }
   return { ...combined, skipped: NO_TEST_FILES };
-}
-
-/**
- * Starting a root config only to hear that a project has no tests would cost seconds for each such project.
- * And a generator leaves a `test` script where nobody has written a test or installed its runner.
- */
-function mayHaveTests(suite: Suite, { check, folder, ownFiles }: Context): boolean {
-  const { cut, configFile } = suite;
-  if (!cut && (folder.root === '.' || !findInstallProblem(suite, folder, false))) return true;
-  const namesItsTests = /include|testMatch|testRegex/.test(folder.workspace.read(configFile ?? '') ?? '');
-  if (namesItsTests && cut && cut.root !== '.') return true;
-  return ownFiles().some(
-    (file) => languageOf(file) && /test|spec/i.test(posix.relative(check.root, file).replace(/vitest/, '')),
-  );
 }
 
 function unitTestFiles(suite: Suite, { check, ownFiles }: Context): string[] {

@@ -127,11 +127,14 @@ it.each([
   ['jest', 'failing', 'exports.fee', "const { fee } = require('./fee');"],
   ['vitest run --globals', 'fails', 'export const fee', "import { fee } from './fee';"],
 ])(
-  'under %s, calls no test idle that runs beside others, builds on one, or is meant to fail',
+  'under %s, calls no test idle that runs beside others, builds on one, checks what a reload keeps, or is meant to fail',
   async (test, fails, exported, head) => {
     const { audit } = await createWorkspace({
       'package.json': { scripts: { test } },
       'fee.js': `${exported} = (n) => n + 1;\n`,
+      'mark.js': `${exported} = () => {\n  Reflect.set(Math, 0, 1);\n};\n`,
+      'mark.test.js': `${head.replace('./fee', './mark')}\ntest('marks', () => { fee(); expect(Math[0]).toBe(1); });`,
+      'marked.test.js': `${head.replace('./fee', './mark')}\ntest('marks too', () => { fee(); expect(0 in Math).toBe(true); });`,
       'beside.test.js': `${head}\nfor (const n of [1, 2, 3]) test.concurrent('adds to ' + n, async () => { await 0; expect(fee(n)).toBe(n + 1); });`,
       'earlier.test.js': [
         head,

@@ -12,8 +12,10 @@ import {
   type Check,
   type CheckKey,
   type Focus,
+  type Folder,
   type Shard,
 } from '@codedecay/core';
+import { mayHaveTests } from '@codedecay/suites';
 import { allAsAdded, forAudit, planAudit, sourceLinesOf } from '../audit/plan';
 import { readChange, type ScopeRequest } from '../change/read';
 import type { Change, Scope } from '../change/scope';
@@ -109,6 +111,7 @@ export async function planRun(workspace: Workspace, request: RunRequest, host: P
       ...(request.audit && { thresholds: { ...check.thresholds, advisory: true } }),
       keyDigest: key ? digestOf(key) : '',
       hasTrials: key && hasTrials(key),
+      hasNoTests: key && check.dependsOn.length > 0 && hasNoTests(check, workspace.folder.at(check.root)),
       auditedLines: key?.isAudit ? sourceLinesOf(scope, check) : undefined,
       toolVersion: key?.versions[check.kind] ?? Object.values(check.versions)[0],
       rerun: request.rerun(
@@ -160,6 +163,11 @@ function emptyPlan({ lockId, base, shard, rerun }: RunRequest): RunPlan {
     snapshots: [],
     rerun: rerun(),
   };
+}
+
+function hasNoTests({ suites }: Check, project: Folder): boolean {
+  const files = () => project.files().map((file) => project.relative(file));
+  return suites.length > 0 && suites.every((suite) => suite.cut && !mayHaveTests(suite, project, files));
 }
 
 function writeKey(root: string, { keyFile, evidenceFolder }: CheckFiles, key: CheckKey): void {

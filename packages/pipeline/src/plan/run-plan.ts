@@ -23,6 +23,8 @@ export interface Service {
 export interface PlannedCheck extends Check, CheckFiles {
   keyDigest: string;
   hasTrials?: boolean;
+  /** It has only a share of the root's suite, with no test file in it, and so loads no build. */
+  hasNoTests?: boolean;
   /** In an audit: how many lines it has to mutate, by which the time left is told. */
   auditedLines?: number;
   toolVersion?: string;

@@ -3,6 +3,7 @@ import {
   execPrefix,
   inFolder,
   installCommand,
+  languageOf,
   referencedFiles,
   shellCommand,
   unique,
@@ -14,6 +15,20 @@ import {
 import { SCRATCH, type SuiteContext } from '../context';
 import { runnerOf } from '../runners/registry';
 import type { InstallProblem, SuiteRun } from '../runners/test-runner';
+
+/**
+ * Starting a root config only to hear that a project has no tests would cost seconds for each such project.
+ * And a generator leaves a `test` script where nobody has written a test or installed its runner.
+ */
+export function mayHaveTests(suite: Suite, project: Folder, ownFiles: () => string[]): boolean {
+  const { cut, configFile } = suite;
+  if (!cut && (project.root === '.' || !findInstallProblem(suite, project, false))) return true;
+  const namesItsTests = /include|testMatch|testRegex/.test(project.workspace.read(configFile ?? '') ?? '');
+  if (namesItsTests && cut && cut.root !== '.') return true;
+  return ownFiles().some(
+    (file) => languageOf(file) && /test|spec/i.test(posix.relative(project.root, file).replace(/vitest/, '')),
+  );
+}
 
 /** What keeps a suite from starting, and how to mend it. */
 export function findInstallProblem(

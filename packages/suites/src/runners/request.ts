@@ -39,7 +39,8 @@ export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void
 }
 
 export function placeWarm(out: string): void {
-  for (const name of ['warm.inside.cjs', 'waits.inside.cjs']) placeInside(import.meta.dirname, name, out);
+  for (const name of ['warm', 'waits', 'surroundings'])
+    placeInside(import.meta.dirname, `${name}.inside.cjs`, out);
 }
 
 export function readAnswer(out: string): Pick<RunnerResults, 'isExcluded' | 'hasIncludeList'> {

@@ -3,6 +3,7 @@ const { connect } = require('node:net');
 const { createInterface } = require('node:readline');
 const { getHeapStatistics, setFlagsFromString } = require('node:v8');
 const { runInNewContext } = require('node:vm');
+const rememberSurroundings = require('./surroundings.inside.cjs');
 const watchWaits = require('./waits.inside.cjs');
 
 /** @typedef {import('./warm').ReloadRequest} ReloadRequest */
@@ -101,36 +102,6 @@ class Follower {
 }
 
 /**
- * What fresh modules do not renew: globals, variables and the page. A value that stayed there from a pass
- * without the fault could fail a test that the real edit passes.
- * @param {any} global
- */
-function rememberSurroundings(global) {
-  // A sandbox does not list the language's own globals until one is replaced.
-  const keys = [...Reflect.ownKeys(globalThis), ...Reflect.ownKeys(global)];
-  const globals = new Map(keys.map((key) => [key, Object.getOwnPropertyDescriptor(global, key)]));
-  const variables = { ...global.process.env };
-  const { document, localStorage, sessionStorage } = global.document ? global : /** @type {any} */ ({});
-  const page = document?.body?.innerHTML;
-  return {
-    restorePage() {
-      if (page !== undefined) document.body.innerHTML = page;
-      for (const storage of [localStorage, sessionStorage]) storage?.clear?.();
-    },
-    restoreGlobals() {
-      for (const key of Reflect.ownKeys(global)) {
-        const before = globals.get(key);
-        if (!before) Reflect.deleteProperty(global, key);
-        else if (before.writable && global[key] !== before.value) Reflect.defineProperty(global, key, before);
-      }
-      const { env } = global.process;
-      for (const name of Object.keys(env)) if (!(name in variables)) delete env[name];
-      for (const [name, value] of Object.entries(variables)) if (env[name] !== value) env[name] = value;
-    },
-  };
-}
-
-/**
  * Keeps a worker for reloads, after its first pass.
  * @param {string} address
  * @param {{ first: Pass, global: any, start: ReturnType<typeof rememberSurroundings> }} state
@@ -167,7 +138,7 @@ async function serveReloads(address, { first, global, start }, unmock, reload) {
     for (const key of Reflect.ownKeys(afterFirst))
       Reflect.defineProperty(global, key, afterFirst[/** @type {string} */ (key)] ?? {});
     Object.assign(global.process.env, variables);
-    return pass(request);
+    return { ...(await pass(request)), voidsEarlier: true };
   });
 }
 

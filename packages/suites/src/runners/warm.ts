@@ -40,8 +40,8 @@ export interface RunRequest {
   bails?: boolean;
   /** The files share one worker. Once they have run, it connects too, and stays until that socket is closed. */
   reloads?: boolean;
-  /** Switches blur the types, so nothing is checked while they are in. */
-  hasSwitches?: boolean;
+  /** No types are checked, as where switches blur them. */
+  skipsTypes?: boolean;
 }
 
 /** Load the test files again with fresh modules, and run them up to the first failure. */
@@ -87,6 +87,8 @@ export interface Pass {
   /** It may have failed only by `testLimitMs`. Where it is stuck, it has waited for what nothing could bring. */
   isCut?: boolean;
   isStuck?: boolean;
+  /** The tests need globals that earlier reloads have lacked, so those have shown nothing. */
+  voidsEarlier?: boolean;
   /** In a first pass: each later one has a process of its own, and finds nothing that another has left. */
   startsAnew?: boolean;
   heapBytes: number;

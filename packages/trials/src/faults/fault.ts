@@ -42,6 +42,11 @@ export function keyOfTest({ file = '', name }: TestName): string {
   return `${file}\n${name}`;
 }
 
+/** It takes out a call or a block. What that has left in a package or the page, in an earlier pass, would hide it. */
+export function isRemoval({ edits }: Fault): boolean {
+  return edits.every(({ text }) => text === '{}' || text === ';');
+}
+
 export function applyEdits(text: string, edits: TextEdit[]): string {
   const sorted = edits.toSorted((a, b) => a.start - b.start || a.end - b.end);
   const parts = sorted.map((edit, at) => text.slice(sorted[at - 1]?.end ?? 0, edit.start) + edit.text);

@@ -69,7 +69,7 @@ export class WarmRunner {
   run(
     files: string[],
     limitMs: number,
-    more: Pick<RunRequest, 'isFaulty' | 'bails'> = {},
+    more: Pick<RunRequest, 'isFaulty' | 'bails' | 'skipsTypes'> = {},
   ): Promise<TestResult[] | Silence> {
     return this.within(limitMs, this.ask({ files, ...more }));
   }
@@ -77,7 +77,7 @@ export class WarmRunner {
   /** Runs test files with switches in the source. The results come back instead of a worker where that cannot stay. */
   async open(files: string[], limitMs: number): Promise<Worker | TestResult[] | Silence> {
     const connected = this.listener.accept();
-    const finished = this.ask({ files, reloads: true, hasSwitches: true });
+    const finished = this.ask({ files, reloads: true, skipsTypes: true });
     const channel = await this.within(limitMs, Promise.race([connected, finished]));
     if (typeof channel === 'string' || Array.isArray(channel)) return channel;
     const first = await this.within(limitMs, channel.hello as Promise<Pass>);
@@ -87,7 +87,7 @@ export class WarmRunner {
       reload: async (request, ms) => {
         const changed = [...this.changed];
         if (changed.length > 0 && !this.hello.isOwnWorker)
-          await this.within(ms, this.ask({ files: [], hasSwitches: true }));
+          await this.within(ms, this.ask({ files: [], skipsTypes: true }));
         return this.within(ms, channel.ask<Pass>({ ...request, changed }));
       },
       close: async () => {

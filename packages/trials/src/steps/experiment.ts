@@ -261,7 +261,7 @@ export class Experiment {
     step: 'confirm' | 'restart',
     files: Overlay,
     selection: Selection,
-    { isFaulty = false, bails = false, limitMs = this.controlLimitMs } = {},
+    { isFaulty = false, bails = false, skipsTypes = false, limitMs = this.controlLimitMs } = {},
   ): Promise<Attempt> {
     const { context, suite, only } = this.tester;
     const warmth = step === 'confirm' ? await this.warm(lane, {}) : undefined;
@@ -291,7 +291,11 @@ export class Experiment {
         if (isFaulty) lane.log.enter('faulty');
         const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
         if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
-        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, { isFaulty, bails });
+        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, {
+          isFaulty,
+          bails,
+          skipsTypes,
+        });
         context.signal?.throwIfAborted();
         if (tests === 'timed-out') return ended([], { isTimedOut: true });
         return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));

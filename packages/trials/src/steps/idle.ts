@@ -1,5 +1,5 @@
 import { groupBy, unique, type IdleTest, type TestResult } from '@codedecay/core';
-import { inTurns, keyOfTest, type Fault, type TestName } from '../faults/fault';
+import { inTurns, isRemoval, keyOfTest, type Fault, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { dependenciesIn } from '../trace/trace';
 import { withMaskedName } from '../context';
@@ -8,6 +8,7 @@ import type { Lane } from '../lanes/lane';
 import type { Experiment } from './experiment';
 import { OUTSIDE_TESTS, Reach } from './reach';
 import { isFailure, isSmall } from './passes';
+import { PlainTexts } from './plain-text';
 
 /** How many faults a test has run and passed. `undefined` where it is not to be named, and absent where nothing is shown. */
 type PassCounts = Map<TestName, number | undefined>;
@@ -71,6 +72,26 @@ function killedFirst(faults: Fault[], { outcomes }: Experiment): Fault[] {
   return faults.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
+/** A test may have passed only by what the first pass has left behind. So it meets all removals in a fresh worker. */
+async function passesAfresh(
+  experiment: Experiment,
+  lane: Lane,
+  test: TestName,
+  removals: Fault[],
+): Promise<boolean> {
+  const isWithin = ({ file, edits: [inner] }: Fault, outer: Fault) =>
+    file === outer.file &&
+    outer.edits.some(({ start, end }) => inner && start <= inner.start && inner.end <= end);
+  const outermost = removals.filter(
+    (one) => !removals.some((other) => other !== one && isWithin(one, other)),
+  );
+  if (outermost.length === 0) return true;
+  const files = new PlainTexts(experiment, 'confirm').withAll(outermost);
+  const options = { isFaulty: true, skipsTypes: true, limitMs: experiment.limitBeside(experiment.measureMs) };
+  const { tests } = await experiment.run(lane, 'confirm', files, [test.file ?? ''], options);
+  return tests.some(({ name, status }) => name === test.name && status === 'passed');
+}
+
 /**
  * Runs each test alone with the faults that it reaches, up to its first failure. A failure needs no control here,
  * since it only ends the suspicion.
@@ -96,6 +117,7 @@ async function countPasses(
     const names = first.tests.map((test) => withMaskedName(experiment.tester.context, test).name);
     const runBy = (at: number) => switchable.filter((fault) => reach.testsIn(file, fault)?.has(at));
 
+    const removals = new Map<TestName, Fault[]>();
     let isFit = true;
     /** The switches that a test has met, unless it has failed. */
     const runAlone = async (at: number, fault?: Fault): Promise<Set<string> | undefined> => {
@@ -121,6 +143,7 @@ async function countPasses(
       const met = await runAlone(at);
       const isWhole = met && !switchable.some((fault) => isAmong(met, fault) && !own.has(fault));
       passes.set(test, isWhole ? own.size : undefined);
+      if (isWhole) removals.set(test, [...own].filter(isRemoval));
     };
 
     for (let test; isFit && !experiment.setting.budget.isOver && (test = pending.shift());) {
@@ -130,6 +153,8 @@ async function countPasses(
     }
     await worker.close();
     lane.copy.reset();
+    for (const [test, some] of removals)
+      if (!(await passesAfresh(experiment, lane, test, some))) passes.set(test, undefined);
   }
 
   const byFile = () =>

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { groupBy, memoize, sum, unique } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
-import { keyOfTest, type Fault } from '../faults/fault';
+import { isRemoval, keyOfTest, type Fault } from '../faults/fault';
 import type { HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
@@ -32,8 +32,8 @@ export interface ReloadWork {
   /** Those whose reach is wanted, and those of them that a reload may kill. */
   faults: Fault[];
   toTry: Fault[];
-  /** What no reload kills is to be confirmed. */
-  isConfirmed: boolean;
+  /** What no reload kills is confirmed only where that may have missed a kill. */
+  onlyKills?: boolean;
 }
 
 /**
@@ -97,6 +97,11 @@ export class Reloads implements Reloaded {
 
   hasPassedAll(fault: Fault, file: string): boolean {
     return Boolean(this.byFile.get(file)?.passedAll.has(fault));
+  }
+
+  needsConfirming(fault: Fault): boolean {
+    const mayHide = (file: string) => this.byFile.get(file)?.startsAnew === false;
+    return !this.work.onlyKills || (isRemoval(fault) && this.reach.seenFor(fault).some(mayHide));
   }
 
   /** Whether a fault of `toTry` has had its reloads, so that a later run need not repeat them. */
@@ -198,6 +203,7 @@ export class Reloads implements Reloaded {
       const file = passes.tests[test]?.file;
       return file === undefined ? sound : sound.filter((one) => one === file);
     });
+    state.startsAnew = Boolean(passes.first.startsAnew);
     state.hearsOthers = talksToOthers(events);
   }
 
@@ -217,7 +223,7 @@ export class Reloads implements Reloaded {
         this.inFlight.add(fault);
         const started = performance.now();
         isFit = await session
-          .trySwitch(fault, this.mayShare(state))
+          .trySwitch(fault, this.mayShare(fault, state))
           .finally(() => this.inFlight.delete(fault));
         state.triedMs += performance.now() - started;
       }
@@ -231,9 +237,12 @@ export class Reloads implements Reloaded {
   }
 
   /** A survivor that has passed all tests alone may share a run. That pays where a run is mostly its start. */
-  private mayShare({ files, openMs }: TestProcess): boolean {
-    const { experiment, reach, work } = this;
+  private mayShare(fault: Fault, { files, openMs }: TestProcess): boolean {
+    const { experiment, reach } = this;
     const isQuick = START_BESIDE_TESTS * sum(files, reach.costOf) < openMs;
-    return work.isConfirmed && (isQuick || experiment.hasBuild || !isolatesFiles(experiment.tester.trace));
+    return (
+      this.needsConfirming(fault) &&
+      (isQuick || experiment.hasBuild || !isolatesFiles(experiment.tester.trace))
+    );
   }
 }

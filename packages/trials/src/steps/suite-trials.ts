@@ -22,7 +22,7 @@ export interface SuiteRequest {
   isLoadedByAny(file: string): boolean;
   /** Whether it is another project's suite, whose coverage shows that it runs nothing near a fault. */
   isFarFrom(fault: Fault): boolean;
-  /** Only kills are wanted. What reloads do not kill is not confirmed. */
+  /** Only kills are wanted. Most of what reloads do not kill is not confirmed. */
   onlyKills?: boolean;
 }
 
@@ -136,7 +136,7 @@ async function tryOpen(
     !fault.isNoticedBy &&
     request.isRun(fault) !== false;
   const toTry = faults.filter(mayReload);
-  const reloads = new Reloads(experiment, reach, { faults, toTry, isConfirmed: !request.onlyKills });
+  const reloads = new Reloads(experiment, reach, { faults, toTry, onlyKills: request.onlyKills });
   if (reach.numbers.size > 0 && experiment.can('reload')) await reloads.run();
   if (reach.numbers.size > 0 && !experiment.can('reload') && open().length > 0)
     await survey(experiment, reach, open());
@@ -152,7 +152,10 @@ async function tryOpen(
   const wanted = () =>
     open().filter(
       (fault) =>
-        !request.onlyKills || !isReloaded.has(fault) || hasFallen(fault) || experiment.hung.has(fault),
+        reloads.needsConfirming(fault) ||
+        !isReloaded.has(fault) ||
+        hasFallen(fault) ||
+        experiment.hung.has(fault),
     );
   await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted(), reloads);

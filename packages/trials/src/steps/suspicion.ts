@@ -46,6 +46,10 @@ export class Suspicion {
       state.failedControl = { fault, request: { only, last } };
       return false;
     }
+    if (control.voidsEarlier) {
+      state.tried.delete(fault);
+      return true;
+    }
     state.controlMs = Math.max(control.durationMs, 0.9 * (state.controlMs ?? 0));
     return this.repeat(control, isPart ? only : undefined, { isExact: !only });
   }

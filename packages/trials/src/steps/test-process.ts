@@ -14,6 +14,8 @@ export class TestProcess {
   unrepeatable?: Set<unknown>;
   /** Each file has run alone, to show what it reaches. */
   isPlaced = false;
+  /** Each pass has a process of its own. */
+  startsAnew = false;
   /** How many workers have it open. */
   workers = 0;
   /** A test needs an earlier one, so none can be left out. */

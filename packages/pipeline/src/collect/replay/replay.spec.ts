@@ -138,6 +138,16 @@ describe('the replay', () => {
     ]);
   });
 
+  it('finds a lost assertion on what stays in a worker from one reload to the next', async () => {
+    const files = {
+      'lib/src/mark.js': 'export function mark() {\n  Reflect.set(Math, 0, 1);\n}\n',
+      [SPEC]: "import { mark } from './mark.js';\nit('marks', () => { mark(); expect(Math[0]).toBe(1); });\n",
+    };
+    const workspace = library('vitest', files, { toolAdapters: { coverage: true, stryker: true } });
+    const report = await run(workspace.edit(SPEC, 'expect(Math[0]).toBe(1);', ''));
+    expect(report.change.lost).toMatchObject([{ file: 'lib/src/mark.js', lines: [2] }]);
+  });
+
   describe('of tests inside a source file', () => {
     const FILE = 'lib/src/tax.js';
     const HELPER = "import { expectCents } from './test-helpers.js';\n";

@@ -26,8 +26,8 @@ module.exports = (globalConfig, address) => {
   Runner.prototype.runTests = (tests, watcher) =>
     answer(address, { files: tests.map(({ path }) => path), typeTests: [], isLazy: true }, async (given) => {
       /** @type {import('../warm').RunRequest} */
-      const { files, changed, skipsTests, reloads, hasSwitches } = given;
-      typeChecks.update(changed, !hasSwitches);
+      const { files, changed, skipsTests, reloads, skipsTypes } = given;
+      typeChecks.update(changed, !skipsTypes);
       if (files.length === 0) return [];
       /** @type {Result[]} */
       const results = [];

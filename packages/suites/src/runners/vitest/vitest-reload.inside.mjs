@@ -62,6 +62,7 @@ export default class extends TestRunner {
     const [file] = files;
     if (!file || !this.start) return;
     const first = this.follower.result(file.result?.state !== 'fail');
+    allowNewTestBed();
     const quiet = Object.assign(Object.create(this), SILENT, { onAfterRunFiles: super.onAfterRunFiles });
     const unmock = () => vitest.vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs();
     await serveReloads(address, { first, global, start: this.start }, unmock, async (follower) => {
@@ -72,6 +73,20 @@ export default class extends TestRunner {
       const [again] = await startTests([file.filepath], quiet);
       return again.result?.state !== 'fail';
     });
+  }
+}
+
+/** Angular stays loaded, and would refuse the set-up file's second call. */
+function allowNewTestBed() {
+  const { moduleCache, evaluatedModules } = global.__vitest_worker__;
+  for (const [id, { exports }] of evaluatedModules?.idToModuleMap ?? moduleCache) {
+    if (!/@angular\/core\/.*testing\.mjs/.test(id) || !exports) continue;
+    const bed = exports.getTestBed();
+    const start = bed.initTestEnvironment.bind(bed);
+    bed.initTestEnvironment = (/** @type {unknown[]} */ ...args) => {
+      bed.resetTestEnvironment();
+      start(...args);
+    };
   }
 }
 
