@@ -29,7 +29,9 @@ import { inTurns, UNSTEADY, type Fault, type Outcome } from './faults/fault';
 import { Pace } from './faults/pace';
 import { Source } from './faults/source';
 import { runInCopy, type TrialContext } from './in-copy';
+import { Builder } from './lanes/builder';
 import { Recall } from './memory/recall';
+import { afterBuild } from './steps/builds';
 import { Experiment, type Setting } from './steps/experiment';
 import { tryInSuite } from './steps/suite-trials';
 import { idOfSuite, testsThatUse } from './trace/trace';
@@ -69,6 +71,7 @@ export class Trials {
     );
     this.setting = {
       lanes,
+      builder: new Builder(lanes),
       overlay,
       sourceOf,
       budget: new Budget(context.isAudit ? Infinity : Math.min(budgetMs, check.timeoutMs), context.signal),
@@ -206,7 +209,7 @@ export class Trials {
       this.suites.flatMap(({ context, suite, experiment, hasBroken }) => {
         const outcome = experiment?.outcomes.get(fault) ?? (hasBroken ? UNSTEADY : undefined);
         const commandFor = (files?: string[]) =>
-          handCommand(experiment?.tester.suite ?? suite, context, files);
+          handCommand(afterBuild(suite, experiment?.build), context, files);
         return outcome
           ? { outcome, project: context.check.project, isOwn: context === this.context, commandFor }
           : [];

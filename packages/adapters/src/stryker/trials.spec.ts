@@ -301,7 +301,7 @@ describe("other projects' tests", () => {
     expect(readFileSync(log, 'utf8')).toBe('2');
   });
 
-  it('have the build that they load made anew for each fault, and give no pass where nothing builds it', async () => {
+  it('have the build that they load made once for each fault, and give no pass where nothing builds it', async () => {
     const workspace = monorepo('dist/index.js');
     const { buildSync } = await import('esbuild');
     buildSync({
@@ -318,14 +318,17 @@ describe("other projects' tests", () => {
       { rule: 'undecided', message: expect.stringMatching(/in a build/) },
     ]);
 
+    const log = `${temporaryFolder()}/log`;
+    const build = `cksum index.js >> ${log} && esbuild index.js --outdir=dist --sourcemap`;
     workspace.write({
-      'p/tax/package.json': {
-        name: 'tax',
-        type: 'module',
-        scripts: { build: 'esbuild index.js --outdir=dist --sourcemap' },
-      },
+      'p/tax/package.json': { name: 'tax', type: 'module', scripts: { build } },
+      'p/bank/package.json': workspace.read('p/till/package.json').replace('till', 'bank'),
+      'p/bank/a.test.js': workspace.read('p/till/a.test.js'),
     });
     expect(classesOf(await run(workspace))).toEqual({ 'p/tax/index.js': { proven: [1, 2], weak: [4, 5] } });
+    const built = readFileSync(log, 'utf8').trim().split('\n');
+    expect(built.length).toBeGreaterThan(4);
+    expect(built).toEqual([...new Set(built)]);
   });
 });
 

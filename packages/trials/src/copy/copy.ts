@@ -1,11 +1,11 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { hasCode, relativeInside, unique } from '@codedecay/core';
 import { entryAt, folderOf, withEntry, type Difference, type Entry, type FolderEntry } from './tree';
 import { homeTree } from './home';
 import { remove } from './places';
 import { repositoryOf } from './repository';
-import { workspaceTree } from './workspace-tree';
+import { isToolState, workspaceTree } from './workspace-tree';
 
 /** Other content for some files, by workspace-relative path. `null` removes a file. */
 export type Overlay = Record<string, string | Uint8Array | null>;
@@ -92,6 +92,21 @@ export class Copy {
     this.base = Object.keys(this.overlay)
       .map((file) => this.segmentsOf(join(this.root, file)))
       .reduce((tree, path) => withEntry(tree, path, entryAt(this.start, path)), this.wanted);
+  }
+
+  /** The files of its workspace that have been written or deleted since they were laid. */
+  *changes(folder = ''): Generator<[file: string, content: Buffer | null]> {
+    const parent = join(this.root, folder);
+    const wanted = entryAt(this.wanted, this.segmentsOf(parent));
+    const entries = wanted?.kind === 'folder' ? wanted.entries : new Map<string, Entry>();
+    const names = statsOf(parent)?.isDirectory() ? fs.readdirSync(parent) : [];
+    for (const name of new Set([...names, ...entries.keys()])) {
+      const [file, path, entry] = [posix.join(folder, name), join(parent, name), entries.get(name)];
+      const stats = statsOf(path);
+      if (isToolState(name, folder) || (stats && this.isAsMade(path, entry, stats))) continue;
+      if (stats ? stats.isDirectory() : entry?.kind === 'folder') yield* this.changes(file);
+      else if (!stats || stats.isFile()) yield [file, stats ? fs.readFileSync(path) : null];
+    }
   }
 
   /** Takes over what has changed in the workspace, and drops its overlay. It returns the paths that now differ. */

@@ -11,6 +11,11 @@ const DATABASE = /\.(db|sqlite3?|duckdb)(-wal|-shm)?$/;
 /** What git ignores is linked, and no longer copied, past these. */
 const MOST = { bytes: 1_000_000, files: 3000 };
 
+/** Whether a name is that of a tool's own folder, which no test reads. */
+export function isToolState(name: string, folder: string): boolean {
+  return TOOL_STATE.test(name) || (folder.endsWith('node_modules') && PACKAGE_CACHES.test(name));
+}
+
 /**
  * What a copy of the workspace holds: all that git lists, and what it ignores unless that is large. Only
  * installed packages and such large files are links to the user's own, and the hook guards those.

@@ -3,6 +3,7 @@ import {
   languageOf,
   parseScript,
   scriptRangesOf,
+  sha256,
   walk,
   type SyntaxNode,
   type SyntaxTree,
@@ -82,6 +83,11 @@ export function withSwitches(
     numbers: new Map(hosted.map(({ fault, number }) => [fault, number])),
     switchable: new Set(hosted.filter(({ host }) => host?.faulty !== undefined).map(({ fault }) => fault)),
   };
+}
+
+/** A number above that of any switch. It depends on the text alone, so that one build serves all suites. */
+export function probeOf(text: string): number {
+  return 1_000_000_000 + parseInt(sha256(text).slice(0, 8), 16);
 }
 
 /** Plain text that also tells the hook when it is loaded. It keeps each line in its place, and passes a type check. */

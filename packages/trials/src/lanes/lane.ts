@@ -149,7 +149,7 @@ export class Lane {
     }
   }
 
-  /** Runs the steps that come before a suite's tests, beside its warm runner. Tells whether they have passed. */
+  /** Runs the steps that come before a suite's tests, and no test. Tells whether they have passed. */
   async build(
     context: HookedContext,
     suite: Suite,

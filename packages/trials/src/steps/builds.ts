@@ -10,6 +10,7 @@ import {
   type Suite,
   type Trace,
 } from '@codedecay/core';
+import type { Build } from '../lanes/builder';
 
 /**
  * The files that a suite loads and that are built from a source file of `project`. Git ignores them, and their
@@ -36,23 +37,21 @@ export function buildFinder(trace: Trace, project: Folder): (file: string) => st
     });
 }
 
-/** The suite with the project's build as its first step. Nothing comes back where nothing is known to build it. */
-export function withBuild(suite: Suite, project: Folder, name: string): Suite | undefined {
-  if (suite.before.length > 0 && isUnder(project.root, suite.cwd)) return suite;
+/** The command that builds a project. Nothing comes back where none is known. */
+export function buildOf(suite: Suite, project: Folder, name: string): Build | undefined {
   // A script above the project may build it, but one that starts a task runner would build everything.
   const builder = [project.root, ...ancestorsOf(project.root)]
     .map((root) => project.at(root))
     .find(({ manifest: { scripts } }) => scripts['build'] && !/\b(nx|turbo|lerna)\b/.test(scripts['build']));
-  const isNxTarget =
-    project.workspace.has('nx.json') && suite.dependsOn.some((target) => /^\^?build$/.test(target));
-  const command = builder
-    ? 'npm run build --silent'
-    : isNxTarget &&
-      withVariables(
-        { NX_DAEMON: 'false' },
-        shellCommand(['nx', 'run', `${name}:build`, '--skipNxCache', '--excludeTaskDependencies']),
-      );
-  if (!command) return undefined;
-  const folder = posix.relative(suite.cwd, builder?.root ?? '.') || '.';
-  return { ...suite, before: [inFolder(folder, command), ...suite.before] };
+  if (builder) return { cwd: builder.root, command: 'npm run build --silent' };
+  if (!project.workspace.has('nx.json') || !suite.dependsOn.some((target) => /^\^?build$/.test(target)))
+    return undefined;
+  const words = ['nx', 'run', `${name}:build`, '--skipNxCache', '--excludeTaskDependencies'];
+  return { cwd: '.', command: withVariables({ NX_DAEMON: 'false' }, shellCommand(words)) };
+}
+
+/** The suite as a person would run it after an edit. */
+export function afterBuild(suite: Suite, build: Build | undefined): Suite {
+  const step = build && inFolder(posix.relative(suite.cwd, build.cwd) || '.', build.command);
+  return step ? { ...suite, before: [step, ...suite.before] } : suite;
 }

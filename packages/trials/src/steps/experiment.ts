@@ -1,14 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import {
-  CheckFailure,
-  memoize,
-  ownerOfSnapshot,
-  unique,
-  type Step,
-  type Suite,
-  type TestResult,
-} from '@codedecay/core';
+import { CheckFailure, memoize, ownerOfSnapshot, unique, type Step, type TestResult } from '@codedecay/core';
 import { hasFailed, placedTests, runnerOf, warmStepsOf } from '@codedecay/suites';
 import { warmKey } from '../lanes/warm-key';
 import { withMaskedName, type Tester } from '../context';
@@ -17,6 +9,7 @@ import type { Budget } from '../faults/budget';
 import type { Fault, Outcome } from '../faults/fault';
 import type { Source } from '../faults/source';
 import { valuesOf, writesIn, type HookEvent } from '../hook/events';
+import type { Build, Builder } from '../lanes/builder';
 import type { Lane, Warmth } from '../lanes/lane';
 import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
@@ -51,6 +44,7 @@ interface Opening {
 /** What all suites of one check have in common. */
 export interface Setting {
   lanes: Lanes;
+  builder: Builder;
   budget: Budget;
   /** The user's budget may not last for all faults, so they keep the order that spreads it over the lines. */
   isSpread: boolean;
@@ -80,8 +74,8 @@ export class Experiment {
   isAlone = false;
   /** With no trace and no guard for it, two runs may want the same port. A failure then repeats with nothing beside it. */
   readonly mayCollide: boolean;
-  /** The suite as the user wrote it. The one in `tester` may have gained a build. */
-  readonly original: Suite;
+  /** What makes the files that its tests load from the faults' source, unless the suite's own first steps do. */
+  build?: Build;
   /** The suite's own command has run in a copy with no fault, and has shown what its tests do outside. */
   hasControl = false;
   /** How long the tests take with no fault in them. */
@@ -97,12 +91,11 @@ export class Experiment {
   });
 
   constructor(
-    public tester: Tester,
+    readonly tester: Tester,
     readonly setting: Setting,
   ) {
     const { context, suite, trace, tests } = tester;
     this.history = new TestHistory(tests);
-    this.original = suite;
     this.mayCollide = !trace && !canRefuseShared(suite);
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
@@ -113,9 +106,14 @@ export class Experiment {
     return step === 'restart' || this.warmSteps.includes(step);
   }
 
-  /** Each run of its tests starts with a build. */
-  get hasBuild(): boolean {
+  /** The suite has steps of its own before its tests, which may build them. Each run of plain text repeats those. */
+  get hasSteps(): boolean {
     return this.tester.suite.before.length > 0;
+  }
+
+  /** Plain text costs a build. */
+  get isBuilt(): boolean {
+    return this.hasSteps || this.build !== undefined;
   }
 
   private get canWarm(): boolean {
@@ -133,10 +131,10 @@ export class Experiment {
     return warmKey(context, suite, Object.fromEntries(fixed)) + this.token + (this.isAlone ? 'alone' : '');
   }
 
-  /** Goes on with this form of its suite. A runner that has built the tests' code holds the switches of that time. */
-  use(suite: Suite): void {
-    this.tester = { ...this.tester, suite };
-    this.token = this.hasBuild ? randomUUID() : '';
+  /** Goes on with other faults. A runner whose steps have built the tests' code holds the switches of that time. */
+  begin(build: Build | undefined): void {
+    this.build = build;
+    this.token = this.hasSteps ? randomUUID() : '';
   }
 
   /** How long tests may take with no fault in them. */
@@ -165,7 +163,7 @@ export class Experiment {
 
   /** All runs of its tests happen within this. `work` may be called a second time, and then goes on where it was. */
   withRoom<Result>(selection: Selection, work: () => Promise<Result>): Promise<Result> {
-    const [{ lanes }, { context, trace }, suite] = [this.setting, this.tester, this.original];
+    const [{ lanes }, { context, trace, suite }] = [this.setting, this.tester];
     const sharing = { suite, trace, testFiles: selection, signal: context.signal, key: () => this.key };
     return withRoom(lanes, sharing, (isAlone) => {
       this.isAlone = isAlone;
@@ -219,10 +217,20 @@ export class Experiment {
     if (items.length > 0) await this.share(next, demand, step === 'restart' ? undefined : {});
   }
 
+  /** All that differs from the workspace in a copy with these files. Nothing comes back where they do not build. */
+  async overlayFor(lane: Lane, files: Overlay): Promise<Overlay | undefined> {
+    const [{ build, setting }, { context, suite }] = [this, this.tester];
+    const overlay = { ...setting.overlay, ...files };
+    return build
+      ? setting.builder.build({ ...build, context, suite, limitMs: this.controlLimitMs }, overlay, lane)
+      : overlay;
+  }
+
   /** The lane's warm runner for this suite, with these files in place. Nothing comes back where there is none. */
   async warm(lane: Lane, files: Overlay): Promise<Warmth | undefined> {
     const { context, suite } = this.tester;
-    const overlay = { ...this.setting.overlay, ...files };
+    const overlay = await this.overlayFor(lane, files);
+    if (!overlay) return undefined;
     if (!lane.isWarmFor(this.key)) {
       const { key, controlLimitMs, isAlone, setting } = this;
       const options = { key, limitMs: controlLimitMs, signal: setting.lanes.signal, refusesShared: !isAlone };
@@ -265,6 +273,7 @@ export class Experiment {
   ): Promise<Attempt> {
     const { context, suite, only } = this.tester;
     const warmth = step === 'confirm' ? await this.warm(lane, {}) : undefined;
+    const overlay = await this.overlayFor(lane, files);
     const started = performance.now();
     const broken = (message: string): TestResult[] => [{ name: suite.name, status: 'broken', message }];
     const ended = (tests: TestResult[], more: Partial<Attempt> = {}): Attempt => {
@@ -283,14 +292,15 @@ export class Experiment {
       };
     };
 
-    const overlay = { ...this.setting.overlay, ...files };
+    if (!overlay) return ended(broken('The build has failed.'));
     try {
       if (step === 'confirm') {
         if (!warmth) return ended(broken('The runner does not stay warm.'));
         lane.lay(overlay);
         if (isFaulty) lane.log.enter('faulty');
         const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
-        if (!(await this.rebuild(lane, isFaulty))) return ended(broken('The build has failed.'));
+        if (!(await this.repeatSteps(lane, isFaulty)))
+          return ended(broken('A step before the tests has failed.'));
         const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, {
           isFaulty,
           bails,
@@ -323,10 +333,10 @@ export class Experiment {
     }
   }
 
-  /** A build may be native code, whose writes nobody sees. So all that the tests load counts as edited. */
-  private async rebuild(lane: Lane, isFaulty: boolean): Promise<boolean> {
+  /** A step may be native code, whose writes nobody sees. So all that the tests load counts as edited. */
+  private async repeatSteps(lane: Lane, isFaulty: boolean): Promise<boolean> {
     const { context, suite, trace } = this.tester;
-    if (!this.hasBuild) return true;
+    if (!this.hasSteps) return true;
     for (const file of trace?.files ?? []) lane.warmth?.runner.changed.add(lane.pathOf(file));
     return lane.build(context, suite, isFaulty, this.controlLimitMs);
   }

@@ -30,9 +30,7 @@ export async function findIdleIn(
 ): Promise<IdleTest[]> {
   const idle: IdleTest[] = [];
   // Tests that load a build meet no switch in the source.
-  const builds =
-    (experiment.tester.trace?.digests ?? []).includes('') || experiment.original.before.length > 0;
-  if (builds || experiment.tester.suite !== experiment.original) return idle;
+  if (experiment.build || experiment.hasSteps || experiment.tester.trace?.digests.includes('')) return idle;
   const { trace, tests } = experiment.tester;
   const outcomes = [...experiment.outcomes.values()];
   const killers = new Set(

@@ -131,9 +131,9 @@ export class Passes {
 
   /** With no switch in the source but this fault's. */
   async runBare(fault: Fault, request: ReloadRequest): Promise<Reload | Silence> {
-    this.lay(this.reach.bareFor(this.state.files, fault));
+    await this.lay(this.reach.bareFor(this.state.files, fault));
     const pass = await this.run(fault, { ...request, isRewritten: true });
-    this.lay(this.reach.switched);
+    await this.lay(this.reach.switched);
     return pass;
   }
 
@@ -162,8 +162,9 @@ export class Passes {
     return !state.unrepeatable.has(this.reach.numbers.get(fault));
   }
 
-  private lay(files: Overlay): void {
-    this.lane.lay({ ...this.experiment.setting.overlay, ...files });
+  private async lay(files: Overlay): Promise<void> {
+    const overlay = await this.experiment.overlayFor(this.lane, files);
+    if (overlay) this.lane.lay(overlay);
   }
 
   /** A file that has fallen to the next step must not take the others of its process along. */

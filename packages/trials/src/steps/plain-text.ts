@@ -1,13 +1,10 @@
 import { groupBy, memoize, type Step } from '@codedecay/core';
 import type { Overlay } from '../copy/copy';
 import { applyEdits, type Fault } from '../faults/fault';
-import { withProbe } from '../faults/switches';
+import { probeOf, withProbe } from '../faults/switches';
 import { valuesOf } from '../hook/events';
 import { isRead } from '../trace/trace';
 import type { Attempt, Experiment } from './experiment';
-
-/** Above the number of any switch. */
-const FIRST_PROBE = 1_000_000;
 
 /** A fault's file as plain text, with a probe under this number. */
 export interface PlainText {
@@ -18,14 +15,10 @@ export interface PlainText {
 
 /** Writes faults into their files, each with a probe that tells when that very text is loaded. */
 export class PlainTexts {
-  private probes = FIRST_PROBE;
-  private readonly probeOf = memoize<string, number>(() => this.probes++);
-
   /** Nothing comes back where the file's encoding cannot hold the fault. */
   readonly of = memoize((fault: Fault): PlainText | undefined => {
-    const probe = this.probes++;
-    const bytes = this.planted(fault.file, fault.edits, probe);
-    return bytes && { fault, files: { [fault.file]: bytes }, probe };
+    const bytes = this.planted(fault.file, fault.edits);
+    return bytes && { fault, files: { [fault.file]: bytes }, probe: probeFor(fault.file, fault.edits) };
   });
 
   constructor(
@@ -37,8 +30,7 @@ export class PlainTexts {
   withAll(faults: Fault[]): Overlay {
     return Object.fromEntries(
       [...groupBy(faults, ({ file }) => file)].flatMap(([file, own]) => {
-        const edits = own.flatMap((fault) => fault.edits);
-        const bytes = this.planted(file, edits, this.probeOf(file));
+        const bytes = this.planted(file, editsIn(file, own));
         return bytes ? [[file, bytes]] : [];
       }),
     );
@@ -49,19 +41,27 @@ export class PlainTexts {
     return this.withAll(faults.map((fault) => ({ ...fault, edits: [] })));
   }
 
-  /** Whether a run on either of those has loaded a fault's file. */
-  isLoadedIn(run: Attempt, { file }: Fault): boolean {
-    return hasHeard(run, this.probeOf(file));
+  /** Whether a run has loaded a fault's file, with all these faults in it or with none. */
+  isLoadedIn(run: Attempt, { file }: Fault, faults: Fault[] = []): boolean {
+    return hasHeard(run, probeFor(file, editsIn(file, faults)));
   }
 
   /** A probe would upset a test that reads the file as text. */
-  private planted(file: string, edits: Fault['edits'], probe: number): Buffer | undefined {
+  private planted(file: string, edits: Fault['edits']): Buffer | undefined {
     const source = this.experiment.setting.sourceOf(file);
     const text = applyEdits(source.text, edits);
     const { trace } = this.experiment.tester;
     const hasProbe = (trace || this.step === 'confirm') && !isRead(trace, file);
-    return source.encode(hasProbe ? withProbe(file, text, probe) : text);
+    return source.encode(hasProbe ? withProbe(file, text, probeFor(file, edits)) : text);
   }
+}
+
+function editsIn(file: string, faults: Fault[]): Fault['edits'] {
+  return faults.flatMap((fault) => (fault.file === file ? fault.edits : []));
+}
+
+function probeFor(file: string, edits: Fault['edits']): number {
+  return probeOf(JSON.stringify([file, edits]));
 }
 
 export function hasHeard({ events }: Pick<Attempt, 'events'>, probe: number): boolean {

@@ -55,9 +55,9 @@ export class PlainTrials {
     if (faults.length === 0 || budget.isOver || !experiment.can(step)) return;
     const { trace } = experiment.tester;
     const isUnseen =
-      step === 'restart' ? !experiment.hasControl : experiment.hasBuild || !(trace || this.reach.isWhole);
+      step === 'restart' ? !experiment.hasControl : experiment.hasSteps || !(trace || this.reach.isWhole);
     // A runner that forks has the guard in its tests alone, and those seldom do anything outside.
-    this.owesControl = isUnseen && experiment.can('reload') && !trace && !experiment.hasBuild;
+    this.owesControl = isUnseen && experiment.can('reload') && !trace && !experiment.hasSteps;
     if (isUnseen && !this.owesControl) await experiment.take((lane) => this.firstControl(lane, faults));
     const sharing = { experiment, reach: this.reach, texts: this.texts, reloaded };
     const groups = groupsOf(faults, sharing);
@@ -122,7 +122,7 @@ export class PlainTrials {
     // The state of one file can mask a failure in another of its process.
     if (!judges || !isolatesFiles(trace)) return [judges];
     if (this.step === 'confirm')
-      return this.experiment.hasBuild || isReloaded ? [judges] : judges.map((file) => [file]);
+      return this.experiment.hasSteps || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
     if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
       return [judges];

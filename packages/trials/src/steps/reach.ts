@@ -1,8 +1,8 @@
-import { groupBy, memoize, sha256, stemOf, sum, unique } from '@codedecay/core';
+import { groupBy, memoize, stemOf, sum, unique } from '@codedecay/core';
 import { runnerOf } from '@codedecay/suites';
 import type { Overlay } from '../copy/copy';
 import type { Fault, Outcome, TestName } from '../faults/fault';
-import { TURN, withProbe, withSwitches } from '../faults/switches';
+import { probeOf, TURN, withProbe, withSwitches } from '../faults/switches';
 import type { HookEvent } from '../hook/events';
 import { isolatesFiles, isRead } from '../trace/trace';
 import type { Experiment, Selection } from './experiment';
@@ -10,8 +10,6 @@ import type { Experiment, Selection } from './experiment';
 /** Stands for a test file, or for a test within one, that the hook could not name. */
 export const UNNAMED = '';
 export const OUTSIDE_TESTS = -1;
-/** Above the numbers of switches, and of the probes in plain text. */
-const FIRST_PROBE = 1_000_000_000;
 
 /** Which tests run the code of which faults, as a run with all switches off has shown. */
 export class Reach {
@@ -56,7 +54,7 @@ export class Reach {
       const source = experiment.setting.sourceOf(file);
       const switched = withSwitches(file, source.text, own, () => count++);
       if (!switched) continue;
-      const probe = FIRST_PROBE + parseInt(sha256(file + switched.text).slice(0, 8), 16);
+      const probe = probeOf(file + switched.text);
       const bytes = source.encode(withProbe(file, switched.text, probe));
       if (!bytes) continue;
       this.probes.set(file, probe);

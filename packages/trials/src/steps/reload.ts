@@ -242,7 +242,7 @@ export class Reloads implements Reloaded {
     const isQuick = START_BESIDE_TESTS * sum(files, reach.costOf) < openMs;
     return (
       this.needsConfirming(fault) &&
-      (isQuick || experiment.hasBuild || !isolatesFiles(experiment.tester.trace))
+      (isQuick || experiment.isBuilt || !isolatesFiles(experiment.tester.trace))
     );
   }
 }

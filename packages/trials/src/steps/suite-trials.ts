@@ -1,9 +1,9 @@
-import { runtimeOf, unique } from '@codedecay/core';
+import { isUnder, runtimeOf, unique } from '@codedecay/core';
 import { hasRun, runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
 import { isRead } from '../trace/trace';
-import { buildFinder, withBuild } from './builds';
+import { buildFinder, buildOf } from './builds';
 import type { Experiment } from './experiment';
 import { PlainTrials } from './plain';
 import { Reach } from './reach';
@@ -122,10 +122,9 @@ async function tryOpen(
 ): Promise<void> {
   const { outcomes, builds, setting } = experiment;
   const isBuilt = ({ file }: Fault) => Boolean(builds.get(file)?.length);
-  const building = faults.some(isBuilt)
-    ? withBuild(experiment.original, request.owner.folder, request.owner.check.project)
-    : experiment.original;
-  experiment.use(building ?? experiment.original);
+  const [{ suite }, { folder, check }] = [experiment.tester, request.owner];
+  const needsBuild = faults.some(isBuilt) && !(experiment.hasSteps && isUnder(folder.root, suite.cwd));
+  experiment.begin(needsBuild ? buildOf(suite, folder, check.project) : undefined);
   const open = () => faults.filter((fault) => !outcomes.has(fault));
 
   const reach = new Reach(experiment, faults);
@@ -162,7 +161,7 @@ async function tryOpen(
 
   const isAlive = (fault: Fault) => ['survived', 'no-coverage'].includes(outcomes.get(fault)?.status ?? '');
   // The tests that load a build have not met the fault.
-  if (!building)
+  if (needsBuild && !experiment.build)
     for (const fault of faults.filter(isBuilt).filter(isAlive))
       outcomes.set(fault, { status: 'unloaded', isBuilt: true });
   if (!request.onlyKills)

@@ -81,8 +81,8 @@ export class Suspicion {
       if (failure.isCut) state.waitMs = Math.min(2 * state.waitMs, first.durationMs + LOOP_MS);
       else if (!failure.isEndless && isExact) experiment.suspects.add(keyOfTest(killer));
     }
-    // It has met all switches, which a build keeps. So plain text decides.
-    if (repeat.isEndless && (!isSlow || experiment.hasBuild)) experiment.hung.set(fault, state.files);
+    // It has met all switches, which the suite's own build keeps. So plain text decides.
+    if (repeat.isEndless && (!isSlow || experiment.hasSteps)) experiment.hung.set(fault, state.files);
     // Its control has had the tests before the stop, and may have needed them.
     const lacksControl = isSlow && passes.stop > 0 && !repeat.isEndless;
     const isSame = isFailure(repeat) && repeat.failedAt === last && repeat.reachedBy.length > 0;

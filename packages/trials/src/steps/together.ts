@@ -1,6 +1,7 @@
 import { memoize, sum, unique, type TextEdit } from '@codedecay/core';
 import type { Fault } from '../faults/fault';
 import { valuesOf } from '../hook/events';
+import type { Lane } from '../lanes/lane';
 import { isolatesFiles } from '../trace/trace';
 import type { Experiment } from './experiment';
 import type { PlainTexts } from './plain-text';
@@ -20,7 +21,7 @@ interface Together {
   reloaded: Reloaded;
 }
 
-/** A group that fails is halved, and says nothing about any of its faults. */
+/** Tries each group as plain text, on the test files that its faults have passed alone. */
 export async function tryTogether(
   groups: Fault[][],
   together: Together,
@@ -28,29 +29,41 @@ export async function tryTogether(
 ): Promise<Passed> {
   const { experiment, texts } = together;
   const filesOf = (fault: Fault) => passedAlone(fault, together);
-  const { budget } = experiment.setting;
   const passed: Passed = new Map();
+  await halving(experiment, groups, step, async (group, lane) => {
+    const selection = unique(group.flatMap(filesOf));
+    const limitMs = experiment.limitBeside(experiment.usualMsOf(step, selection));
+    const run = await experiment.run(lane, step, texts.withAll(group), selection, {
+      isFaulty: true,
+      bails: true,
+      limitMs,
+    });
+    if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0) return false;
+    for (const fault of group) {
+      experiment.compareWithTrace(fault, lane, selection, run.events);
+      passed.set(fault, { files: filesOf(fault), isLoaded: texts.isLoadedIn(run, fault, group) });
+    }
+    return true;
+  });
+  return passed;
+}
+
+/** A group that fails is halved, and says nothing about any of its faults. A single fault is left to the caller. */
+export async function halving(
+  experiment: Experiment,
+  groups: Fault[][],
+  step: 'confirm' | 'restart',
+  passes: (group: Fault[], lane: Lane) => Promise<boolean>,
+): Promise<void> {
+  const { budget } = experiment.setting;
   while ((groups = groups.filter(({ length }) => length > 1)).length > 0 && !budget.isOver) {
     const halves: Fault[][] = [];
     await experiment.forEach(groups, step, async (group, lane) => {
-      if (budget.isOver) return;
-      const selection = unique(group.flatMap(filesOf));
-      const options = {
-        isFaulty: true,
-        bails: true,
-        limitMs: experiment.limitBeside(experiment.usualMsOf(step, selection)),
-      };
-      const run = await experiment.run(lane, step, texts.withAll(group), selection, options);
-      if (run.failing.length > 0 || run.isTimedOut || valuesOf(run.events, 'refusal').length > 0)
-        return void halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
-      for (const fault of group) {
-        experiment.compareWithTrace(fault, lane, selection, run.events);
-        passed.set(fault, { files: filesOf(fault), isLoaded: texts.isLoadedIn(run, fault) });
-      }
+      if (!budget.isOver && !(await passes(group, lane)))
+        halves.push(...[0, 1].map((half) => group.filter((_, at) => at % 2 === half)));
     });
     groups = halves;
   }
-  return passed;
 }
 
 /** One fault could hide another, so each shares a run only on the test files that it has passed alone. */
@@ -67,11 +80,15 @@ export function groupsOf(faults: Fault[], together: Together): Fault[][] {
   const fit = faults.filter(
     (fault) => texts.of(fault) && !experiment.hung.has(fault) && passedAlone(fault, together).length > 0,
   );
-  const costOf = memoize((fault: Fault) => sum(reach.seenFor(fault), reach.costOf));
+  // Those that need a slow test come together, so that it runs for few groups. But suites that group alike share builds.
+  const costOf = memoize((fault: Fault) => (experiment.build ? 0 : sum(reach.seenFor(fault), reach.costOf)));
+  return packed(fit.toSorted((a, b) => costOf(b) - costOf(a)));
+}
 
+/** As few groups as there can be, of faults that do not touch. */
+export function packed(faults: Fault[]): Fault[][] {
   const groups: Fault[][] = [];
-  // Those that need a slow test come together, so that it runs for few groups.
-  for (const fault of fit.toSorted((a, b) => costOf(b) - costOf(a))) {
+  for (const fault of faults) {
     const group = groups.find((some) => some.length < MOST && !some.some((other) => overlap(fault, other)));
     if (group) group.push(fault);
     else groups.push([fault]);

@@ -1,7 +1,9 @@
-import { applyEdits, UNSTEADY, type Fault, type Outcome } from '../faults/fault';
+import { UNSTEADY, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Attempt, Experiment } from './experiment';
+import { PlainTexts } from './plain-text';
+import { halving, packed } from './together';
 
 /** A warm compiler checks so many faults in the time that another takes to start. */
 const FAULTS_FOR_A_LANE = 10;
@@ -22,9 +24,17 @@ export async function tryOnTypeTests(experiment: Experiment, survivors: Fault[])
   });
   if (!step) return survivors.forEach((fault) => experiment.settle(fault, UNSTEADY));
 
-  const most = step === 'confirm' ? Math.ceil(survivors.length / FAULTS_FOR_A_LANE) : undefined;
+  // A build costs more than the check, and most survivors change no type that it declares.
+  const [left, texts] = [new Set(survivors), new PlainTexts(experiment, step)];
+  await halving(experiment, experiment.isBuilt ? packed(survivors) : [], step, async (group, lane) => {
+    const run = await experiment.run(lane, step, texts.withAll(group), typeTests, { isFaulty: true });
+    if (hasPassed(run)) for (const fault of group) left.delete(fault);
+    return hasPassed(run);
+  });
+
+  const most = step === 'confirm' ? Math.ceil(left.size / FAULTS_FOR_A_LANE) : undefined;
   await experiment.forEach(
-    survivors,
+    [...left],
     step,
     async (fault, lane) => {
       if (budget.isOver) return void experiment.outcomes.delete(fault);
@@ -44,8 +54,7 @@ async function tryOne(
   fault: Fault,
   step: 'confirm' | 'restart',
 ): Promise<Outcome | undefined> {
-  const source = experiment.setting.sourceOf(fault.file);
-  const files = { [fault.file]: source.encode(applyEdits(source.text, fault.edits)) ?? null };
+  const { files = {} } = new PlainTexts(experiment, step).of(fault) ?? {};
   const run = await experiment.run(lane, step, files, experiment.tester.trace?.typeTests, { isFaulty: true });
   if (hasPassed(run)) return undefined;
   const [refusal] = valuesOf(run.events, 'refusal');
