@@ -269,11 +269,17 @@ export class Experiment {
     step: 'confirm' | 'restart',
     files: Overlay,
     selection: Selection,
-    { isFaulty = false, bails = false, skipsTypes = false, limitMs = this.controlLimitMs } = {},
+    {
+      isFaulty = false,
+      bails = false,
+      skipsTypes = false,
+      skipsBuild = false,
+      limitMs = this.controlLimitMs,
+    } = {},
   ): Promise<Attempt> {
     const { context, suite, only } = this.tester;
     const warmth = step === 'confirm' ? await this.warm(lane, {}) : undefined;
-    const overlay = await this.overlayFor(lane, files);
+    const overlay = skipsBuild ? { ...this.setting.overlay, ...files } : await this.overlayFor(lane, files);
     const started = performance.now();
     const broken = (message: string): TestResult[] => [{ name: suite.name, status: 'broken', message }];
     const ended = (tests: TestResult[], more: Partial<Attempt> = {}): Attempt => {

@@ -42,6 +42,12 @@ export class TypeChecker {
       : tests;
   }
 
+  /** Those that the last check has seen, apart from installed ones. */
+  ownFiles() {
+    const paths = this.program?.getSourceFiles().map(({ fileName }) => resolve(fileName)) ?? [];
+    return paths.filter((path) => !path.includes('node_modules'));
+  }
+
   diagnose() {
     /** @type {import('typescript')} */
     const ts = createRequire(join(this.root, 'package.json'))('typescript');

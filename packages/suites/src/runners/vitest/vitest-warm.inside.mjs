@@ -57,11 +57,13 @@ export function keepWarm(vitest, { address, tmp }) {
       for (const path of changed) invalidate(vitest, path);
       for (const checker of checkers) checker.forget(changed);
       if (files.length === 0) return [];
+      warm.hook?.begin({});
       if (files.every((path) => hello.typeTests.includes(path))) {
         setImmediate(sweep);
-        return checkers.flatMap((one) => one.check());
+        const results = checkers.flatMap((one) => one.check());
+        for (const path of checkers.flatMap((one) => one.ownFiles())) warm.hook?.note('load', path);
+        return results;
       }
-      warm.hook?.begin({});
       if (skipsTests) vitest.configOverride.testNamePattern = /(?!)/;
       else delete vitest.configOverride.testNamePattern;
       for (const { config } of vitest.projects) {
