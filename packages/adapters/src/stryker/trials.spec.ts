@@ -327,9 +327,25 @@ describe("other projects' tests", () => {
     });
     expect(classesOf(await run(workspace))).toEqual({ 'p/tax/index.js': { proven: [1, 2], weak: [4, 5] } });
     const built = readFileSync(log, 'utf8').trim().split('\n');
-    expect(built.length).toBeGreaterThan(4);
+    expect(built.length).toBeGreaterThan(3);
     expect(built).toEqual([...new Set(built)]);
   });
+});
+
+it('builds once for all kills where the runner has no reloads, and again for each survivor', async () => {
+  const log = `${temporaryFolder()}/log`;
+  const build = `echo >> ${log} && sleep 1 && esbuild fee.js --outdir=dist --sourcemap`;
+  const workspace = shop(
+    {
+      '.gitignore': 'node_modules\ndist\n',
+      'package.json': { type: 'module', scripts: { build, test: 'npm run build && node --test' } },
+      'a.test.js': `${ASSERT}import { fee, tip } from './dist/fee.js';\ntest('fee', () => { tip(1); assert.deepEqual([fee(9), fee(10)], [18, 10]); });\n`,
+    },
+    { 'fee.js': 'export const fee = (n) => (n < 10 ? n * 2 : n);\nexport const tip = (n) => n;\n' },
+  );
+  expect(classesOf(await run(workspace))).toEqual({ 'fee.js': { proven: [1], weak: [2] } });
+  // The six kills would take two builds each.
+  expect(readFileSync(log, 'utf8').length).toBeLessThan(10);
 });
 
 describe('coverage.retries', () => {

@@ -33,13 +33,15 @@ export class Builder {
   private readonly outputs = new Map<string, Promise<Output | undefined>>();
   /** What builds do outside the copy with no fault in them. */
   private readonly allowed = new Set<string>();
-  private control?: Promise<unknown>;
+  /** How long the last build has taken. */
+  lastMs = 0;
 
   constructor(private readonly lanes: Lanes) {}
 
   /** These files, with what the build makes of them for a lane. Nothing comes back where it fails. */
   async build(request: BuildRequest, overlay: Overlay, lane: Lane): Promise<Overlay | undefined> {
-    await (this.control ??= this.outputOf(request, {}));
+    // A build with no fault comes first, and shows what the guard has to allow.
+    await this.outputOf(request, {});
     const output = await this.outputOf(request, overlay);
     request.context.signal?.throwIfAborted();
     if (!output) return undefined;
@@ -63,10 +65,11 @@ export class Builder {
     const { context, suite, cwd, command, limitMs } = request;
     await lane.enter(context, overlay);
     lane.log.allow(this.allowed);
-    const mayBeFaulty = Object.keys(overlay).length > 0;
+    const [mayBeFaulty, started] = [Object.keys(overlay).length > 0, performance.now()];
     const hasPassed = await lane
       .build(context, { ...suite, cwd, before: [command] }, mayBeFaulty, limitMs)
       .catch(asFailedBuild);
+    this.lastMs = performance.now() - started;
     for (const digest of valuesOf(lane.events(context), 'allow')) this.allowed.add(digest);
     const { root, original } = lane.copy;
     const isNew = ([file, bytes]: Output['files'][number]) =>

@@ -27,7 +27,7 @@ import { WarmRunner } from './warm-runner';
 
 export interface Guarding extends Pick<
   HookSettings,
-  'hasMetFault' | 'mayStartAny' | 'isConfined' | 'refusesShared'
+  'hasMetFault' | 'fault' | 'mayStartAny' | 'isConfined' | 'refusesShared'
 > {
   allowed?: Iterable<string>;
 }
@@ -139,10 +139,10 @@ export class Lane {
     overlay: Overlay,
     options: StartOptions & Guarding,
   ): Promise<SuiteResult> {
-    const { hasMetFault, allowed, isConfined, refusesShared, times = 1, ...rest } = options;
+    const { hasMetFault, fault, allowed, isConfined, refusesShared, times = 1, ...rest } = options;
     const inside = await this.enter(context, overlay);
     this.refusesShared = refusesShared;
-    const finishEnv = this.guard(suite, { hasMetFault, allowed, isConfined });
+    const finishEnv = this.guard(suite, { hasMetFault, fault, allowed, isConfined });
     for (let run = 1; ; run++) {
       const result = await runSuite(inside, suite, { ...rest, cache: this.cache, finishEnv });
       if (run === times || result.failure || result.tests?.some(hasFailed)) return result;

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { CheckFailure, memoize, ownerOfSnapshot, unique, type Step, type TestResult } from '@codedecay/core';
-import { hasFailed, placedTests, runnerOf, warmStepsOf } from '@codedecay/suites';
+import { memoize, ownerOfSnapshot, unique, type Step } from '@codedecay/core';
+import { runnerOf, warmStepsOf } from '@codedecay/suites';
 import { warmKey } from '../lanes/warm-key';
-import { withMaskedName, type Tester } from '../context';
+import type { Tester } from '../context';
 import type { Overlay } from '../copy/copy';
 import type { Budget } from '../faults/budget';
 import type { Fault, Outcome } from '../faults/fault';
@@ -16,22 +16,9 @@ import type { Lanes } from '../lanes/lanes';
 import { canRefuseShared, withRoom } from '../lanes/sharing';
 import { share, type Job } from '../lanes/share';
 import { dependenciesIn, idOfSuite, namerFor, testsThatUse } from '../trace/trace';
+import { attempt, type Attempt, type AttemptOptions, type Selection } from './attempt';
+import { afterBuild } from './builds';
 import { TestHistory } from './test-history';
-
-/** Some test files, or the whole suite. */
-export type Selection = string[] | undefined;
-
-/** How one run of some tests went. */
-export interface Attempt {
-  tests: TestResult[];
-  /** Where the runner names no failed test, the suite itself stands for one. */
-  failing: TestResult[];
-  isTimedOut: boolean;
-  durationMs: number;
-  events: HookEvent[];
-  /** The suite's type check has refused the source. */
-  isRefused?: boolean;
-}
 
 /** A worker's first pass. There is no worker where the file cannot stay open. */
 interface Opening {
@@ -81,7 +68,8 @@ export class Experiment {
   /** How long the tests take with no fault in them. */
   measureMs: number;
   private warmSteps: Step[];
-  private readonly allowed: Set<string>;
+  /** What its tests do outside the copy with no fault in them. */
+  readonly allowed: Set<string>;
   private token = '';
 
   /** The test files that may notice a fault in a file. */
@@ -218,12 +206,17 @@ export class Experiment {
   }
 
   /** All that differs from the workspace in a copy with these files. Nothing comes back where they do not build. */
-  async overlayFor(lane: Lane, files: Overlay): Promise<Overlay | undefined> {
-    const [{ build, setting }, { context, suite }] = [this, this.tester];
+  async overlayFor(
+    lane: Lane,
+    files: Overlay,
+    { skipsBuild, isPrebuilt }: AttemptOptions = {},
+  ): Promise<Overlay | undefined> {
+    const [{ setting }, { context, suite }] = [this, this.tester];
     const overlay = { ...setting.overlay, ...files };
-    return build
-      ? setting.builder.build({ ...build, context, suite, limitMs: this.controlLimitMs }, overlay, lane)
-      : overlay;
+    const withSteps = { cwd: suite.cwd, command: afterBuild(suite, this.build).before.join(' && ') };
+    const build = isPrebuilt && this.hasSteps ? withSteps : this.build;
+    if (!build || skipsBuild) return overlay;
+    return setting.builder.build({ ...build, context, suite, limitMs: this.controlLimitMs }, overlay, lane);
   }
 
   /** The lane's warm runner for this suite, with these files in place. Nothing comes back where there is none. */
@@ -263,88 +256,14 @@ export class Experiment {
     }
   }
 
-  /** Runs tests on a copy with these files. A crash or a hang is a result, since a fault may cause either. */
-  async run(
+  run(
     lane: Lane,
     step: 'confirm' | 'restart',
     files: Overlay,
     selection: Selection,
-    {
-      isFaulty = false,
-      bails = false,
-      skipsTypes = false,
-      skipsBuild = false,
-      limitMs = this.controlLimitMs,
-    } = {},
+    options?: AttemptOptions,
   ): Promise<Attempt> {
-    const { context, suite, only } = this.tester;
-    const warmth = step === 'confirm' ? await this.warm(lane, {}) : undefined;
-    const overlay = skipsBuild ? { ...this.setting.overlay, ...files } : await this.overlayFor(lane, files);
-    const started = performance.now();
-    const broken = (message: string): TestResult[] => [{ name: suite.name, status: 'broken', message }];
-    const ended = (tests: TestResult[], more: Partial<Attempt> = {}): Attempt => {
-      const events = this.eventsOf(lane);
-      const { refusal } = runnerOf(suite);
-      if (tests.some(({ message = '' }) => refusal?.test(message)))
-        events.push({ kind: 'refusal', value: '' });
-      const masked = tests.map((test) => withMaskedName(context, test));
-      return {
-        tests: masked,
-        failing: masked.filter(hasFailed),
-        isTimedOut: false,
-        durationMs: performance.now() - started,
-        events,
-        ...more,
-      };
-    };
-
-    if (!overlay) return ended(broken('The build has failed.'));
-    try {
-      if (step === 'confirm') {
-        if (!warmth) return ended(broken('The runner does not stay warm.'));
-        lane.lay(overlay);
-        if (isFaulty) lane.log.enter('faulty');
-        const paths = (selection ?? only)?.map((file) => lane.pathOf(file)) ?? warmth.runner.hello.files;
-        if (!(await this.repeatSteps(lane, isFaulty)))
-          return ended(broken('A step before the tests has failed.'));
-        const tests = await warmth.runner.run(paths, limitMs + warmth.runner.readyMs, {
-          isFaulty,
-          bails,
-          skipsTypes,
-        });
-        context.signal?.throwIfAborted();
-        if (tests === 'timed-out') return ended([], { isTimedOut: true });
-        return ended(tests === 'ended' ? broken('The runner has ended.') : placedTests(tests, lane.fileAt));
-      }
-      const { tests, failure, typeCheck } = await lane.start(context, suite, overlay, {
-        ...{ files: selection ?? only, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
-        ...{ hasMetFault: isFaulty, allowed: this.allowed, isConfined: true },
-        refusesShared: !this.isAlone,
-      });
-      const whole: TestResult = {
-        name: suite.name,
-        status: failure ? 'failed' : 'passed',
-        message: failure?.message,
-      };
-      return ended(tests && !failure ? tests : [...(tests ?? []), whole], {
-        isRefused: typeCheck?.isRefused,
-      });
-    } catch (error) {
-      if (!(error instanceof CheckFailure) || context.signal?.aborted) throw error;
-      if (error.mode === 'timeout') return ended([], { isTimedOut: true });
-      if (error.mode !== 'no-evidence' && error.mode !== 'internal-error') throw error;
-      return ended(broken(error.message));
-    } finally {
-      if (warmth) lane.copy.reset();
-    }
-  }
-
-  /** A step may be native code, whose writes nobody sees. So all that the tests load counts as edited. */
-  private async repeatSteps(lane: Lane, isFaulty: boolean): Promise<boolean> {
-    const { context, suite, trace } = this.tester;
-    if (!this.hasSteps) return true;
-    for (const file of trace?.files ?? []) lane.warmth?.runner.changed.add(lane.pathOf(file));
-    return lane.build(context, suite, isFaulty, this.controlLimitMs);
+    return attempt(this, lane, step, files, selection, options);
   }
 
   /** What the hook has seen in a lane since the last call. */

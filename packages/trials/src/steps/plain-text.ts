@@ -4,7 +4,8 @@ import { applyEdits, type Fault } from '../faults/fault';
 import { probeOf, withProbe } from '../faults/switches';
 import { valuesOf } from '../hook/events';
 import { isRead } from '../trace/trace';
-import type { Attempt, Experiment } from './experiment';
+import type { Attempt } from './attempt';
+import type { Experiment } from './experiment';
 
 /** A fault's file as plain text, with a probe under this number. */
 export interface PlainText {

@@ -5,7 +5,8 @@ import type { Fault, Outcome, TestName } from '../faults/fault';
 import { probeOf, TURN, withProbe, withSwitches } from '../faults/switches';
 import type { HookEvent } from '../hook/events';
 import { isolatesFiles, isRead } from '../trace/trace';
-import type { Experiment, Selection } from './experiment';
+import type { Selection } from './attempt';
+import type { Experiment } from './experiment';
 
 /** Stands for a test file, or for a test within one, that the hook could not name. */
 export const UNNAMED = '';

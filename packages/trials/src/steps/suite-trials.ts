@@ -9,6 +9,7 @@ import { PlainTrials } from './plain';
 import { Reach } from './reach';
 import { Reloads } from './reload';
 import { survey, usersOfAll } from './survey';
+import { killBySwitches } from './switch-runs';
 import { tryOnTypeTests } from './types';
 
 export interface SuiteRequest {
@@ -146,6 +147,8 @@ async function tryOpen(
     reach.judgesOf(fault)?.length === 0 ||
     (!experiment.tester.trace && isUncovered(fault, request) && reach.seenFor(fault).length === 0);
   for (const fault of open().filter(isUnreached)) outcomes.set(fault, { status: 'no-coverage' });
+  if (experiment.isBuilt && !experiment.can('reload') && reach.isWhole)
+    await killBySwitches(experiment, reach, open().filter(isBuilt).filter(mayReload));
   const hasFallen = (fault: Fault) =>
     reach.judgesOf(fault)?.some((file) => experiment.fallen.has(file)) ?? true;
   const wanted = () =>

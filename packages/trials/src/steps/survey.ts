@@ -1,7 +1,8 @@
 import { unique } from '@codedecay/core';
 import type { Fault } from '../faults/fault';
 import { isolatesFiles } from '../trace/trace';
-import type { Experiment, Selection } from './experiment';
+import type { Selection } from './attempt';
+import type { Experiment } from './experiment';
 import { UNNAMED, type Reach } from './reach';
 
 /** The test files that may notice any of these faults. */

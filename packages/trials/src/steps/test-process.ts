@@ -1,6 +1,6 @@
 import type { ReloadRequest } from '@codedecay/suites';
 import type { Fault } from '../faults/fault';
-import type { Selection } from './experiment';
+import type { Selection } from './attempt';
 
 /** At first, a test may take this much longer than twice its usual time. */
 const WAIT_MS = 250;

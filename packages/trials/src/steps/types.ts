@@ -1,7 +1,8 @@
 import { UNSTEADY, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import type { Attempt, Experiment } from './experiment';
+import type { Attempt } from './attempt';
+import type { Experiment } from './experiment';
 import { PlainTexts } from './plain-text';
 import { halving, packed } from './together';
 
