@@ -99,6 +99,12 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
       {
         'kept.js': 'exports.mark = () => {\n  Object.assign(Array, { kept: 1 });\n};\n',
         'kept.test.js': uses('mark', 'kept', marks('kept')),
+        'node.js': "exports.mark = () => {\n  process.getBuiltinModule('events').setMaxListeners(20);\n};\n",
+        'node.test.js': uses(
+          'mark',
+          'node',
+          "test('marks', () => { mark(); expect(process.getBuiltinModule('events').defaultMaxListeners).toBe(20); });",
+        ),
         'once.js': `${isMarked}exports.mark = () => {\n  if (!isMarked())\n${add('once')}};\n`,
         'once.test.js': uses('mark', 'once', marks('once')),
       },
@@ -211,6 +217,30 @@ it('lets no other survivor hide a fault that only a later test notices', async (
   const survivors = report.gaps.flatMap(({ faults }) => faults.map(({ diff }) => diff.after.trim()));
   expect(survivors).toContain('if (false)');
   expect(survivors).not.toContain('open += 1;');
+});
+
+it('lets no server of the global set-up hide a fault by what an earlier trial has sent it', async () => {
+  const setUp = `import { createServer } from 'node:http';
+export default async () => {
+  let method = 'none';
+  const server = createServer((request, response) => response.end((method = request.method === 'GET' ? method : request.method)));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  process.env.STORE = 'http://127.0.0.1:' + server.address().port;
+  return () => server.close();
+};`;
+  const report = await gate(
+    'vitest',
+    {
+      'save.js': 'exports.save = async (url, options) => {\n  await fetch(url, options);\n};\n',
+      'save.test.js': uses(
+        'save',
+        'save',
+        "test('saves', async () => {\n  await save(process.env.STORE, { method: 'PUT' });\n  expect(await (await fetch(process.env.STORE)).text()).toBe('PUT');\n});",
+      ),
+    },
+    { 'set-up.mjs': setUp, 'vitest.config.mjs': "export default { test: { globalSetup: 'set-up.mjs' } };" },
+  );
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by restart\..* Tests kill 2 of 2/);
 });
 
 it('runs tests that take a fixed port alone', async () => {

@@ -60,4 +60,21 @@ function allowRedefining(registry) {
   return () => ofThisPass.clear();
 }
 
-module.exports = rememberSurroundings;
+/** A fresh sandbox shares Node's own modules with those before it. Gives what takes back their settings and patches. */
+function rememberNode() {
+  const dns = require('node:dns');
+  const [cwd, order] = [process.cwd(), dns.getDefaultResultOrder()];
+  const values = ['http', 'https', 'dns', 'net', 'tls', 'events', 'child_process'].flatMap((name) => {
+    const owner = require(`node:${name}`);
+    return Object.entries(Object.getOwnPropertyDescriptors(owner))
+      .filter(([, { writable, set, enumerable }]) => enumerable && (writable || set))
+      .map(([key]) => ({ owner, key, value: owner[key] }));
+  });
+  return () => {
+    for (const { owner, key, value } of values) if (owner[key] !== value) Reflect.set(owner, key, value);
+    dns.setDefaultResultOrder(order);
+    process.chdir(cwd);
+  };
+}
+
+module.exports = { rememberNode, rememberSurroundings };

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { Window } from 'happy-dom';
 import { JSDOM } from 'jsdom';
 
-const rememberSurroundings = createRequire(import.meta.url)('./surroundings.inside.cjs');
+const { rememberSurroundings } = createRequire(import.meta.url)('./surroundings.inside.cjs');
 
 it.each([
   ['jsdom', () => new JSDOM().window],

@@ -3,7 +3,7 @@ const { connect } = require('node:net');
 const { createInterface } = require('node:readline');
 const { getHeapStatistics, setFlagsFromString } = require('node:v8');
 const { runInNewContext } = require('node:vm');
-const rememberSurroundings = require('./surroundings.inside.cjs');
+const { rememberNode, rememberSurroundings } = require('./surroundings.inside.cjs');
 const watchWaits = require('./waits.inside.cjs');
 
 /** @typedef {import('./warm').ReloadRequest} ReloadRequest */
@@ -142,4 +142,4 @@ async function serveReloads(address, { first, global, start }, unmock, reload) {
   });
 }
 
-module.exports = { answer, Follower, hook, rememberSurroundings, serveReloads, sweeper };
+module.exports = { answer, Follower, hook, rememberNode, rememberSurroundings, serveReloads, sweeper };

@@ -22,7 +22,7 @@ import { Copy, type Overlay } from '../copy/copy';
 import { ownFolders } from '../copy/home';
 import { cacheFolder, remove, type Place } from '../copy/places';
 import { HookLog } from '../hook/hook-log';
-import type { Site } from '../trace/trace';
+import { talksToOthers, type Site } from '../trace/trace';
 import { WarmRunner } from './warm-runner';
 
 export interface Guarding extends Pick<
@@ -50,6 +50,8 @@ export interface Warmth {
   runner: WarmRunner;
   /** The files that it has loaded before any test, and will not load again. */
   preloaded: Set<string>;
+  /** Whether tests have talked to a server that its global set-up has started, and that remembers them. */
+  hasServed(events: HookEvent[]): boolean;
 }
 
 /** Tests that ran beside others have reached for a fixed port, a server that they did not start, or a file outside. */
@@ -183,11 +185,18 @@ export class Lane {
       }),
     );
     const isUp = await runner.start(limitMs);
-    const warmth = (this.warmth = { key, runner, preloaded: new Set<string>() });
-    const paths = valuesOf(this.events(context), 'load', 'setting');
+    const warmth: Warmth = (this.warmth = { key, runner, preloaded: new Set(), hasServed: () => false });
+    const atStart = this.events(context);
     if (!isUp) return undefined;
     this.copy.keepAsIs();
-    warmth.preloaded = new Set(paths.flatMap((path) => this.fileAt(path) ?? []));
+    warmth.preloaded = new Set(
+      valuesOf(atStart, 'load', 'setting').flatMap((path) => this.fileAt(path) ?? []),
+    );
+    // Nobody sees where another program listens.
+    const [addresses, hasProgram] = [valuesOf(atStart, 'serve'), valuesOf(atStart, 'program').length > 0];
+    warmth.hasServed = (events) =>
+      valuesOf(events, 'connect').some((address) => addresses.includes(address)) ||
+      (hasProgram && talksToOthers(events));
     return warmth;
   }
 

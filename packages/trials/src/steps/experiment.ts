@@ -269,6 +269,10 @@ export class Experiment {
   /** What the hook has seen in a lane since the last call. */
   eventsOf(lane: Lane): HookEvent[] {
     const events = lane.events(this.tester.context);
+    if (this.can('confirm') && lane.warmth?.hasServed(events)) {
+      this.warmSteps = this.warmSteps.filter((step) => step !== 'confirm');
+      this.fallen.set(undefined, 'a server of its global set-up would remember earlier trials');
+    }
     const digests = valuesOf(events, 'allow');
     for (const digest of digests) this.allowed.add(digest);
     // The next pass may be another process, which has not seen these for itself.

@@ -84,9 +84,10 @@ async function passesAfresh(
     (one) => !removals.some((other) => other !== one && isWithin(one, other)),
   );
   if (outermost.length === 0) return true;
-  const files = new PlainTexts(experiment, 'confirm').withAll(outermost);
+  const step = experiment.can('confirm') ? 'confirm' : 'restart';
+  const files = new PlainTexts(experiment, step).withAll(outermost);
   const options = { isFaulty: true, skipsTypes: true, limitMs: experiment.limitBeside(experiment.measureMs) };
-  const { tests } = await experiment.run(lane, 'confirm', files, [test.file ?? ''], options);
+  const { tests } = await experiment.run(lane, step, files, [test.file ?? ''], options);
   return tests.some(({ name, status }) => name === test.name && status === 'passed');
 }
 

@@ -258,6 +258,8 @@ export class PlainTrials {
 
   private close(trial: Trial, outcome?: Outcome): void {
     trial.isClosed = true;
-    if (outcome) this.experiment.settle(trial.fault, { ...outcome, step: this.step });
+    // The step may have turned out to be unsound meanwhile.
+    if (outcome && this.experiment.can(this.step))
+      this.experiment.settle(trial.fault, { ...outcome, step: this.step });
   }
 }

@@ -4,7 +4,7 @@ const { createRequire } = require('node:module');
 const { join } = require('node:path');
 
 /** @type {import('../warm.inside.cjs')} */
-const { answer, Follower, hook, rememberSurroundings, serveReloads, sweeper } = require(
+const { answer, Follower, hook, rememberNode, rememberSurroundings, serveReloads, sweeper } = require(
   join(__dirname, 'warm.inside.cjs'),
 );
 
@@ -21,6 +21,7 @@ module.exports = (globalConfig, address) => {
   const { runTests } = Runner.prototype;
   const circus = /** @type {any} */ (process).codedecayJest?.() ?? {};
   const typeChecks = new TypeChecks();
+  const restoreNode = rememberNode();
 
   /** @type {(tests: { path: string, context: any }[], watcher: unknown) => Promise<void>} */
   Runner.prototype.runTests = (tests, watcher) =>
@@ -39,6 +40,7 @@ module.exports = (globalConfig, address) => {
         results.push(broken(path, error)),
       );
 
+      restoreNode();
       hook?.begin({});
       /** @type {(run: Framework, path: string, ...args: Parameters<Framework>) => unknown} */
       circus.around = (run, path, ...args) => {
