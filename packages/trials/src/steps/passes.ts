@@ -46,7 +46,7 @@ export class Passes {
       ...withMaskedName(experiment.tester.context, test),
       file: (test.file && lane.fileAt(test.file)) ?? likeliest,
     }));
-    this.firstHits = groupBy(firstEvents.filter(isHit), ({ value }) => value);
+    this.firstHits = hitsIn(firstEvents);
   }
 
   /** Where this worker has not met a fault that another has, any test may run it. */
@@ -138,8 +138,8 @@ export class Passes {
   }
 
   /**
-   * Whether the tests meet a fault's code as they did at first. What a package or the page has kept can make them
-   * skip code, such as a set-up that is done only once, and a fault in its guard would then fail for that alone.
+   * Whether the tests meet a fault's code as they did at first. What a package or the page has kept can lead them
+   * another way, as past a set-up that is done only once. A fault in its guard would then fail for that alone.
    */
   async repeats(fault: Fault): Promise<boolean | Silence> {
     const { state, first, firstHits } = this;
@@ -147,17 +147,14 @@ export class Passes {
     if (!state.unrepeatable) {
       const pass = await this.run(undefined, {});
       if (typeof pass === 'string') return pass;
-      const again = new Set(valuesOf(pass.events, 'reach'));
+      const hits = hitsIn(pass.events);
+      const differing = [...firstHits, ...hits].filter(
+        ([number]) => firstHits.has(number) !== hits.has(number),
+      );
       const hasRun = (test: number) => test === OUTSIDE_TESTS || pass.tests[test]?.status === 'passed';
-      const skipping = new Set(
-        [...firstHits].flatMap(([number, hits]) =>
-          again.has(String(number)) ? [] : placesOf(hits).filter(hasRun),
-        ),
-      );
-      const isBeside = (hits: HookEvent[]) => placesOf(hits).some((test) => skipping.has(test));
-      state.unrepeatable = new Set(
-        [...firstHits].flatMap(([number, hits]) => (isBeside(hits) ? number : [])),
-      );
+      const tests = new Set(differing.flatMap(([, some]) => placesOf(some)).filter(hasRun));
+      const beside = [...firstHits].filter(([, some]) => placesOf(some).some((test) => tests.has(test)));
+      state.unrepeatable = new Set(beside.map(([number]) => number));
     }
     return !state.unrepeatable.has(this.reach.numbers.get(fault));
   }
@@ -181,6 +178,10 @@ export class Passes {
 
 function isHit({ kind }: HookEvent): boolean {
   return kind === 'reach';
+}
+
+function hitsIn(events: HookEvent[]): Map<unknown, HookEvent[]> {
+  return groupBy(events.filter(isHit), ({ value }) => value);
 }
 
 function placesOf(hits: HookEvent[]): number[] {

@@ -10,7 +10,7 @@ export class TestProcess {
   readonly tried = new Set<Fault>();
   /** Behind their switches, these have also passed the tests that do not run them, which their state could fail. */
   readonly passedAll = new Set<Fault>();
-  /** The switches that run beside code which a reload skips, since it finds what the first pass has left. */
+  /** The switches in tests that take another way in a reload, since they find what an earlier pass has left. */
   unrepeatable?: Set<unknown>;
   /** Each file has run alone, to show what it reaches. */
   isPlaced = false;
