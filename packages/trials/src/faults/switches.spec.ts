@@ -87,3 +87,18 @@ it('gives no switch to a pattern that does not compile, and keeps the others', (
   expect([...switched.switchable]).toEqual([faults[1]]);
   expect(resultOf(switched.text, switched.numbers.get(faults[1]))).toBe('true');
 });
+
+it('ends a loop that catches the error of a lone switch, as a framework does that renders again', () => {
+  const text = 'function isStale() { return false }';
+  const start = text.indexOf('false');
+  const fault = { file: 'a.js', line: 1, edits: [{ start, end: start + 5, text: 'true' }] };
+  const switched = withSwitches('a.js', text, [fault], (one) => (one ? 1 : 0), { isOn: true });
+  let asked = 0;
+  const on = (id) => {
+    if (id === 1 && ++asked > 1) throw new Error('The loop does not end.');
+    return id === 1;
+  };
+  const calls = 'Array.from({ length: 40 }, () => { try { return isStale() } catch { return false } })';
+  const results = runInNewContext(`${switched.text};${calls}`, { process: { codedecay: { on } } });
+  expect(results.lastIndexOf(true)).toBe(15);
+});

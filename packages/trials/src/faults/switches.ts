@@ -20,9 +20,12 @@ const DECLARATION = `\n;function ${ON}(id) { return (${ON}.on || (${ON}.on = glo
 export const TURN = -1;
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
 
-/** Asks the hook only the first time and each sixteenth, since a call costs more than many a turn of a loop. */
+/**
+ * Asks the hook only the first time and each sixteenth, since a call costs more than many a turn of a loop. Once that
+ * throws, it is asked each time: a framework that catches the error would otherwise render on.
+ */
 const seldom = (counter: string, number: number) =>
-  `((${ON}.${counter} = ${ON}.${counter} + 1 & 15) || ${ON}(${number}))`;
+  `(${ON}.${counter} > 0 ? ${ON}.${counter}-- : (${ON}(${number}), ${ON}.${counter} = 15))`;
 
 /**
  * `numberOf` is asked once for each fault, and with none for each probe. With `isOn`, the one fault will be switched on.
