@@ -38,8 +38,8 @@ export interface ReloadWork {
 
 /**
  * The quick step. A worker runs the test files of one process with all switches off, which shows what they reach,
- * and then loads them again for each living fault among those. This can show only a kill: a switch is not the real edit, and what an earlier
- * pass has left in a package or the page may hide a fault.
+ * and then loads them again for each living fault among those. This can show only a kill: a switch is not the real
+ * edit, and what an earlier pass has left in a package or the page may hide a fault.
  */
 export class Reloads implements Reloaded {
   /** Those that a worker has been given, and the same by each of their files. */
