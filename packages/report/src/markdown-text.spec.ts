@@ -14,7 +14,8 @@ const sentence = fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => w
 
 describe('text in Markdown', () => {
   it.each([
-    ['Run: npm install -D @vitest/coverage-v8.', 'Run: npm install -D `@vitest/coverage-v8`.'],
+    ['Run: npm install -D @vitest/coverage-v8.', 'Run: `npm install -D @vitest/coverage-v8`.'],
+    ['Run: cd a && pip install -e .', 'Run: `cd a && pip install -e .`'],
     ['16.5 s', '16.5 s'],
     ['test_total ran', 'test_total ran'],
     ['a <b> & https://example.com', 'a `<b>` `&` `https://example.com`'],

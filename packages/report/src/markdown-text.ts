@@ -6,6 +6,9 @@ const MARKUP = /[\\`*[\]|~$<>&]|(?<![\p{L}\d])_|_(?![\p{L}\d])|[@#]\w|:\/\/|:[\w
 /** What starts a heading, a list or a rule when it is the first word of a line. */
 const BLOCK_MARK = /^(?:[#+=-]+|\d+[.)])$/;
 
+/** A word, or the command with which a message ends. Backticks within that would mean something to a shell. */
+const PIECE = /(?<=\bRun: ).+|\S+/g;
+
 /**
  * Text that stays text in any Markdown renderer. A word that could be more goes into a code span:
  * unlike an escape or an entity, that can be pasted from the page and from a pipe alike.
@@ -13,10 +16,10 @@ const BLOCK_MARK = /^(?:[#+=-]+|\d+[.)])$/;
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
     .trim()
-    .replace(/\S+/g, (word, at: number) => {
+    .replace(PIECE, (word, at: number) => {
       if (at === 0 && BLOCK_MARK.test(word)) return inlineCode(word);
       if (!MARKUP.test(word)) return word;
-      const end = /[.,;:]$/.test(word) ? -1 : word.length;
+      const end = /\S[.,;:]$/.test(word) ? -1 : word.length;
       return inlineCode(word.slice(0, end)) + word.slice(end);
     });
 }

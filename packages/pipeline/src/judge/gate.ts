@@ -92,6 +92,6 @@ function leftOut({ plan, scope }: Facts): GateRemark[] {
     missing.map(({ id }) => id),
     5,
   );
-  const message = `The change affects ${names}, but the task runner left that out. Run: ${missing[0]?.rerun}${hint}`;
+  const message = `The change affects ${names}, but the task runner left that out.${hint} Run: ${missing[0]?.rerun}`;
   return [runError('check-left-out', message)];
 }

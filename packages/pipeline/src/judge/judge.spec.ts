@@ -370,7 +370,7 @@ describe('the run as a whole', () => {
       'b:agent-process': elsewhere,
     };
     const report = tryChange({ files: { [file]: '\n' }, checks });
-    const message = `The change affects ${ids}, but the task runner left that out. Run: again ${ids?.split(',')[0]}${hint}`;
+    const message = `The change affects ${ids}, but the task runner left that out.${hint} Run: again ${ids?.split(',')[0]}`;
     expect([gateFindings(report), report.summary.status]).toEqual(
       ids ? [[['check-left-out', true, message]], 'error'] : [[], 'skipped'],
     );
