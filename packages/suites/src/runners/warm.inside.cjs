@@ -54,6 +54,9 @@ class Follower {
   tests = new Map();
   hasFailed = false;
   started = uptime();
+  /** When the last test passed. A limit that has failed the next one, or a hook before it, has run out since. */
+  passed = this.started;
+  hasConcurrent = false;
 
   /** @param {ReloadRequest} [request] Without one, this is the first pass, in which all run. */
   constructor(request) {
@@ -75,6 +78,7 @@ class Follower {
     const at = this.tests.size;
     this.tests.set(test, { name, status: 'skipped', isMeantToFail: test.fails || test.failing });
     const runs = !this.request || (!this.hasFailed && at <= last && (only?.includes(at) ?? true));
+    this.hasConcurrent ||= Boolean(test.concurrent);
     // Nothing tells which of several tests that run at once has called some code.
     if (hook && runs) hook.test = test.concurrent ? undefined : at;
     return runs;
@@ -84,19 +88,22 @@ class Follower {
   ends(test, status) {
     Object.assign(this.tests.get(test) ?? {}, { status });
     this.hasFailed ||= status === 'failed';
+    if (status === 'passed' && !this.hasFailed) this.passed = uptime();
     if (hook) hook.test = undefined;
   }
 
   /** @type {(hasPassed: boolean) => Pass} */
   result(hasPassed) {
     const [durationMs, { cutMs, realMs }] = [1000 * (uptime() - this.started), this.limits];
+    const failingMs = this.hasFailed && !this.hasConcurrent ? 1000 * (uptime() - this.passed) : durationMs;
     return {
       tests: [...this.tests.values()],
       isBroken: !hasPassed && !this.hasFailed,
       isEndless: hook?.isEndless ?? false,
       heapBytes: getHeapStatistics().used_heap_size,
       durationMs,
-      isCut: !hasPassed && cutMs < realMs && durationMs >= cutMs,
+      // A timer may come a little early.
+      isCut: !hasPassed && cutMs < realMs && failingMs >= 0.9 * cutMs,
     };
   }
 }

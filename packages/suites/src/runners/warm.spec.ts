@@ -1,21 +1,24 @@
-import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 
-function sweepWith(atBytes) {
-  const script = `
-    const sweep = require(process.argv[1]).sweeper(${atBytes});
-    const garbage = new WeakRef({});
-    setImmediate(() => {
-      sweep();
-      console.log(JSON.stringify({ isKept: Boolean(garbage.deref()), gc: require('vm').runInNewContext('typeof gc') }));
-    });`;
-  const args = ['-e', script, `${import.meta.dirname}/warm.inside.cjs`];
-  return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
-}
+let seconds = 0;
+const { uptime } = process;
+process.uptime = () => seconds;
+const { Follower } = createRequire(import.meta.url)('./warm.inside.cjs');
+process.uptime = uptime;
 
-describe('a warm runner', () => {
-  it("collects the garbage of a large heap, and shows no `gc` to the user's tests", () => {
-    expect(sweepWith(1)).toEqual({ isKept: false, gc: 'undefined' });
-  });
-
-  it('leaves a small heap alone', () => expect(sweepWith(1e9).isKept).toBe(true));
+it.each([
+  ['fails at once, after slow tests', {}, 0.1, false],
+  ['takes as long as that limit', {}, 2, true],
+  ['may have begun beside the others', { concurrent: true }, 0.1, true],
+])('tells whether a short limit may have ended a test that %s', (_, last, lastSeconds, isCut) => {
+  const follower = new Follower({ testLimitMs: 2000 });
+  follower.limitFor(5000);
+  const run = (test, took, status) => {
+    follower.starts(test, 'name');
+    seconds += took;
+    follower.ends(test, status);
+  };
+  for (const test of [{}, {}, {}]) run(test, 1, 'passed');
+  run(last, lastSeconds, 'failed');
+  expect(follower.result(false).isCut).toBe(isCut);
 });
