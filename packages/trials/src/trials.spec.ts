@@ -183,6 +183,35 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
   });
 });
 
+it('kills nothing by what an earlier pass has left in the page', async () => {
+  const writes = {
+    head: [
+      "document.head.append(Object.assign(document.createElement('title'), { text: name }))",
+      'document.title',
+    ],
+    root: ['document.documentElement.lang ||= name', 'document.documentElement.lang'],
+    listener: [
+      "document.addEventListener('ask', (event) => event.detail.push(name))",
+      "(() => { const detail = []; document.dispatchEvent(new CustomEvent('ask', { detail })); return detail[0]; })()",
+    ],
+  };
+  const files = Object.entries(writes).map(([file, [write, read]]) => [
+    { [`${file}.js`]: `export const name = 'shop';\n\nexport const show = () => ${write};\n` },
+    {
+      [`${file}.js`]: `export const name = 'cart';\n\nexport const show = () => ${write};\n`,
+      [`${file}.test.js`]: uses(
+        'name, show',
+        file,
+        `test('shows', () => { show(); expect(${read}).toBe(name); });`,
+      ),
+    },
+  ]);
+  const [base, change] = [0, 1].map((at) => Object.assign({}, ...files.map((pair) => pair[at])));
+  const test = `${COMMANDS.vitest} --environment=jsdom`;
+  const report = await gate('vitest', change, { ...base, 'package.json': { scripts: { test } } });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 3 by confirm\. Tests kill 0 of 3/);
+});
+
 it('takes no test for stuck that a timer, a program or a thread will wake', async () => {
   const waits = {
     timer: 'AbortSignal.timeout(ms).onabort = done',

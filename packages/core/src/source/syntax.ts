@@ -59,6 +59,12 @@ export function parseAnew(
   }
 }
 
+export function isFunction(node: Node | null | undefined): boolean {
+  return /^(FunctionDeclaration|(Arrow)?FunctionExpression|(Class(Private)?|Object)Method)$/.test(
+    node?.type ?? '',
+  );
+}
+
 /** Visits nodes from the outside in. Returning `false` leaves out a node's children. */
 export function walk(root: Node, visit: (node: Node, parent?: Node) => boolean | void): void {
   // A stack, since generated code can nest deeper than the call stack allows.

@@ -39,7 +39,7 @@ export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void
 }
 
 export function placeWarm(out: string): void {
-  for (const name of ['warm', 'waits', 'surroundings'])
+  for (const name of ['warm', 'waits', 'surroundings', 'page'])
     placeInside(import.meta.dirname, `${name}.inside.cjs`, out);
 }
 

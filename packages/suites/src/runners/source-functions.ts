@@ -1,4 +1,4 @@
-import { linesOf, outlineOf, parseScript, rangeOf, walk } from '@codedecay/core';
+import { isFunction, linesOf, outlineOf, parseScript, rangeOf, walk } from '@codedecay/core';
 
 export interface SourceFunction {
   first: number;
@@ -17,15 +17,13 @@ export interface MeasuredFile {
 
 type Span = Record<'start' | 'end', { line: number }>;
 
-const FUNCTION = /^(FunctionDeclaration|(Arrow)?FunctionExpression|(Class(Private)?|Object)Method)$/;
-
 /** A script's functions, from the outside in. */
 export function functionsOf(file: string, text: string): SourceFunction[] {
   const found: SourceFunction[] = [];
   const tree = parseScript(file, text);
   if (!tree) return found;
   walk(tree.program, (node, parent) => {
-    if (!FUNCTION.test(node.type)) return;
+    if (!isFunction(node)) return;
     const [first, last] = rangeOf(node);
     found.push({ first, last, isCallback: /(Call|New)Expression$/.test(parent?.type ?? '') });
   });

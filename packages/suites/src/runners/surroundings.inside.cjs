@@ -1,26 +1,18 @@
 // Puts back what a pass has changed around its modules, so that the next can start as the first did.
+const { rememberPage } = require('./page.inside.cjs');
 
 /**
  * What fresh modules do not renew: globals, variables and the page. A value that stayed there from a pass
  * without the fault could fail a test that the real edit passes.
  * @param {any} global
  */
-function rememberSurroundings(global) {
+function rememberSurroundings(global, { reloadsPackages = false } = {}) {
   // A sandbox does not list the language's own globals until one is replaced.
   const keys = [...Reflect.ownKeys(globalThis), ...Reflect.ownKeys(global)];
   const globals = new Map(keys.map((key) => [key, Object.getOwnPropertyDescriptor(global, key)]));
   const variables = { ...global.process.env };
-  const { document, customElements, localStorage, sessionStorage } = global.document
-    ? global
-    : /** @type {any} */ ({});
-  const page = document?.body?.innerHTML;
-  const endPass = customElements?.define && allowRedefining(customElements);
   return {
-    restorePage() {
-      endPass?.();
-      if (page !== undefined) document.body.innerHTML = page;
-      for (const storage of [localStorage, sessionStorage]) storage?.clear?.();
-    },
+    restorePage: rememberPage(global, reloadsPackages),
     restoreGlobals() {
       for (const key of Reflect.ownKeys(global)) {
         const before = globals.get(key);
@@ -32,32 +24,6 @@ function rememberSurroundings(global) {
       for (const [name, value] of Object.entries(variables)) if (env[name] !== value) env[name] = value;
     },
   };
-}
-
-/**
- * A page refuses a second custom element of one name, and has no way to forget the first. So one that an earlier
- * pass has defined is taken out of the tables of jsdom or happy-dom when it comes again. Gives what ends a pass.
- * @param {any} registry
- */
-function allowRedefining(registry) {
-  /** @type {Set<string>} */
-  const ofThisPass = new Set();
-  const { define } = registry;
-  /** @type {(name: string, ...rest: unknown[]) => void} */
-  registry.define = (name, ...rest) => {
-    const former = !ofThisPass.has(name) && registry.get(name);
-    for (const table of former ? Object.getOwnPropertySymbols(registry).map((key) => registry[key]) : []) {
-      for (const key of [name, former]) table?.delete?.(key);
-      const list = table?._customElementDefinitions;
-      list?.splice(
-        list.findIndex((/** @type {{ name: string }} */ one) => one.name === name),
-        1,
-      );
-    }
-    define.call(registry, name, ...rest);
-    ofThisPass.add(name);
-  };
-  return () => ofThisPass.clear();
 }
 
 /** A fresh sandbox shares Node's own modules with those before it. Gives what takes back their settings and patches. */

@@ -1,4 +1,4 @@
-import { pathTo, type SyntaxNode, type SyntaxTree, type TextEdit } from '@codedecay/core';
+import { isFunction, pathTo, type SyntaxNode, type SyntaxTree, type TextEdit } from '@codedecay/core';
 import type { Fault } from './fault';
 
 type Range = Omit<TextEdit, 'text'>;
@@ -8,6 +8,8 @@ export interface Host extends Range {
   node: SyntaxNode;
   /** Its text with the fault. Without one, the switch only tells that the fault's code is reached. */
   faulty?: string;
+  /** It stands in no function. */
+  isConstant?: boolean;
 }
 
 const VALUE = /(Expression|Literal|^Identifier|^JSXElement|^JSXFragment)$/;
@@ -44,7 +46,13 @@ export function hostOf({ edits, place }: Fault, text: string, tree: SyntaxTree):
     const faulty = parts
       .map((one, at) => text.slice(parts[at - 1]?.end ?? start, one.start) + one.text)
       .join('');
-    return { start, end, node, faulty: faulty + text.slice(extent.end, end) };
+    return {
+      start,
+      end,
+      node,
+      faulty: faulty + text.slice(extent.end, end),
+      isConstant: !path.some(isFunction),
+    };
   }
   const around = place && pathTo(place, tree).find((one, at, all) => isBody(one, all[at + 1]));
   return around && { ...rangeOfNode(around), node: around };

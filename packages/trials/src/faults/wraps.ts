@@ -8,6 +8,8 @@ export interface Switched {
   numbers: Map<Fault, number>;
   /** The faults that their number also switches on. */
   switchable: Set<Fault>;
+  /** Those that stand in no function. */
+  constants?: Fault[];
 }
 
 export function insert(at: number, text: string): TextEdit {

@@ -6,7 +6,7 @@ import { warmKey } from '../lanes/warm-key';
 import type { Tester } from '../context';
 import type { Overlay } from '../copy/copy';
 import type { Budget } from '../faults/budget';
-import type { Fault, Outcome } from '../faults/fault';
+import type { Fault, Outcome, TestName } from '../faults/fault';
 import type { Source } from '../faults/source';
 import { valuesOf, writesIn, type HookEvent } from '../hook/events';
 import type { Build, Builder } from '../lanes/builder';
@@ -49,8 +49,8 @@ export class Experiment {
   readonly history: TestHistory;
   /** Why test files, or all, have left the quick steps. */
   readonly fallen = new Map<string | undefined, string>();
-  /** A reload of these faults has not ended, in these test files. */
-  readonly hung = new Map<Fault, string[]>();
+  /** Only plain text can repeat what a reload of these faults has shown in these files: a hang, or a test's failure. */
+  readonly handedOn = new Map<Fault, { files: string[]; failed?: TestName }>();
   /** Their trials have read what the trace does not hold. */
   readonly untraced = new Set<Fault>();
   /** Tests that have failed on a fault, and then passed with it. */

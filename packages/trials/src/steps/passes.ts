@@ -116,7 +116,7 @@ export class Passes {
       this.watchdogMs + (request.isRewritten ? state.openMs : 0),
     );
     const events = experiment.undoPass(lane);
-    if (fault && pass === 'timed-out') experiment.hung.set(fault, state.files);
+    if (fault && pass === 'timed-out') experiment.handedOn.set(fault, { files: state.files });
     if (typeof pass === 'string') return pass;
     if (fault) experiment.compareWithTrace(fault, lane, state.files, events);
     const failedAt = pass.tests.findIndex(({ status }) => status === 'failed');

@@ -11,7 +11,7 @@ const faults = [0, 1, 2].map((at) => ({
 const experimentWith = (own) => ({
   setting: { budget: {}, sourceOf: () => new Source(Buffer.from('1\n2\n3\n')) },
   tester: { suite: { before: [], runner: 'pytest' }, tests: [] },
-  hung: new Map(),
+  handedOn: new Map(),
   history: {},
   can: () => true,
   forEach: (items, _, job) => Promise.all(items.map(job)),

@@ -110,10 +110,11 @@ export class PlainTrials {
     const selections =
       files && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { ...text, selections, isLoaded };
-    const hungIn = this.step === 'confirm' && this.experiment.hung.get(fault);
-    if (!hungIn) return trial;
-    const failure = { tests: [], failing: [], events: [], isTimedOut: true, durationMs: 0 };
-    return { ...trial, selections: [hungIn, ...trial.selections], failure };
+    const shown = this.step === 'confirm' && this.experiment.handedOn.get(fault);
+    if (!shown) return trial;
+    const failing: TestResult[] = shown.failed ? [{ ...shown.failed, status: 'failed' }] : [];
+    const failure = { tests: failing, failing, events: [], isTimedOut: !shown.failed, durationMs: 0 };
+    return { ...trial, selections: [shown.files, ...trial.selections], failure };
   }
 
   /** A warm runner takes one file at a time while a kill is likely. A start costs as much as a small file, so two files are not worth two. */

@@ -156,10 +156,10 @@ export class Reloads implements Reloaded {
   }
 
   private pendingIn(state: TestProcess): Fault[] {
-    const { outcomes, hung } = this.experiment;
+    const { outcomes, handedOn } = this.experiment;
     if (state.openMs === 0 || this.hasFallen(state)) return [];
     return this.faultsOf(state).filter(
-      (fault) => !state.tried.has(fault) && !outcomes.has(fault) && !hung.has(fault),
+      (fault) => !state.tried.has(fault) && !outcomes.has(fault) && !handedOn.has(fault),
     );
   }
 

@@ -157,7 +157,7 @@ async function tryOpen(
         reloads.needsConfirming(fault) ||
         !isReloaded.has(fault) ||
         hasFallen(fault) ||
-        experiment.hung.has(fault),
+        experiment.handedOn.has(fault),
     );
   await new PlainTrials(experiment, reach, 'confirm').run(wanted(), reloads);
   await new PlainTrials(experiment, reach, 'restart').run(wanted(), reloads);

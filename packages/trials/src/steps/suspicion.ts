@@ -82,14 +82,17 @@ export class Suspicion {
       else if (!failure.isEndless && isExact) experiment.suspects.add(keyOfTest(killer));
     }
     // It has met all switches, which the suite's own build keeps. So plain text decides.
-    if (repeat.isEndless && (!isSlow || experiment.hasSteps)) experiment.hung.set(fault, state.files);
+    if (repeat.isEndless && (!isSlow || experiment.hasSteps))
+      experiment.handedOn.set(fault, { files: state.files });
     // Its control has had the tests before the stop, and may have needed them.
     const lacksControl = isSlow && passes.stop > 0 && !repeat.isEndless;
     const isSame = isFailure(repeat) && repeat.failedAt === last && repeat.reachedBy.length > 0;
     const isSound = !repeat.isRefused && !lacksControl && experiment.history.isSteady(killer);
-    const isShown = isSame && isSound && !experiment.hung.has(fault) && (await passes.repeats(fault));
+    const isShown = isSame && isSound && !experiment.handedOn.has(fault) && (await passes.repeats(fault));
     if (typeof isShown === 'string') return false;
-    if (isShown)
+    if (isShown && !repeat.isEndless && this.mayMeetOldValue())
+      experiment.handedOn.set(fault, { files: state.files, failed: killer });
+    else if (isShown)
       experiment.settle(
         fault,
         repeat.isEndless
@@ -97,6 +100,15 @@ export class Suspicion {
           : { status: 'killed', killers: [killer], step: 'reload' },
       );
     return isSmall(repeat, first);
+  }
+
+  /**
+   * A package or a listener may have kept a constant from the first pass. A test that compares what it gets from
+   * there with the constant itself then fails, although it passes with the real edit.
+   */
+  private mayMeetOldValue(): boolean {
+    const { reach, passes, fault, failure } = this;
+    return !passes.first.startsAnew && reach.constants.has(fault) && failure.failedAt !== undefined;
   }
 
   /** The failed test, if it has passed in its control. A failure outside the tests is a file's. */

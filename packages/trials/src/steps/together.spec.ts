@@ -7,7 +7,7 @@ it('puts no two faults of one line into a group, though each has passed alone', 
     edits: [{ start: 5 * at, end: 5 * at + 1 }],
   }));
   const groups = groupsOf(faults, {
-    experiment: { tester: {}, hung: new Map() },
+    experiment: { tester: {}, handedOn: new Map() },
     reach: {
       isWhole: true,
       judgesOf: () => ['a_test.go'],

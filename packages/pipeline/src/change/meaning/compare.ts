@@ -1,6 +1,6 @@
-import { memoize, type SyntaxNode } from '@codedecay/core';
+import { isFunction, memoize, type SyntaxNode } from '@codedecay/core';
 import { diffArrays } from 'diff';
-import { isDeclaration, isFunction, isMovable, nameOf } from './declarations';
+import { isDeclaration, isMovable, nameOf } from './declarations';
 import type { Shape } from './shape';
 
 /** One piece of code in both versions. */

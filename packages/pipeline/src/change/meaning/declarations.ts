@@ -1,13 +1,7 @@
-import { namesDeclaredBy, walk, type SyntaxNode } from '@codedecay/core';
+import { isFunction, namesDeclaredBy, walk, type SyntaxNode } from '@codedecay/core';
 
-const FUNCTION =
-  /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Class(Private)?|Object)Method)$/;
 const INERT =
   /^(\w+Literal|Identifier|TemplateElement|(Object|Array|Unary|Binary|TSAs|TSSatisfies)Expression|Object(Property)|Variable(Declaration|Declarator)|Class(Declaration|Expression|Body|(Private)?Property)|PrivateName|TSEnum\w+)$/;
-
-export function isFunction(node: SyntaxNode | null | undefined): boolean {
-  return FUNCTION.test(node?.type ?? '');
-}
 
 export function withoutExport(node: SyntaxNode): SyntaxNode {
   return node.type === 'ExportNamedDeclaration' && node.declaration ? node.declaration : node;

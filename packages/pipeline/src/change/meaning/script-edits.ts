@@ -1,5 +1,6 @@
 import {
   groupBy,
+  isFunction,
   rangeOf,
   unique,
   walk,
@@ -9,7 +10,7 @@ import {
   type TextEdit,
 } from '@codedecay/core';
 import type { Difference, Pair } from './compare';
-import { definesFunction, isDeclaration, isFunction, nameOf } from './declarations';
+import { definesFunction, isDeclaration, nameOf } from './declarations';
 import type { Module } from './module';
 import { lineOf } from './script-lines';
 import { withNames, wordsIn } from './names';

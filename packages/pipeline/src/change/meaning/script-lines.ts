@@ -1,7 +1,14 @@
-import { languageOf, linesOf, rangeOf, runsNothing, sortLines, type SyntaxNode } from '@codedecay/core';
+import {
+  isFunction,
+  languageOf,
+  linesOf,
+  rangeOf,
+  runsNothing,
+  sortLines,
+  type SyntaxNode,
+} from '@codedecay/core';
 import type { Meaning } from '../scope';
 import type { Difference } from './compare';
-import { isFunction } from './declarations';
 import type { Versions } from './moves';
 
 interface Lines {

@@ -149,7 +149,7 @@ const reloading = (address) => async (run, circus, globalConfig, given, environm
   environment.handleTestEvent = (event, state) => {
     const { name, test } = event;
     if (name === 'setup') {
-      start ??= rememberSurroundings(global);
+      start ??= rememberSurroundings(global, { reloadsPackages: true });
       fresh ??= { root: { ...state.rootDescribeBlock }, testTimeout: state.testTimeout };
       state.testTimeout = follower.limitFor(fresh['testTimeout']);
       const root = { ...fresh['root'], children: [], hooks: [], tests: [] };

@@ -21,6 +21,7 @@ module.exports = async (main, setUp, { address, tmp }) => {
 
   /** @type {(files: string[], request: import('../warm').ReloadRequest, first?: Pass) => Promise<Pass>} */
   async function pass(files, request, first) {
+    start.restorePage();
     start.restoreGlobals();
     forgetModules(preloaded);
     const started = uptime();
