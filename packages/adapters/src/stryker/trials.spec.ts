@@ -238,6 +238,30 @@ it('judges a fault under Mocha with the state that its files share', async () =>
   expect(proven).toContain(7);
 });
 
+it("repeats a constant's kill under Mocha in a fresh process, and only up to the first failure", async () => {
+  const workspace = shop(
+    {
+      'package.json': { name: 'shop', scripts: { test: 'mocha --timeout 0' } },
+      'name.js':
+        "const name = 'shop';\n\nexports.name = name;\nprocess.on('ask', (all) => all.push(name));\n",
+    },
+    {
+      'name.js':
+        "const name = 'cart';\n\nexports.name = name;\nprocess.on('ask', (all) => all.push(name));\n",
+      'unit.js': "exports.unit = 'kg';\n",
+      'test/a.js': `const assert = require('node:assert');
+const [{ name }, { unit }] = [require('../name'), require('../unit')];
+it('answers', () => { const all = []; process.emit('ask', all); assert.equal(all[0], name); });
+it('weighs', () => assert.equal(unit, 'kg'));
+it('goes on', () => { if (!unit) process.kill(process.pid, 'SIGKILL'); });\n`,
+    },
+  );
+  const report = await run(workspace);
+  expect(classesOf(report)).toEqual({ 'name.js': { weak: [1] }, 'unit.js': { proven: [1] } });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by restart\. Tests kill 1 of 2/);
+  expect(workspace.read('.codedecay/local/checks/shop.stryker/evidence.json')).toContain('weighs');
+});
+
 it('takes no loop for endless under Mocha that only the switches make slow', async () => {
   const workspace = shop(
     { 'package.json': { name: 'shop', scripts: { test: 'mocha --timeout 0' } } },

@@ -21,7 +21,7 @@ import { canSelect, commandOf, findInstallProblem } from './needs';
 export interface SuiteOptions
   extends
     Pick<CommandOptions, 'timeoutMs' | 'isUnlisted' | 'env' | 'finishEnv' | 'signal'>,
-    Pick<SuiteRun, 'cache' | 'warm'> {
+    Pick<SuiteRun, 'cache' | 'warm' | 'bails'> {
   coverage?: boolean;
   /** Only these test files, workspace-relative. A suite that cannot choose, or name so many, runs them all. */
   files?: string[];
@@ -141,6 +141,7 @@ function shapeOf(
     args: options.args ?? [],
     cache: options.cache,
     warm: options.warm,
+    bails: options.bails,
     ...cut,
   };
   if (!options.files || !canSelect(suite)) return whole;

@@ -118,6 +118,8 @@ export interface SuiteRun {
   args: string[];
   /** In a copy: a folder for compilers' caches, since the temporary folder does not last. */
   cache?: string;
+  /** One failed test is enough. */
+  bails?: boolean;
   /** It stays, and takes requests from this socket. `tmp` is the temporary folder for its tests. */
   warm?: { address: string; tmp: string };
 }

@@ -121,10 +121,11 @@ async function repeatSteps(experiment: Experiment, lane: Lane, isFaulty: boolean
 }
 
 async function restart(experiment: Experiment, lane: Lane, request: Request): Promise<Ending> {
-  const [{ context, suite }, { overlay, selection, limitMs, isFaulty, fault }] = [experiment.tester, request];
+  const { context, suite } = experiment.tester;
+  const { overlay, selection, limitMs, isFaulty, fault, bails } = request;
   const started = request.isPrebuilt ? { ...suite, before: [] } : suite;
   const { tests, failure, typeCheck } = await lane.start(context, started, overlay, {
-    ...{ files: selection, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true },
+    ...{ files: selection, args: context.check.suiteArgs, timeoutMs: limitMs, isUnlisted: true, bails },
     ...{ hasMetFault: isFaulty, fault, allowed: experiment.allowed, isConfined: true },
     refusesShared: !experiment.isAlone,
   });

@@ -47,6 +47,21 @@ it('tries a survivor alone only on the test files that it has not passed alone i
   expect(experiment.run.mock.calls.map((call) => call[3])).toEqual([0, 1, 1, 1].map((at) => [files[at]]));
 });
 
+it('keeps the killer that a reload has named where the tests after it outlast the limit', async () => {
+  const [[fault], failed] = [faults, { name: 'adds', file: 'a.test.js' }];
+  const experiment = experimentWith({
+    handedOn: new Map([[fault, { files: [failed.file], failed }]]),
+    history: { isSteady: () => true },
+    run: jest.fn((...call) => ({ failing: [], events: [], isTimedOut: Boolean(call[4]?.isFaulty) })),
+  });
+  const reloaded = { hasTried: () => true, hasPassedAll: () => false };
+  await new PlainTrials(experiment, reach, 'confirm').run([fault], reloaded);
+  expect(experiment.settle.mock.calls).toEqual([
+    [fault, { status: 'killed', killers: [failed], step: 'confirm' }],
+  ]);
+  expect(experiment.run).toHaveBeenCalledTimes(2);
+});
+
 it.each([
   [{}, 2],
   [{ mayCollide: true }, 1],

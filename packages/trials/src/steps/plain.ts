@@ -110,7 +110,8 @@ export class PlainTrials {
     const selections =
       files && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { ...text, selections, isLoaded };
-    const shown = this.step === 'confirm' && this.experiment.handedOn.get(fault);
+    const followsReloads = this.step === 'confirm' || !this.experiment.can('confirm');
+    const shown = followsReloads && this.experiment.handedOn.get(fault);
     if (!shown) return trial;
     const failing: TestResult[] = shown.failed ? [{ ...shown.failed, status: 'failed' }] : [];
     const failure = { tests: failing, failing, events: [], isTimedOut: !shown.failed, durationMs: 0 };
@@ -235,8 +236,12 @@ export class PlainTrials {
     const [refusal] = valuesOf(again.events, 'refusal');
     if (refusal !== undefined && (again.isTimedOut || again.failing.length > 0))
       return this.close(trial, { status: 'undecided', doubt: 'refused', refusal });
-    if (again.isTimedOut)
-      return failure.isTimedOut ? this.close(trial, { status: 'timeout' }) : this.retry(trial);
+    if (again.isTimedOut) {
+      if (failure.isTimedOut) return this.close(trial, { status: 'timeout' });
+      // A reload stops at the first failure. Here each later test may have waited out its own limit.
+      const { failed } = this.experiment.handedOn.get(trial.fault) ?? {};
+      return failed ? this.close(trial, { status: 'killed', killers: [failed] }) : this.retry(trial);
+    }
 
     const before = new Set(failure.failing.map(keyOfTest));
     const killers = again.failing.filter((test) => isSound(test) && before.has(keyOfTest(test)));

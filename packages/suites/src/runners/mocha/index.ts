@@ -68,6 +68,7 @@ export const mocha: TestRunner = {
       '--no-watch',
       `--require=${run.out}/${HOOK}`,
       ...(run.warm ? ['--no-parallel'] : []),
+      ...(run.bails ? ['--bail'] : []),
     ];
     return ['mocha', ...run.suite.args, shellCommand([...run.args, ...ours])].join(' ');
   },
