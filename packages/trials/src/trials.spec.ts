@@ -116,6 +116,28 @@ describe.each(Object.keys(COMMANDS))('with %s', (runner) => {
     expect(survivors).toEqual(['if (true)']);
   });
 
+  it('kills nothing that fails only when its code runs a second time', async () => {
+    const listens = "process.on('ask', () => {});\n";
+    const clears = "process.removeAllListeners('ask');\n";
+    const counts = "expect(process.listenerCount('ask')).toBe(1);";
+    const once = `if (process.listenerCount('ask') > 1) throw new Error('Twice');\n`;
+    const [head, tail] = [
+      `${runner === 'jest' ? 'exports.start' : 'export const start'} = () => {\n`,
+      '};\n',
+    ];
+    const report = await gate(
+      runner,
+      {
+        'call.js': head + clears + listens + tail,
+        'call.test.js': uses('start', 'call', `test('starts', () => { start(); ${counts} });`),
+        'load.js': clears + listens + once + head + tail,
+        'load.test.js': uses('start', 'load', "test('starts', () => start());"),
+      },
+      { 'call.js': head + listens + tail, 'load.js': listens + once + head + tail },
+    );
+    expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 4 by confirm\. Tests kill 0 of 4/);
+  });
+
   it('takes a loop for endless by the clock, and not by its turns', async () => {
     const report = await gate(runner, {
       'loops.js':

@@ -8,8 +8,8 @@ export interface Host extends Range {
   node: SyntaxNode;
   /** Its text with the fault. Without one, the switch only tells that the fault's code is reached. */
   faulty?: string;
-  /** It stands in no function. */
-  isConstant?: boolean;
+  /** What it makes or does may outlast a pass: it stands in no function, or in a call that is made for its effect. */
+  isLasting?: boolean;
 }
 
 const VALUE = /(Expression|Literal|^Identifier|^JSXElement|^JSXFragment)$/;
@@ -51,11 +51,21 @@ export function hostOf({ edits, place }: Fault, text: string, tree: SyntaxTree):
       end,
       node,
       faulty: faulty + text.slice(extent.end, end),
-      isConstant: !path.some(isFunction),
+      isLasting: isLasting(path),
     };
   }
   const around = place && pathTo(place, tree).find((one, at, all) => isBody(one, all[at + 1]));
   return around && { ...rangeOfNode(around), node: around };
+}
+
+function isLasting(path: SyntaxNode[]): boolean {
+  const owner = path.findIndex(isFunction);
+  const isCall = (node?: SyntaxNode): boolean =>
+    node?.type === 'AwaitExpression' ? isCall(node.argument) : Boolean(node?.type.endsWith('CallExpression'));
+  return (
+    owner < 0 ||
+    path.slice(0, owner).some((node) => node.type === 'ExpressionStatement' && isCall(node.expression))
+  );
 }
 
 /** Stryker turns `\v` into `\V`, which the flag `u` forbids. */

@@ -85,7 +85,7 @@ export function withSwitches(
     text: applyEdits(text, edits),
     numbers: new Map(hosted.map(({ fault, number }) => [fault, number])),
     switchable: new Set(hosted.filter(({ host }) => host?.faulty !== undefined).map(({ fault }) => fault)),
-    constants: hosted.flatMap(({ fault, host }) => (host?.isConstant ? fault : [])),
+    lasting: hosted.flatMap(({ fault, host }) => (host?.isLasting ? fault : [])),
   };
 }
 

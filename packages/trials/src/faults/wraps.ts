@@ -8,8 +8,8 @@ export interface Switched {
   numbers: Map<Fault, number>;
   /** The faults that their number also switches on. */
   switchable: Set<Fault>;
-  /** Those that stand in no function. */
-  constants?: Fault[];
+  /** Those whose value or effect may outlast a pass. */
+  lasting?: Fault[];
 }
 
 export function insert(at: number, text: string): TextEdit {

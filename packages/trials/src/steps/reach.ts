@@ -18,7 +18,7 @@ export class Reach {
   readonly switched: Overlay = {};
   readonly numbers = new Map<Fault, number>();
   readonly switchable = new Set<Fault>();
-  readonly constants = new Set<Fault>();
+  readonly lasting = new Set<Fault>();
   /** The test files that have passed with the switches in, with the names of their process's tests where known. */
   readonly surveyed = new Map<string, string[]>();
   /** Every test file has. */
@@ -63,7 +63,7 @@ export class Reach {
       this.switched[file] = bytes;
       for (const [fault, number] of switched.numbers) this.numbers.set(fault, number);
       for (const fault of switched.switchable) this.switchable.add(fault);
-      for (const fault of switched.constants ?? []) this.constants.add(fault);
+      for (const fault of switched.lasting ?? []) this.lasting.add(fault);
     }
   }
 

@@ -90,7 +90,7 @@ export class Suspicion {
     const isSound = !repeat.isRefused && !lacksControl && experiment.history.isSteady(killer);
     const isShown = isSame && isSound && !experiment.handedOn.has(fault) && (await passes.repeats(fault));
     if (typeof isShown === 'string') return false;
-    if (isShown && !repeat.isEndless && this.mayMeetOldValue())
+    if (isShown && !repeat.isEndless && this.mayMeetLeftovers())
       experiment.handedOn.set(fault, { files: state.files, failed: killer });
     else if (isShown)
       experiment.settle(
@@ -103,12 +103,12 @@ export class Suspicion {
   }
 
   /**
-   * A package or a listener may have kept a constant from the first pass. A test that compares what it gets from
-   * there with the constant itself then fails, although it passes with the real edit.
+   * Code that a real run meets once is met again by a reload. A package or a listener may still hold the first
+   * pass's constant, or the entry that a call was to clear. A test then fails although the real edit passes.
    */
-  private mayMeetOldValue(): boolean {
-    const { reach, passes, fault, failure } = this;
-    return !passes.first.startsAnew && reach.constants.has(fault) && failure.failedAt !== undefined;
+  private mayMeetLeftovers(): boolean {
+    const { reach, passes, fault } = this;
+    return !passes.first.startsAnew && reach.lasting.has(fault) && passes.testsOf(fault).length === 1;
   }
 
   /** The failed test, if it has passed in its control. A failure outside the tests is a file's. */
