@@ -390,6 +390,20 @@ it('stays quick where the tests hang once with no fault in them', async () => {
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2/);
 });
 
+it('tries a fault on a test that only bundles its file, and adds nothing to the text that it gets', async () => {
+  const report = await gate('vitest', {
+    'area.js': 'exports.area = (n) => n * n;\n',
+    'half.js': 'exports.half = (n) => n / 2;\n',
+    'runs.test.js': `const { half } = require('./half');\n${uses('area', 'area', "test('runs', () => { area(half(2)); });")}`,
+    'size.test.js': `import { build } from 'esbuild';
+const textOf = async (file) => (await build({ entryPoints: [file], minify: true, write: false })).outputFiles[0].text;
+test('squares', async () => expect(await textOf('area.js')).toMatch(/\\*/));
+test('is small', async () => expect((await textOf('half.js')).length).toBeLessThan(60));\n`,
+  });
+  expect(classesOf(report)).toEqual({ 'area.js': { proven: [1] }, 'half.js': { weak: [1] } });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 4 by confirm\..* Tests kill 2 of 4/);
+});
+
 it('falls to plain text for code that tests run elsewhere as text, and calls no test flaky for that', async () => {
   const report = await gate('vitest', {
     'area.js': 'exports.area = (n) => n * n;\n',

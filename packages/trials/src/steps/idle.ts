@@ -85,9 +85,10 @@ async function passesAfresh(
   );
   if (outermost.length === 0) return true;
   const step = experiment.can('confirm') ? 'confirm' : 'restart';
-  const files = new PlainTexts(experiment, step).withAll(outermost);
+  const selection = [test.file ?? ''];
+  const files = new PlainTexts(experiment, step).withAll(outermost, selection);
   const options = { isFaulty: true, skipsTypes: true, limitMs: experiment.limitBeside(experiment.measureMs) };
-  const { tests } = await experiment.run(lane, step, files, [test.file ?? ''], options);
+  const { tests } = await experiment.run(lane, step, files, selection, options);
   return tests.some(({ name, status }) => name === test.name && status === 'passed');
 }
 

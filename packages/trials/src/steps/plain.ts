@@ -4,10 +4,10 @@ import { canSelect } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import { isolatesFiles } from '../trace/trace';
+import { isolatesFiles, isRead } from '../trace/trace';
 import type { Attempt, Selection } from './attempt';
 import type { Experiment } from './experiment';
-import { hasHeard, PlainTexts, type PlainText } from './plain-text';
+import { PlainTexts } from './plain-text';
 import type { Reach } from './reach';
 import type { Reloaded } from './reload';
 import { usersOfAll } from './survey';
@@ -20,7 +20,8 @@ const QUICK_MS = 1000;
 /** No language compiles this. */
 const NONSENSE = ')( ][ }{\n';
 
-interface Trial extends PlainText {
+interface Trial {
+  fault: Fault;
   /** What it has yet to pass, in this order. */
   selections: Selection[];
   isLoaded: boolean;
@@ -103,13 +104,13 @@ export class PlainTrials {
   }
 
   private trialOf(fault: Fault, reloaded: Reloaded, passed: Passed): Trial | undefined {
-    const text = this.texts.of(fault);
-    if (!text) return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
+    if (!this.texts.canHold(fault))
+      return void this.experiment.settle(fault, { status: 'invalid', step: this.step });
     const { files, isLoaded = false } = passed.get(fault) ?? {};
     const left = this.reach.judgesOf(fault)?.filter((file) => !files?.includes(file));
     const selections =
       files && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
-    const trial = { ...text, selections, isLoaded };
+    const trial = { fault, selections, isLoaded };
     const followsReloads = this.step === 'confirm' || !this.experiment.can('confirm');
     const shown = followsReloads && this.experiment.handedOn.get(fault);
     if (!shown) return trial;
@@ -124,6 +125,11 @@ export class PlainTrials {
     if (!canSelect(suite) && this.step === 'restart') return [undefined];
     // The state of one file can mask a failure in another of its process.
     if (!judges || !isolatesFiles(trace)) return [judges];
+    // Those that read the file as text get it with no probe, so the others have to show that it is loaded.
+    const readers = judges.filter((file) => isRead(trace, fault.file, [file]));
+    const others = judges.filter((file) => !readers.includes(file));
+    if (readers.length > 0 && others.length > 0)
+      return [...this.selectionsOf(fault, others, isReloaded), readers];
     if (this.step === 'confirm')
       return this.experiment.hasSteps || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
@@ -154,10 +160,8 @@ export class PlainTrials {
   }
 
   private async attempt(trial: Trial, lane: Lane, selection: Selection, controlMs: number): Promise<Attempt> {
-    const { experiment } = this;
-    const { fault, files, probe } = trial;
-    const { owesControl } = this;
-    const run = await experiment.run(lane, this.step, files, selection, {
+    const [{ experiment, texts, owesControl }, { fault }] = [this, trial];
+    const run = await experiment.run(lane, this.step, texts.withAll([fault], selection), selection, {
       isFaulty: true,
       // Only where any failure counts, or the first could stand in the way of one that does.
       bails: !fault.isNoticedBy && experiment.history.isAllSteady,
@@ -168,7 +172,7 @@ export class PlainTrials {
       return this.attempt(trial, lane, selection, controlMs);
     }
     experiment.compareWithTrace(fault, lane, selection, run.events);
-    trial.isLoaded ||= hasHeard(run, probe);
+    trial.isLoaded ||= texts.isLoadedIn(run, fault, [fault]);
     return { ...run, failing: run.failing.filter((test) => fault.isNoticedBy?.(test) ?? true) };
   }
 
@@ -198,8 +202,8 @@ export class PlainTrials {
       alike,
       step,
       async (trials, lane) => {
-        const files = this.texts.withNone(trials.map(({ fault }) => fault));
-        const control = await experiment.run(lane, step, files, this.narrowed(trials[0] as Trial));
+        const [faults, selection] = [trials.map(({ fault }) => fault), this.narrowed(trials[0] as Trial)];
+        const control = await experiment.run(lane, step, this.texts.withNone(faults, selection), selection);
         for (const trial of trials) controls.set(trial, control);
       },
       most,

@@ -129,7 +129,7 @@ export class Reach {
     if (!isolatesFiles(trace))
       return this.isWhole && !isRead(trace, fault.file) ? this.withSharers(this.seenFor(fault)) : only;
     const unknown = (users ?? []).filter(
-      (file) => !this.surveyed.has(file) || isRead(trace, fault.file, file),
+      (file) => !this.surveyed.has(file) || isRead(trace, fault.file, [file]),
     );
     return unique([...this.seenFor(fault), ...unknown]);
   }

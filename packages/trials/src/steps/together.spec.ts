@@ -14,7 +14,7 @@ it('puts no two faults of one line into a group, though each has passed alone', 
       seenFor: () => ['a_test.go'],
       costOf: () => 1,
     },
-    texts: { of: () => true },
+    texts: { canHold: () => true },
     reloaded: { hasPassedAll: () => true },
   });
   expect(groups.map((group) => group.map(({ line }) => line))).toEqual([

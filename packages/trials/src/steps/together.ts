@@ -33,7 +33,7 @@ export async function tryTogether(
   await halving(experiment, groups, step, async (group, lane) => {
     const selection = unique(group.flatMap(filesOf));
     const limitMs = experiment.limitBeside(experiment.usualMsOf(step, selection));
-    const run = await experiment.run(lane, step, texts.withAll(group), selection, {
+    const run = await experiment.run(lane, step, texts.withAll(group, selection), selection, {
       isFaulty: true,
       bails: true,
       limitMs,
@@ -78,7 +78,8 @@ function passedAlone(fault: Fault, { experiment, reach, reloaded }: Together): s
 export function groupsOf(faults: Fault[], together: Together): Fault[][] {
   const { experiment, reach, texts } = together;
   const fit = faults.filter(
-    (fault) => texts.of(fault) && !experiment.handedOn.has(fault) && passedAlone(fault, together).length > 0,
+    (fault) =>
+      texts.canHold(fault) && !experiment.handedOn.has(fault) && passedAlone(fault, together).length > 0,
   );
   // Those that need a slow test come together, so that it runs for few groups. But suites that group alike share builds.
   const costOf = memoize((fault: Fault) => (experiment.build ? 0 : sum(reach.seenFor(fault), reach.costOf)));

@@ -71,11 +71,9 @@ function check(
   faults: Fault[],
   { step, skipsBuild }: Way,
 ): Promise<Attempt> {
-  const files = new PlainTexts(experiment, step).withAll(faults);
-  return experiment.run(lane, step, files, experiment.tester.trace?.typeTests, {
-    isFaulty: true,
-    skipsBuild,
-  });
+  const selection = experiment.tester.trace?.typeTests;
+  const files = new PlainTexts(experiment, step).withAll(faults, selection);
+  return experiment.run(lane, step, files, selection, { isFaulty: true, skipsBuild });
 }
 
 /** Nothing comes back where the type tests pass. */

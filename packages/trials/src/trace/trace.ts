@@ -25,6 +25,10 @@ export interface Site {
   ours: string[];
 }
 
+/** No hook sees what a bundler reads. That is no matter for a runner's own, whose result is loaded. */
+const BUNDLER =
+  /(^import (?!type )[^;'"]*|\b(require|import)\()['"](esbuild|rolldown|rollup|tsdown|tsup)['"]/m;
+
 /** Under this name a coverage check keeps a suite's trace. */
 export function idOfSuite(suite: Suite): string {
   return shortDigest(JSON.stringify(suite));
@@ -85,15 +89,19 @@ export function traceOf(
     names.sort().map((name) => files.get(name) ?? files.set(name, files.size).size - 1);
   const isSnapshot = (file: string) => file.endsWith('.snap');
   const served = valuesOf(events, 'serve');
+  const isTest = (file: string) => fileKindOf(file, '.') === 'test';
+  const usesBundler = memoize((file: string) => isTest(file) && BUNDLER.test(workspace.read(file) ?? ''));
   function dependenciesOf(testFile?: string): Dependencies {
     const own = byTest.get(testFile) ?? [];
     const loads = named(own, 'load');
     const isUnseen = testFile !== undefined && !loads.includes(testFile);
     const usesServer = valuesOf(own, 'port').length > 0 || talksToOthers(own, served);
+    const bundles = loads.some(usesBundler);
+    const unseen = bundles ? [...loaded].filter((file) => !isTest(file) && !loads.includes(file)) : [];
     return {
       loads: placesOf(loads),
-      reads: placesOf([...named(own, 'read'), ...named(own, 'setting').filter(isSnapshot)]),
-      isPartial: isUnseen || valuesOf(own, 'program').length > 0 || undefined,
+      reads: placesOf([...named(own, 'read'), ...named(own, 'setting').filter(isSnapshot), ...unseen]),
+      isPartial: isUnseen || bundles || valuesOf(own, 'program').length > 0 || undefined,
       isShared: usesServer || undefined,
     };
   }
@@ -146,9 +154,9 @@ export function testsThatUse(trace: Trace | undefined, files: string[]): string[
   return all.filter((file) => uses(trace.tests[file] as Dependencies));
 }
 
-/** Whether this test file, or any, reads a file as text, which passes no switch and no counter. */
-export function isRead(trace: Trace | undefined, file: string, testFile?: string): boolean {
-  const readers = trace ? dependenciesIn(trace, testFile ? [testFile] : undefined) : [];
+/** Whether one of these test files, or any, reads a file as text, which passes no switch and no counter. */
+export function isRead(trace: Trace | undefined, file: string, testFiles?: string[]): boolean {
+  const readers = trace ? dependenciesIn(trace, testFiles) : [];
   return readers.some(({ reads }) => reads.some((at) => trace?.files[at] === file));
 }
 
