@@ -8,17 +8,17 @@ const PAST = 'Thu, 01 Jan 1970 00:00:01 GMT';
  * @type {(global: any, reloadsPackages?: boolean) => () => void}
  */
 function rememberPage(global, reloadsPackages) {
-  if (!global.document?.body) return () => {};
+  if (!global.document?.body || !global.document.head?.children) return () => {};
   const { document, customElements, history, location, localStorage, sessionStorage } = global;
   const [address, head, body] = [location?.href, [...document.head.children], document.body.innerHTML];
-  const goTo = history?.replaceState.bind(history, null, '');
+  const goTo = history?.replaceState?.bind(history, null, '');
   const roots = () => [document.documentElement, document.body];
   const attributes = roots().map((root) => [...root.attributes].map(({ name, value }) => ({ name, value })));
   const endPass = customElements?.define && allowRedefining(customElements);
 
   return () => {
     endPass?.();
-    document.body.innerHTML = body;
+    if (document.body.innerHTML !== body) document.body.innerHTML = body;
     for (const element of [...document.head.children])
       if (!head.includes(element) && (reloadsPackages || element.tagName !== 'STYLE')) element.remove();
     roots().forEach((root, at) => {
