@@ -111,9 +111,10 @@ export class PlainTrials {
     const selections =
       files && left?.length === 0 ? [] : this.selectionsOf(fault, left, reloaded.hasTried(fault));
     const trial = { fault, selections, isLoaded };
-    const followsReloads = this.step === 'confirm' || !this.experiment.can('confirm');
-    const shown = followsReloads && this.experiment.handedOn.get(fault);
-    if (!shown) return trial;
+    const shown = this.experiment.handedOn.get(fault);
+    // A first start may be slow for its compiler alone, so that step counts a hang only when it has seen two.
+    const counts = this.step === 'confirm' || (shown?.failed && !this.experiment.can('confirm'));
+    if (!shown || !counts) return trial;
     const failing: TestResult[] = shown.failed ? [{ ...shown.failed, status: 'failed' }] : [];
     const failure = { tests: failing, failing, events: [], isTimedOut: !shown.failed, durationMs: 0 };
     return { ...trial, selections: [shown.files, ...trial.selections], failure };
