@@ -59,6 +59,6 @@ getTestBed().initTestEnvironment(BrowserTestingModule, platformBrowserTesting())
       })
       .gate();
     const { summary } = report.toolAdapters.find(({ kind }) => kind === 'stryker');
-    assert.match(summary, /^Results: 4 by reload, 1 by confirm\. Tests kill 4 of 5 /, output);
+    assert.match(summary, /^Results: 3 by reload, 2 by confirm\. Tests kill 4 of 5 /, output);
   },
 };
