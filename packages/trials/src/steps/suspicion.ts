@@ -90,7 +90,8 @@ export class Suspicion {
     const isSound = !repeat.isRefused && !lacksControl && experiment.history.isSteady(killer);
     const isShown = isSame && isSound && !experiment.handedOn.has(fault) && (await passes.repeats(fault));
     if (typeof isShown === 'string') return false;
-    if (isShown && !repeat.isEndless && this.mayMeetLeftovers())
+    // Plain text would have to sit out the limit of a hang.
+    if (isShown && !repeat.isEndless && !repeat.isStuck && this.mayMeetLeftovers())
       experiment.handedOn.set(fault, { files: state.files, failed: killer });
     else if (isShown)
       experiment.settle(
