@@ -143,6 +143,7 @@ scenario('the gate', ['jest', 'vitest'], (context) => {
     });
     const { exitCode, report, output } = await sandbox.gate();
     expect([exitCode, failuresOf(report)]).toEqual([1, ['missing-tool']]);
-    expect(output.match(/is not installed\. Run: .* @vitest\/coverage-v8/g)).toHaveLength(1);
+    // The mark tells the log from the Markdown report, which the command prints as well.
+    expect(output.match(/✖ .* is not installed\. Run: .* @vitest\/coverage-v8/g)).toHaveLength(1);
   });
 });
