@@ -69,6 +69,8 @@ export interface HookEvent {
 /** The hook, as its own parts see it. */
 export interface Hook extends InsideHook {
   settings: HookSettings;
+  /** The ports that the system has given to this process's servers. */
+  freePorts: Set<string>;
   testFile(): string | undefined;
   note(kind: HookEvent['kind'], value: HookEvent['value']): void;
   /** Passes a switch, and tells whether it is on. */

@@ -42,6 +42,10 @@ module.exports = (hook, withHook) => {
       return isOwn ? '<own>' : landing;
     });
 
+  /** A server that this process has started on a free port has another one each time. @param {string} text */
+  const withoutOwnPorts = (text) =>
+    text.replace(/(?<=:)\d+\b/g, (port) => (hook.freePorts.has(port) ? '<port>' : port));
+
   /** @type {(words: unknown[], options: { cwd?: unknown, shell?: unknown }) => void} */
   function starts(words, { cwd = '.', shell }) {
     yieldIfEarly(hook);
@@ -49,8 +53,9 @@ module.exports = (hook, withHook) => {
     if (!shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)))) return;
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
+    const general = () => withoutOwnCommits(line.map(withoutOwnNames).map(withoutOwnPorts));
     if (!hook.settings.mayStartAny && !KARMA.test(callerOf() ?? ''))
-      requireAllowed(hook, [line, withoutOwnCommits(line.map(withoutOwnNames))], `run ${words.join(' ')}`);
+      requireAllowed(hook, [line, general()], `run ${words.join(' ')}`);
   }
 
   // Every asynchronous way ends here, with its options read and its shell put in front.

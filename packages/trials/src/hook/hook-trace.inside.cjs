@@ -56,7 +56,11 @@ function noteServers(hook) {
   intercept(net.Server.prototype, 'listen', ([given], server) => {
     const address = addressOf(given);
     if (address && !isByTool(hook)) uses('port', address);
-    server.prependOnceListener('listening', () => hook.note('serve', addressOf(server.address()) || ''));
+    server.prependOnceListener('listening', () => {
+      const served = addressOf(server.address()) || '';
+      if (!address) hook.freePorts.add(served);
+      hook.note('serve', served);
+    });
   });
   intercept(net.Socket.prototype, 'connect', ([given]) => {
     const address = addressOf([given].flat()[0]);

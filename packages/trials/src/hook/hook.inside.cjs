@@ -27,6 +27,7 @@ function install(settings) {
     settings,
     test: undefined,
     isEndless: false,
+    freePorts: new Set(),
     testFile: () => settings.testFile ?? (findTestFile() || undefined),
     note(kind, value) {
       const line = `${JSON.stringify({ kind, value, testFile: hook.testFile(), test: kind === 'reach' ? hook.test : undefined })}\n`;

@@ -140,6 +140,18 @@ it('lets git be given any commit, but only in a repository within its own places
     expect(run(other).refusals).toHaveLength(1);
 });
 
+it('lets a program be given the free port of its own server, and no other port', () => {
+  const { run } = guarded('node');
+  const ask = (port) =>
+    `const server = net.createServer().listen(0, '127.0.0.1', () => {
+      server.unref();
+      child_process.spawnSync('echo', ['127.0.0.1:' + ${port}]);
+    })`;
+  run(ask('server.address().port'), false);
+  expect(run(ask('server.address().port')).refusals).toEqual([]);
+  expect(run(ask(5432)).refusals).toEqual(['run echo 127.0.0.1:5432']);
+});
+
 it('lets Karma start its browser with any id, and no source do so through a config', () => {
   const { top, run } = guarded('node');
   const launch =
