@@ -7,6 +7,8 @@ export interface Dependencies {
   isPartial?: boolean;
   /** They take a fixed port, or talk to a server that they did not start. */
   isShared?: boolean;
+  /** They run outside Node, as in a browser or in workerd. */
+  isElsewhere?: boolean;
 }
 
 /** What a run of a suite depended on, as far as it can be checked again. Paths start at the workspace. */

@@ -33,7 +33,7 @@ const DOUBTS: Record<Doubt, string> = {
   build:
     'tests run that code in a build, which a trial cannot make anew. Give its project a "build" script, or have the tests load the source.',
   unloaded:
-    'coverage shows that tests run that code, but Node does not load this file for them. They may load an installed or bundled copy of it, or run elsewhere, as in workerd. Have them load the source in Node.',
+    'coverage shows that tests run that code, but they do not load this file. They may load an installed or bundled copy of it. Have them load the source.',
   untried:
     'tests run that code which are no suite that CodeDecay can start. Give their project a test script, or set gate.credit: own.',
   refused:

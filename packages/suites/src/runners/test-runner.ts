@@ -39,6 +39,8 @@ export interface TestRunner {
   sharedBuild?(suite: Suite, folder: Folder): Folder;
   /** Each test file gets modules of its own, and so depends only on what it loads. By default, `currentTestFile` tells. */
   isolatesFiles?: boolean;
+  /** Its config may send test files to a browser or another runtime, where no hook follows. */
+  mayLeaveNode?: boolean;
   /** Whether it can run chosen test files. By default it can. */
   canSelect?(suite: Suite): boolean;
   /** Node itself loads the workspace's files for it, so that the hook sees what its tests depend on. */

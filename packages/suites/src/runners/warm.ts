@@ -25,6 +25,8 @@ export interface RunnerHello {
   isLazy?: boolean;
   /** While a worker is open, it takes no other request. */
   isOwnWorker?: boolean;
+  /** Test files that run outside Node find nothing there that an earlier run has left. */
+  renewsElsewhere?: boolean;
 }
 
 /** Run these test files, each in a fresh environment. It is answered with their `TestResult[]`. */

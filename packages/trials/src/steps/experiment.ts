@@ -15,7 +15,7 @@ import type { Worker } from '../lanes/warm-runner';
 import type { Lanes } from '../lanes/lanes';
 import { canRefuseShared, withRoom } from '../lanes/sharing';
 import { share, type Job } from '../lanes/share';
-import { dependenciesIn, idOfSuite, namerFor, testsThatUse } from '../trace/trace';
+import { dependenciesIn, idOfSuite, namerFor, runsElsewhere, testsThatUse } from '../trace/trace';
 import { attempt, type Attempt, type AttemptOptions, type Selection } from './attempt';
 import { afterBuild } from './builds';
 import { TestHistory } from './test-history';
@@ -59,7 +59,7 @@ export class Experiment {
   readonly builds = new Map<string, string[]>();
   /** Its tests share a port, a server or a file, so it has one lane. */
   isAlone = false;
-  /** With no trace and no guard for it, two runs may want the same port. A failure then repeats with nothing beside it. */
+  /** Where no trace and no guard tells, two runs may want the same port. A failure then repeats with nothing beside it. */
   readonly mayCollide: boolean;
   /** What makes the files that its tests load from the faults' source, unless the suite's own first steps do. */
   build?: Build;
@@ -84,7 +84,7 @@ export class Experiment {
   ) {
     const { context, suite, trace, tests } = tester;
     this.history = new TestHistory(tests);
-    this.mayCollide = !trace && !canRefuseShared(suite);
+    this.mayCollide = trace ? runsElsewhere(trace) : !canRefuseShared(suite);
     this.measureMs = tester.durationMs;
     this.allowed = new Set(trace?.allowed);
     this.warmSteps = trace || !runnerOf(suite).isTraced ? warmStepsOf(suite, context.folder) : [];

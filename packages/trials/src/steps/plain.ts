@@ -4,7 +4,7 @@ import { canSelect } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome } from '../faults/fault';
 import { valuesOf } from '../hook/events';
 import type { Lane } from '../lanes/lane';
-import { isolatesFiles, isRead } from '../trace/trace';
+import { isolatesFiles, isRead, runsElsewhere } from '../trace/trace';
 import type { Attempt, Selection } from './attempt';
 import type { Experiment } from './experiment';
 import { PlainTexts } from './plain-text';
@@ -145,11 +145,7 @@ export class PlainTrials {
   private async advance(trial: Trial, lane: Lane): Promise<void> {
     const { experiment } = this;
     if (experiment.setting.budget.isOver && trial.selections.length > 0) return this.close(trial);
-    if (
-      this.step === 'confirm' &&
-      (await experiment.warm(lane, {}))?.preloaded.has(trial.fault.file) !== false
-    )
-      return this.close(trial);
+    if (this.step === 'confirm' && !(await this.startsFresh(trial.fault, lane))) return this.close(trial);
     for (; trial.selections.length > 0; trial.selections.shift()) {
       const [selection] = trial.selections;
       const run = await this.attempt(trial, lane, selection, experiment.usualMsOf(this.step, selection));
@@ -158,6 +154,17 @@ export class PlainTrials {
     if (!trial.isLoaded && !(await this.isLoadedAtAll(trial.fault, lane)))
       return this.close(trial, this.step === 'restart' ? { status: 'unloaded' } : undefined);
     this.close(trial, this.reach.survivalOf(trial.fault));
+  }
+
+  /** Whether a lane's warm runner would load a fault's file anew, in tests that find nothing of an earlier run. */
+  private async startsFresh(fault: Fault, lane: Lane): Promise<boolean> {
+    const warmth = await this.experiment.warm(lane, {});
+    if (!warmth || warmth.preloaded.has(fault.file)) return false;
+    return warmth.runner.hello.renewsElsewhere || !this.isJudgedElsewhere(fault);
+  }
+
+  private isJudgedElsewhere(fault: Fault): boolean {
+    return runsElsewhere(this.experiment.tester.trace, this.reach.judgesOf(fault));
   }
 
   private async attempt(trial: Trial, lane: Lane, selection: Selection, controlMs: number): Promise<Attempt> {
@@ -180,7 +187,7 @@ export class PlainTrials {
   /** Where no probe can be heard, tests that load a file have met its switches, or fail when it holds nonsense. */
   private async isLoadedAtAll(fault: Fault, lane: Lane): Promise<boolean> {
     const [{ experiment, breaksTests }, { file }] = [this, fault];
-    if (this.step === 'confirm') return false;
+    if (this.step === 'confirm' && !this.isJudgedElsewhere(fault)) return false;
     if (!experiment.tester.trace && this.reach.seenFor(fault).length > 0) return true;
     const options = { isFaulty: true, limitMs: experiment.limitBeside(experiment.measureMs) };
     if (!breaksTests.has(file))
@@ -254,7 +261,7 @@ export class PlainTrials {
     // A module that throws while it loads has been noticed. One that does not compile has not.
     const hasRun = this.texts.isLoadedIn(control, trial.fault)
       ? trial.isLoaded
-      : killers.some(({ status }) => status === 'failed');
+      : runsElsewhere(tester.trace, selection) || killers.some(({ status }) => status === 'failed');
     if (!hasRun || (again.isRefused && killers.every(({ file }) => !file)))
       return this.close(trial, { status: 'invalid' });
     this.close(trial, { status: 'killed', killers: killers.map(({ name, file }) => ({ name, file })) });

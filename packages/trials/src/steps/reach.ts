@@ -4,7 +4,7 @@ import type { Overlay } from '../copy/copy';
 import type { Fault, Outcome, TestName } from '../faults/fault';
 import { probeOf, TURN, withProbe, withSwitches } from '../faults/switches';
 import type { HookEvent } from '../hook/events';
-import { isolatesFiles, isRead } from '../trace/trace';
+import { isolatesFiles, isRead, runsElsewhere } from '../trace/trace';
 import type { Selection } from './attempt';
 import type { Experiment } from './experiment';
 
@@ -150,8 +150,13 @@ export class Reach {
   survivalOf(fault: Fault): Outcome {
     const { trace, only } = this.experiment.tester;
     const judges = this.judgesOf(fault);
-    const isAll = !isolatesFiles(trace) && judges?.length === this.surveyed.size;
-    return { status: 'survived', files: (isAll ? only : judges)?.toSorted(), ranBy: this.testsOf(fault) };
+    // Outside Node every test file is a judge, which does not show that it runs the fault.
+    const isElsewhere = runsElsewhere(trace, judges);
+    const isAll = isolatesFiles(trace)
+      ? isElsewhere && judges?.length === Object.keys(trace.tests).length
+      : judges?.length === this.surveyed.size;
+    const ranBy = this.testsOf(fault) ?? (isElsewhere ? [] : undefined);
+    return { status: 'survived', files: (isAll ? only : judges)?.toSorted(), ranBy };
   }
 
   /** The tests that run a fault's code, or else their files. */

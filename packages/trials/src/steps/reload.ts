@@ -6,7 +6,7 @@ import { isRemoval, keyOfTest, type Fault } from '../faults/fault';
 import type { HookEvent } from '../hook/events';
 import type { Lane } from '../lanes/lane';
 import type { Job } from '../lanes/share';
-import { isolatesFiles, talksToOthers } from '../trace/trace';
+import { isolatesFiles, runsElsewhere, talksToOthers } from '../trace/trace';
 import type { Experiment } from './experiment';
 import { Passes } from './passes';
 import { OUTSIDE_TESTS, type Reach } from './reach';
@@ -62,14 +62,13 @@ export class Reloads implements Reloaded {
     private readonly reach: Reach,
     private readonly work: ReloadWork,
   ) {
-    const { suite, tests, only } = experiment.tester;
+    const { suite, tests, trace, only } = experiment.tester;
     const sources = work.faults.map(({ file }) => file);
     const users = usersOfAll(experiment, work.faults) ?? tests.flatMap(({ file }) => file ?? []);
     this.all = reach.likeliestFirst(unique(users), sources);
+    const inNode = this.all.filter((file) => !runsElsewhere(trace, [file]));
     const { isolatesFiles, processOf } = runnerOf(suite);
-    this.unvisited = [
-      ...groupBy(this.all, (file) => (isolatesFiles ? file : processOf?.(file))).values(),
-    ].map(
+    this.unvisited = [...groupBy(inNode, (file) => (isolatesFiles ? file : processOf?.(file))).values()].map(
       // The whole suite may also hold files with no tests, such as one with hooks for all.
       (files) => new TestProcess(files, isolatesFiles || processOf ? files : only, !isolatesFiles),
     );

@@ -2,7 +2,7 @@ import { isUnder, runtimeOf, unique } from '@codedecay/core';
 import { hasRun, runnerOf, type SuiteContext } from '@codedecay/suites';
 import { keyOfTest, type Fault, type Outcome, type TestName } from '../faults/fault';
 import type { Recall } from '../memory/recall';
-import { isRead } from '../trace/trace';
+import { isRead, runsElsewhere } from '../trace/trace';
 import { buildFinder, buildOf } from './builds';
 import type { Experiment } from './experiment';
 import { PlainTrials } from './plain';
@@ -143,9 +143,13 @@ async function tryOpen(
   for (const fault of open().filter(mayReload)) if (reloads.hasTried(fault)) isReloaded.add(fault);
   if (setting.budget.isOver) return;
 
+  const { trace } = experiment.tester;
+  // Where no switch can be heard, coverage says what runs.
+  const isUnheard = (fault: Fault) =>
+    reach.seenFor(fault).length === 0 &&
+    (!trace || (runsElsewhere(trace, reach.judgesOf(fault)) && !isRead(trace, fault.file)));
   const isUnreached = (fault: Fault) =>
-    reach.judgesOf(fault)?.length === 0 ||
-    (!experiment.tester.trace && isUncovered(fault, request) && reach.seenFor(fault).length === 0);
+    reach.judgesOf(fault)?.length === 0 || (isUnheard(fault) && isUncovered(fault, request));
   for (const fault of open().filter(isUnreached)) outcomes.set(fault, { status: 'no-coverage' });
   if (experiment.isBuilt && !experiment.can('reload') && reach.isWhole)
     await killBySwitches(experiment, reach, open().filter(isBuilt).filter(mayReload));

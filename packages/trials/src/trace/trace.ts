@@ -75,10 +75,10 @@ export function traceOf(
   if (!runner.isTraced || (loaded.size === 0 && tests.length > 0)) return undefined;
 
   const typeTests = typeCheck?.files ?? [];
+  const ran = unique(tests.flatMap(({ file }) => file ?? [])).filter((file) => !typeTests.includes(file));
+  const elsewhere = new Set(runner.mayLeaveNode ? ran.filter((file) => !loaded.has(file)) : []);
   const isolates = runner.isolatesFiles !== false && events.some(({ testFile }) => testFile);
-  const testFiles = isolates
-    ? unique(tests.flatMap(({ file }) => file ?? [])).filter((file) => !typeTests.includes(file))
-    : [];
+  const testFiles = isolates || elsewhere.size === ran.length ? ran : [];
   const byTest = groupBy(events, ({ testFile = '' }) => {
     const file = testFile && relativeInside(site.root, testFile);
     return file && testFiles.includes(file) ? file : undefined;
@@ -94,7 +94,8 @@ export function traceOf(
   function dependenciesOf(testFile?: string): Dependencies {
     const own = byTest.get(testFile) ?? [];
     const loads = named(own, 'load');
-    const isUnseen = testFile !== undefined && !loads.includes(testFile);
+    const isElsewhere = testFile ? elsewhere.has(testFile) : testFiles.length === 0 && elsewhere.size > 0;
+    const isUnseen = isElsewhere || (testFile !== undefined && !loads.includes(testFile));
     const usesServer = valuesOf(own, 'port').length > 0 || talksToOthers(own, served);
     const bundles = loads.some(usesBundler);
     const unseen = bundles ? [...loaded].filter((file) => !isTest(file) && !loads.includes(file)) : [];
@@ -103,6 +104,7 @@ export function traceOf(
       reads: placesOf([...named(own, 'read'), ...named(own, 'setting').filter(isSnapshot), ...unseen]),
       isPartial: isUnseen || bundles || valuesOf(own, 'program').length > 0 || undefined,
       isShared: usesServer || undefined,
+      isElsewhere: isElsewhere || undefined,
     };
   }
 
@@ -163,6 +165,11 @@ export function isRead(trace: Trace | undefined, file: string, testFiles?: strin
 /** Whether these test files, or any, take a fixed port or talk to a server that they did not start. */
 export function isShared(trace: Trace, testFiles?: string[]): boolean {
   return dependenciesIn(trace, testFiles).some((one) => one.isShared);
+}
+
+/** Whether one of these test files, or any, runs outside Node, where it meets no switch and no guard. */
+export function runsElsewhere(trace: Trace | undefined, testFiles?: string[]): boolean {
+  return trace !== undefined && dependenciesIn(trace, testFiles).some((one) => one.isElsewhere);
 }
 
 /** Of these test files, or of all, with what they have in common. */

@@ -31,6 +31,7 @@ export const vitest: TestRunner = {
   canBeCut: true,
   isolatesFiles: true,
   isTraced: true,
+  mayLeaveNode: true,
   warmSteps: (_suite, folder) =>
     semver.satisfies(folder.installed('vitest') ?? '', '1 - 5') ? ['reload', 'confirm'] : [],
 

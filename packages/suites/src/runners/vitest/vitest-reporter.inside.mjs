@@ -11,9 +11,10 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {import('./vitest-results.inside.mjs').Task} Task
  * @typedef {{ config: { configFileDependencies?: string[], server: { fs: { allow: string[] } } } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
- * @typedef {{ globTestFiles(...args: unknown[]): Promise<TestFiles>, vite?: Server, server?: Server }} Project
+ * @typedef {{ vite?: Server, server?: Server }} Served
+ * @typedef {Served & { globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
  * @typedef {{ printNoTestFound(filters?: string[]): void }} Logger
- * @typedef {{ config: { coverage: Options }, coverageProvider?: Provider, projects: Project[], logger: Logger }} Vitest
+ * @typedef {Served & { config: { coverage: Options }, coverageProvider?: Provider, projects: Project[], logger: Logger }} Vitest
  */
 
 /** @type {import('../request').Request} */
@@ -33,7 +34,9 @@ export default class {
     if (warm) (await import('./vitest-warm.inside.mjs')).keepWarm(vitest, warm);
     /** @type {import('../warm').InsideHook | undefined} */
     const hook = /** @type {any} */ (process).codedecay?.();
-    for (const { config } of projects.flatMap((project) => project.vite ?? project.server ?? [])) {
+    for (const { config } of [vitest, ...projects].flatMap(
+      (project) => project.vite ?? project.server ?? [],
+    )) {
       // Vite bundles its config with native code, which no hook sees.
       for (const path of config.configFileDependencies ?? [])
         for (const kind of /** @type {const} */ (['load', 'config'])) hook?.note(kind, resolve(path));

@@ -27,8 +27,7 @@ export function keepWarm(vitest, { address, tmp }) {
   vitest.runFiles = async (specs) => {
     const runnable = specs.filter((spec) => !isTypeTest(spec));
     const configs = [...new Set(runnable.map((spec) => partsOf(spec).project.config))];
-    if (configs.some(({ browser }) => browser?.enabled)) process.exit(1);
-    const reloadable = configs.filter(({ runner }) => !runner);
+    const reloadable = configs.filter(({ runner, browser }) => !runner && !browser?.enabled);
     for (const config of [vitest.config, ...configs]) config.bail = 0;
     // Vitest has chosen its own temporary folder by now. The tests get one that is emptied between trials.
     Object.assign(process.env, { TMPDIR: tmp, TMP: tmp, TEMP: tmp });
@@ -51,6 +50,7 @@ export function keepWarm(vitest, { address, tmp }) {
     const hello = {
       files: pathsOf(runnable),
       typeTests: checkers.every((one) => one.isUsable) ? pathsOf(typeTests) : [],
+      renewsElsewhere: parseInt(vitest.version) >= 4 && configs.every(canRenewBrowser),
     };
     await warm.answer(address, hello, async (/** @type {import('../warm').RunRequest} */ request) => {
       const { files, changed, skipsTests, reloads } = request;
@@ -73,6 +73,7 @@ export function keepWarm(vitest, { address, tmp }) {
         if (reloadable.includes(config)) config.runner = runner;
       }
       vitest.state.filesMap.clear();
+      for (const project of vitest.projects) await renewBrowser(project);
       await runFiles(
         runnable.filter((spec) => files.includes(partsOf(spec).path)),
         false,
@@ -86,6 +87,20 @@ export function keepWarm(vitest, { address, tmp }) {
     });
     process.exit(0);
   };
+}
+
+/** Only Playwright can replace all that a page has stored, and keep the browser. @param {any} config */
+function canRenewBrowser({ browser }) {
+  const { name, options } = browser?.provider ?? {};
+  return !browser?.enabled || (name === 'playwright' && !options?.persistentContext);
+}
+
+/** Vitest then opens new pages, which have none of the cookies and storage of these. @param {any} project */
+async function renewBrowser({ browser, _browserReadySessions: ready }) {
+  if (!browser?.provider) return;
+  const { contexts, pages } = browser.provider;
+  await Promise.all([...contexts.values()].map((context) => context.close()));
+  for (const sessions of [contexts, pages, browser.state.orchestrators, ready]) sessions?.clear();
 }
 
 /** Older versions keep this to their watcher. @type {(vitest: any, path: string) => void} */
