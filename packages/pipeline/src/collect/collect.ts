@@ -46,7 +46,7 @@ export async function collect(key: CheckKey, options: CollectOptions): Promise<E
       const started = performance.now();
       const workshop = createWorkshop(key, options, scratch);
       const { runs, memory, secrets, awaits } = workshop;
-      const observed = await observe(key, () => createContext(key, options, workshop));
+      const observed = await observe(key, () => createContext(key, options, workshop), options.signal);
       const collected = identified(observed, (file) => readOwnText(workspace.path(file)));
       const edited = editFailure(options);
       if (!edited) memory.save();
@@ -75,6 +75,7 @@ export function isBroken({ failure }: Evidence): boolean {
 async function observe(
   { check }: CheckKey,
   contextOf: () => ReturnType<typeof createContext>,
+  signal?: AbortSignal,
 ): Promise<Collected> {
   try {
     const adapter = collectors.find(({ kind }) => kind === check.adapter);
@@ -82,9 +83,8 @@ async function observe(
     return await adapter.collect(contextOf());
   } catch (error) {
     if (error instanceof CheckFailure) return { failure: error.failure };
-    return {
-      failure: checkError('internal-error', `The check could not finish: ${messageOf(error)}`),
-    };
+    const message = signal?.aborted ? 'It was cancelled.' : `The check could not finish: ${messageOf(error)}`;
+    return { failure: checkError('internal-error', message) };
   }
 }
 
