@@ -333,6 +333,39 @@ it('runs tests that use one file outside the copy alone', async () => {
   expect(entryOf(report, 'stryker').summary).toMatch(/^Results: \d+ by confirm\. Trials ran one at a time/);
 });
 
+it.each(['jest', 'vitest'])('ends a run of plain text under %s at its first failure', async (runner) => {
+  const outside = createWorkspace({ log: '' });
+  const log = JSON.stringify(outside.path('log'));
+  const report = await gate(runner, {
+    'unit.js': "exports.unit = 'kg';\n",
+    'unit.test.js': uses(
+      'unit',
+      'unit',
+      `const { appendFileSync } = require('node:fs');
+      let weighed = 'kg';
+      test('weighs', () => expect((weighed = unit)).toBe('kg'));
+      test('goes on', () => appendFileSync(${log}, weighed ? '' : 'x'));`,
+    ),
+  });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 1 by confirm\. Tests kill 1 of 1 /);
+  expect(outside.read('log')).toBe('');
+});
+
+it('goes on after a failure that Jest retries', async () => {
+  const report = await gate('jest', {
+    'unit.js': "exports.unit = 'kg';\n",
+    'unit.test.js': uses(
+      'unit',
+      'unit',
+      `jest.retryTimes(1);
+      let tries = 0;
+      test('settles', () => expect(unit || tries++).toBeTruthy());
+      test('weighs', () => expect(unit).toBe('kg'));`,
+    ),
+  });
+  expect(classesOf(report)).toEqual({ 'unit.js': { proven: [1] } });
+});
+
 it('lets Vite serve an installed set-up file to a browser-like environment in the copy', async () => {
   const workspace = createWorkspace({
     '.gitignore': 'node_modules\n',

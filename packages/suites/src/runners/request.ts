@@ -14,6 +14,7 @@ export interface Request {
   sources: string[];
   /** Measure all that the tests load in the workspace, and spend no time on files that they do not load. */
   isWide: boolean;
+  bails?: boolean;
   warm?: SuiteRun['warm'];
 }
 
@@ -24,7 +25,7 @@ export interface Answer {
 }
 
 export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void {
-  const { folder, out, coverage, only, except = [], suite, warm } = run;
+  const { folder, out, coverage, only, except = [], suite, bails, warm } = run;
   const absolute = (file: string) => folder.workspace.path(file);
   const request: Request = {
     workspaceRoot: folder.workspaceRoot,
@@ -32,6 +33,7 @@ export function writeRequest(run: SuiteRun, { sourceFiles }: SuiteContext): void
     except: except.map(absolute),
     sources: coverage ? sourceFiles().map(absolute) : [],
     isWide: coverage === 'wide' || (coverage === 'own' && suite.cut !== undefined),
+    bails,
     warm,
   };
   if (warm) placeWarm(out);

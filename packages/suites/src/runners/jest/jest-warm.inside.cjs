@@ -27,7 +27,7 @@ module.exports = (globalConfig, address) => {
   Runner.prototype.runTests = (tests, watcher) =>
     answer(address, { files: tests.map(({ path }) => path), typeTests: [], isLazy: true }, async (given) => {
       /** @type {import('../warm').RunRequest} */
-      const { files, changed, skipsTests, reloads, skipsTypes } = given;
+      const { files, changed, skipsTests, reloads, skipsTypes, bails } = given;
       typeChecks.update(changed, !skipsTypes);
       if (files.length === 0) return [];
       /** @type {Result[]} */
@@ -45,18 +45,31 @@ module.exports = (globalConfig, address) => {
       /** @type {(run: Framework, path: string, ...args: Parameters<Framework>) => unknown} */
       circus.around = (run, path, ...args) => {
         typeChecks.attach();
+        if (bails) skipAfterFailure(args[2]);
         return reloads ? reloading(address)(run, path, ...args) : run(...args);
       };
-      await runTests.call(
-        runner,
-        tests.filter(({ path }) => files.includes(path)),
-        watcher,
-        { serial: true },
-      );
+      for (const test of tests.filter(({ path }) => files.includes(path))) {
+        if (bails && results.some(({ status }) => status === 'failed' || status === 'broken')) break;
+        await runTests.call(runner, [test], watcher, { serial: true });
+      }
       setImmediate(sweep);
       return results;
     });
 };
+
+/** Jest's own `bail` waits for the end of the file, in which each test may sit out its limit. @param {any} environment */
+function skipAfterFailure(environment) {
+  const { global, handleTestEvent } = environment;
+  let hasFailed = false;
+  /** @type {(event: any, state: unknown) => unknown} */
+  environment.handleTestEvent = (event, state) => {
+    if (event.name === 'test_start' && hasFailed) event.test.mode = 'skip';
+    // A test that is retried may yet pass.
+    if (event.name === 'test_done' && !global[Symbol.for('RETRY_TIMES')])
+      hasFailed ||= event.test.errors.length > 0;
+    return handleTestEvent.call(environment, event, state);
+  };
+}
 
 /** @type {(file: string, error: any) => Result} */
 const broken = (file, error) => ({

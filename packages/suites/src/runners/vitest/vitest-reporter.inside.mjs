@@ -12,13 +12,13 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {{ config: { configFileDependencies?: string[], server: { fs: { allow: string[] } } } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ vite?: Server, server?: Server }} Served
- * @typedef {Served & { globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
+ * @typedef {Served & { config: { bail: number }, globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
  * @typedef {{ printNoTestFound(filters?: string[]): void }} Logger
  * @typedef {Served & { config: { coverage: Options }, coverageProvider?: Provider, projects: Project[], logger: Logger }} Vitest
  */
 
 /** @type {import('../request').Request} */
-const { workspaceRoot, only, except, sources, isWide, warm } = JSON.parse(
+const { workspaceRoot, only, except, sources, isWide, bails, warm } = JSON.parse(
   readFileSync(new URL('request.json', import.meta.url), 'utf8'),
 );
 
@@ -45,6 +45,7 @@ export default class {
     }
     // No flag lifts thresholds by glob, and with `autoUpdate` they would rewrite the user's config.
     delete config.coverage.thresholds;
+    if (bails) for (const project of projects) project.config.bail = 1;
     if (only) projects.forEach(keepOnlyChosenTests);
     // Where there is no test file, Vitest 1 and 2 tell no reporter that they have finished.
     const tellOfNone = logger.printNoTestFound.bind(logger);

@@ -28,7 +28,6 @@ export function keepWarm(vitest, { address, tmp }) {
     const runnable = specs.filter((spec) => !isTypeTest(spec));
     const configs = [...new Set(runnable.map((spec) => partsOf(spec).project.config))];
     const reloadable = configs.filter(({ runner, browser }) => !runner && !browser?.enabled);
-    for (const config of [vitest.config, ...configs]) config.bail = 0;
     // Vitest has chosen its own temporary folder by now. The tests get one that is emptied between trials.
     Object.assign(process.env, { TMPDIR: tmp, TMP: tmp, TEMP: tmp });
     process.env['CODEDECAY_RELOAD'] = JSON.stringify({
@@ -53,7 +52,7 @@ export function keepWarm(vitest, { address, tmp }) {
       renewsElsewhere: parseInt(vitest.version) >= 4 && configs.every(canRenewBrowser),
     };
     await warm.answer(address, hello, async (/** @type {import('../warm').RunRequest} */ request) => {
-      const { files, changed, skipsTests, reloads } = request;
+      const { files, changed, skipsTests, reloads, bails } = request;
       for (const path of changed) invalidate(vitest, path);
       for (const checker of checkers) checker.forget(changed);
       if (files.length === 0) return [];
@@ -64,6 +63,7 @@ export function keepWarm(vitest, { address, tmp }) {
         for (const path of checkers.flatMap((one) => one.ownFiles())) warm.hook?.note('load', path);
         return results;
       }
+      for (const config of [vitest.config, ...configs]) config.bail = bails ? 1 : 0;
       if (skipsTests) vitest.configOverride.testNamePattern = /(?!)/;
       else delete vitest.configOverride.testNamePattern;
       for (const { config } of vitest.projects) {
