@@ -62,6 +62,26 @@ it('keeps the killer that a reload has named where the tests after it outlast th
   expect(experiment.run).toHaveBeenCalledTimes(2);
 });
 
+it('gives the repeat of a failure the time that the failure has taken', async () => {
+  const [[fault], failed] = [faults, { name: 'waits', file: 'a.test.js', status: 'failed' }];
+  function run(_lane, _step, _files, _selection, { isFaulty, limitMs } = {}) {
+    const isTimedOut = isFaulty && limitMs < 15_000;
+    const failing = isFaulty && !isTimedOut ? [failed] : [];
+    return { failing, events: [], isTimedOut, durationMs: isFaulty ? 15_000 : 1000 };
+  }
+  const experiment = experimentWith({
+    history: { isSteady: () => true },
+    usualMsOf: () => 12_000,
+    limitBeside: (ms) => 2 * ms + 5000,
+    run,
+  });
+  await new PlainTrials(experiment, reach, 'confirm').run([fault], {
+    hasTried: () => false,
+    hasPassedAll() {},
+  });
+  expect(experiment.settle.mock.calls).toMatchObject([[fault, { status: 'killed' }]]);
+});
+
 it.each([
   [{}, 2],
   [{ mayCollide: true }, 1],

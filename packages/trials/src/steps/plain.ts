@@ -78,7 +78,8 @@ export class PlainTrials {
   private async tryEach(faults: Fault[], reloaded: Reloaded, passed: Passed = new Map()): Promise<void> {
     const { experiment, step } = this;
     const { budget } = experiment.setting;
-    const wave = step === 'confirm' && experiment.can('reload') ? WAVE_AFTER_RELOADS : WAVE;
+    const hasReloaded = experiment.can('reload') && !runsElsewhere(experiment.tester.trace);
+    const wave = step === 'confirm' && hasReloaded ? WAVE_AFTER_RELOADS : WAVE;
     for (let at = 0; at < faults.length && !budget.isOver && experiment.can(step); at += wave) {
       let open = faults.slice(at, at + wave).flatMap((fault) => this.trialOf(fault, reloaded, passed) ?? []);
       while (open.length > 0) {
@@ -131,7 +132,8 @@ export class PlainTrials {
     const others = judges.filter((file) => !readers.includes(file));
     if (readers.length > 0 && others.length > 0)
       return [...this.selectionsOf(fault, others, isReloaded), readers];
-    if (this.step === 'confirm')
+    // Outside Node, each run costs a new page, and all files are judges.
+    if (this.step === 'confirm' && !runsElsewhere(trace, judges))
       return this.experiment.hasSteps || isReloaded ? [judges] : judges.map((file) => [file]);
     // Reloads have tried the likeliest already.
     if (this.experiment.can('reload') && this.reach.switchable.has(fault) && this.reach.isWhole)
@@ -160,7 +162,7 @@ export class PlainTrials {
   private async startsFresh(fault: Fault, lane: Lane): Promise<boolean> {
     const warmth = await this.experiment.warm(lane, {});
     if (!warmth || warmth.preloaded.has(fault.file)) return false;
-    return warmth.runner.hello.renewsElsewhere || !this.isJudgedElsewhere(fault);
+    return !this.isJudgedElsewhere(fault) || Boolean(warmth.runner.hello.renewsElsewhere);
   }
 
   private isJudgedElsewhere(fault: Fault): boolean {
@@ -244,7 +246,9 @@ export class PlainTrials {
       history.isSteady(test) && !control.failing.some(({ status }) => status === 'broken' && !test.file);
     if (control.isTimedOut || !(failure.isTimedOut || failure.failing.some(isSound)))
       return this.retry(trial);
-    const again = await this.attempt(trial, lane, selection, control.durationMs);
+    // A test that has failed by its own time limit will take as long again.
+    const usualMs = Math.max(control.durationMs, failure.isTimedOut ? 0 : failure.durationMs);
+    const again = await this.attempt(trial, lane, selection, usualMs);
     const [refusal] = valuesOf(again.events, 'refusal');
     if (refusal !== undefined && (again.isTimedOut || again.failing.length > 0))
       return this.close(trial, { status: 'undecided', doubt: 'refused', refusal });
