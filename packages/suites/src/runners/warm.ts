@@ -27,6 +27,8 @@ export interface RunnerHello {
   isOwnWorker?: boolean;
   /** Test files that run outside Node find nothing there that an earlier run has left. */
   renewsElsewhere?: boolean;
+  /** It bundles packages into these folders as it meets them, and serves them from there. */
+  caches?: string[];
 }
 
 /** Run these test files, each in a fresh environment. It is answered with their `TestResult[]`. */

@@ -111,6 +111,17 @@ it("keeps what a runner's set-up has made as the start of each trial", () => {
   expect(inside.has('seed.json')).toBe(false);
 });
 
+it("leaves a warm runner's cache alone, and nothing beside it", () => {
+  const { copy, inside } = copied();
+  const files = ['deps/react.js', 'deps-old/react.js', 'other'].map((file) => `node_modules/.cache/${file}`);
+  copy.keepAsIs([inside.path('node_modules/.cache/deps')]);
+  inside.write(Object.fromEntries(files.map((file) => [file, ''])));
+  copy.reset();
+  expect(files.map((file) => inside.has(file))).toEqual([true, false, false]);
+  copy.startOver();
+  expect(inside.has('node_modules/.cache')).toBe(false);
+});
+
 it('keeps for a while what earlier tests have made, changed or deleted', () => {
   const { copy, inside } = copied();
   inside.write({ 'seed.json': 'seeded', 'gone.json': '' });

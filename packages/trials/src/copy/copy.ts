@@ -40,6 +40,8 @@ export class Copy {
   /** What each path was made from, and how it looked then. */
   private readonly made = new Map<string, { entry: Entry; stamp: string }>();
   private lastWrittenMs = 0;
+  /** Folders that a warm runner fills as it goes. */
+  private spared: string[] = [];
 
   constructor(
     readonly place: string,
@@ -86,8 +88,12 @@ export class Copy {
     this.reset();
   }
 
-  /** Makes what it now holds the start of each trial: a warm runner's build steps and global set-up run once. */
-  keepAsIs(): void {
+  /**
+   * Makes what it now holds the start of each trial: a warm runner's build steps and global set-up run once. No
+   * reset touches the `spared` folders.
+   */
+  keepAsIs(spared: string[] = []): void {
+    this.spared = spared.map((folder) => join(folder, sep));
     this.keep();
     this.base = Object.keys(this.overlay)
       .map((file) => this.segmentsOf(join(this.root, file)))
@@ -124,6 +130,7 @@ export class Copy {
   startOver(): void {
     this.base = this.wanted = this.start;
     this.lasting = undefined;
+    this.spared = [];
     this.overlay = {};
     this.reset();
   }
@@ -176,11 +183,14 @@ export class Copy {
   }
 
   private restore(path: string, wanted?: Entry): void {
+    if (this.spared.some((folder) => (path + sep).startsWith(folder))) return;
     const stats = statsOf(path);
-    if (wanted?.kind === 'folder' && stats?.isDirectory()) {
+    const holdsSpared = () => this.spared.some((folder) => folder.startsWith(path + sep));
+    if (stats?.isDirectory() && (wanted?.kind === 'folder' || holdsSpared())) {
+      const entries = wanted?.kind === 'folder' ? wanted.entries : new Map<string, Entry>();
       if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(path, 0o755);
-      for (const name of new Set([...fs.readdirSync(path), ...wanted.entries.keys()]))
-        this.restore(path + sep + name, wanted.entries.get(name));
+      for (const name of new Set([...fs.readdirSync(path), ...entries.keys()]))
+        this.restore(path + sep + name, entries.get(name));
     } else if (!stats || !this.isAsMade(path, wanted, stats)) {
       if (stats) remove(path);
       if (wanted) this.create(path, wanted);

@@ -188,7 +188,7 @@ export class Lane {
     const warmth: Warmth = (this.warmth = { key, runner, preloaded: new Set(), hasServed: () => false });
     const atStart = this.events(context);
     if (!isUp) return undefined;
-    this.copy.keepAsIs();
+    this.copy.keepAsIs(runner.hello.caches);
     warmth.preloaded = new Set(
       valuesOf(atStart, 'load', 'setting').flatMap((path) => this.fileAt(path) ?? []),
     );

@@ -207,22 +207,20 @@ export class PlainTrials {
     const { experiment, step } = this;
     const controls = new Map<Trial, Attempt>();
     const alike = [...groupBy(failed, (trial) => JSON.stringify(this.narrowed(trial) ?? null)).values()];
-    const most = experiment.mayCollide ? 1 : undefined;
     await experiment.forEach(
       alike,
       step,
       async (trials, lane) => {
         const [faults, selection] = [trials.map(({ fault }) => fault), this.narrowed(trials[0] as Trial)];
         const control = await experiment.run(lane, step, this.texts.withNone(faults, selection), selection);
-        for (const trial of trials) controls.set(trial, control);
+        for (const trial of trials)
+          if (experiment.mayCollide) await this.repeat(trial, control, lane);
+          else controls.set(trial, control);
       },
-      most,
+      experiment.mayCollide ? 1 : undefined,
     );
-    await experiment.forEach(
-      [...controls],
-      step,
-      ([trial, control], lane) => this.repeat(trial, control, lane),
-      most,
+    await experiment.forEach([...controls], step, ([trial, control], lane) =>
+      this.repeat(trial, control, lane),
     );
   }
 

@@ -22,7 +22,7 @@ import { installIn, isInstalled, providerFlags, providerPackage } from './provid
 const REPORTER = 'vitest-reporter.inside.mjs';
 /** Vite 6 refuses to serve a file outside the workspace. What lies in a `node_modules`, Vitest leaves to Node. */
 const ENTRY = 'node_modules/reporter.mjs';
-const PARTS = ['results', 'warm', 'reload', 'types'].map((name) => `vitest-${name}.inside.mjs`);
+const PARTS = ['results', 'warm', 'reload', 'types', 'browser'].map((name) => `vitest-${name}.inside.mjs`);
 
 export const vitest: TestRunner = {
   name: 'vitest',

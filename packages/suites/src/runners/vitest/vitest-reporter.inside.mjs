@@ -12,7 +12,8 @@ import { resultsOf } from './vitest-results.inside.mjs';
  * @typedef {{ config: { configFileDependencies?: string[], server: { fs: { allow: string[] } } } }} Server
  * @typedef {string[] | Record<string, string[]>} TestFiles
  * @typedef {{ vite?: Server, server?: Server }} Served
- * @typedef {Served & { config: { bail: number }, globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
+ * @typedef {{ browser?: Served, _initBrowserServer?: () => Promise<unknown> }} InBrowser
+ * @typedef {Served & InBrowser & { config: { bail: number }, globTestFiles(...args: unknown[]): Promise<TestFiles> }} Project
  * @typedef {{ printNoTestFound(filters?: string[]): void }} Logger
  * @typedef {Served & { config: { coverage: Options }, coverageProvider?: Provider, projects: Project[], logger: Logger }} Vitest
  */
@@ -40,9 +41,8 @@ export default class {
       // Vite bundles its config with native code, which no hook sees.
       for (const path of config.configFileDependencies ?? [])
         for (const kind of /** @type {const} */ (['load', 'config'])) hook?.note(kind, resolve(path));
-      // For a browser-like environment, Vite serves no file outside the workspace. Packages and our runner are outside a copy.
-      if (hook?.settings.isCopy) config.server.fs.allow.push(hook.settings.original, OUR_FOLDER);
     }
+    if (hook?.settings.isCopy) for (const project of projects) letServe(project, hook.settings.original);
     // No flag lifts thresholds by glob, and with `autoUpdate` they would rewrite the user's config.
     delete config.coverage.thresholds;
     if (bails) for (const project of projects) project.config.bail = 1;
@@ -90,6 +90,20 @@ export default class {
 /** @type {(name: string, value: unknown) => void} */
 function write(name, value) {
   writeFileSync(new URL(name, import.meta.url), JSON.stringify(value));
+}
+
+/**
+ * To a browser, or an environment like one, Vite serves no file outside the workspace. Packages and our runner are
+ * outside a copy.
+ * @type {(project: Project, original: string) => void}
+ */
+function letServe(project, original) {
+  const allow = (/** @type {Server | undefined} */ server) =>
+    server?.config.server.fs.allow.push(original, OUR_FOLDER);
+  for (const server of [project.vite ?? project.server, project.browser?.vite]) allow(server);
+  // Vitest 3 and 4 start the browser's own server only for its first test file.
+  const start = project._initBrowserServer;
+  if (start) project._initBrowserServer = () => start().then(() => allow(project.browser?.vite));
 }
 
 /**

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { canRenewBrowser, hasBundledSource, renewBrowser } from './vitest-browser.inside.mjs';
 import { resultsOf } from './vitest-results.inside.mjs';
 import { TypeChecker } from './vitest-types.inside.mjs';
 
@@ -26,7 +27,8 @@ export function keepWarm(vitest, { address, tmp }) {
   /** @param {any[]} specs */
   vitest.runFiles = async (specs) => {
     const runnable = specs.filter((spec) => !isTypeTest(spec));
-    const configs = [...new Set(runnable.map((spec) => partsOf(spec).project.config))];
+    const projects = [...new Set(runnable.map((spec) => partsOf(spec).project))];
+    const configs = projects.map(({ config }) => config);
     const reloadable = configs.filter(({ runner, browser }) => !runner && !browser?.enabled);
     // Vitest has chosen its own temporary folder by now. The tests get one that is emptied between trials.
     Object.assign(process.env, { TMPDIR: tmp, TMP: tmp, TEMP: tmp });
@@ -36,6 +38,9 @@ export function keepWarm(vitest, { address, tmp }) {
       ...modulesOf(vitest.distPath ?? distOf(vitest)),
     });
     await vitest.initializeGlobalSetup(runnable);
+    const renewsElsewhere = parseInt(vitest.version) >= 4 && configs.every(canRenewBrowser);
+    if (renewsElsewhere) for (const project of projects) await project._initBrowserServer?.();
+    const servers = projects.flatMap((one) => [one.vite ?? one.server, one.browser?.vite ?? []].flat());
 
     const pathsOf = (/** @type {any[]} */ some) => some.map((spec) => partsOf(spec).path);
     const typeTests = specs.filter(isTypeTest);
@@ -49,7 +54,8 @@ export function keepWarm(vitest, { address, tmp }) {
     const hello = {
       files: pathsOf(runnable),
       typeTests: checkers.every((one) => one.isUsable) ? pathsOf(typeTests) : [],
-      renewsElsewhere: parseInt(vitest.version) >= 4 && configs.every(canRenewBrowser),
+      renewsElsewhere,
+      caches: servers.map(({ config }) => config.cacheDir),
     };
     await warm.answer(address, hello, async (/** @type {import('../warm').RunRequest} */ request) => {
       const { files, changed, skipsTests, reloads, bails } = request;
@@ -73,12 +79,14 @@ export function keepWarm(vitest, { address, tmp }) {
         if (reloadable.includes(config)) config.runner = runner;
       }
       vitest.state.filesMap.clear();
-      for (const project of vitest.projects) await renewBrowser(project);
-      await runFiles(
-        runnable.filter((spec) => files.includes(partsOf(spec).path)),
-        false,
-      );
-      const errors = vitest.state.getUnhandledErrors().map((/** @type {Error} */ error) => ({
+      if (renewsElsewhere) for (const project of projects) await renewBrowser(project);
+      const chosen = runnable.filter((spec) => files.includes(partsOf(spec).path));
+      await runFiles(chosen, false);
+      const isStale = chosen.some((spec) => hasBundledSource(partsOf(spec).project));
+      const unhandled = isStale
+        ? ['The browser has got an older source.']
+        : vitest.state.getUnhandledErrors();
+      const errors = unhandled.map((/** @type {Error} */ error) => ({
         name: 'An error outside any test',
         status: 'broken',
         message: String(error?.message ?? error),
@@ -87,20 +95,6 @@ export function keepWarm(vitest, { address, tmp }) {
     });
     process.exit(0);
   };
-}
-
-/** Only Playwright can replace all that a page has stored, and keep the browser. @param {any} config */
-function canRenewBrowser({ browser }) {
-  const { name, options } = browser?.provider ?? {};
-  return !browser?.enabled || (name === 'playwright' && !options?.persistentContext);
-}
-
-/** Vitest then opens new pages, which have none of the cookies and storage of these. @param {any} project */
-async function renewBrowser({ browser, _browserReadySessions: ready }) {
-  if (!browser?.provider) return;
-  const { contexts, pages } = browser.provider;
-  await Promise.all([...contexts.values()].map((context) => context.close()));
-  for (const sessions of [contexts, pages, browser.state.orchestrators, ready]) sessions?.clear();
 }
 
 /** Older versions keep this to their watcher. @type {(vitest: any, path: string) => void} */
