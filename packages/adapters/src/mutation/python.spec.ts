@@ -407,4 +407,14 @@ def test_fee():
       expect.objectContaining({ rule: 'lost-assertion', file: 'a.py', line: 2 }),
     );
   });
+
+  it.each(['os.write', 'json.dumps'])('hear the switches of a test that mocks %s', async (name) => {
+    const test = `from unittest import mock
+import a
+@mock.patch("${name}", return_value="")
+def test_both(_): assert (a.fee(3), a.tax(2)) == (2, 6)
+`;
+    const { summary } = await gate({ 'a.py': FEES, 'test_a.py': test });
+    expect(summary).toMatch(/^Results: 4 by reload\. Tests kill 4 of 4 /);
+  });
 });

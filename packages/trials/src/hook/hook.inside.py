@@ -2,11 +2,17 @@
 
 import builtins
 import hashlib
+import io
 import json
 import os
 import re
 import sys
 import weakref
+from types import SimpleNamespace
+
+# Taken now, since tests replace what is in them.
+io, json, os = (SimpleNamespace(**vars(module)) for module in (io, json, os))
+os.path = SimpleNamespace(**vars(os.path))
 
 VARIABLE = "CODEDECAY_HOOK"
 PROBE = "codedecay probe "
@@ -191,7 +197,7 @@ class Guard:
         digest = hashlib.sha256(json.dumps(name).encode()).hexdigest()[:20]
         if not self.settings.get("hasMetFault"):
             return self.note("allow", digest)
-        with open(self.settings["allowed"], encoding="utf-8") as file:
+        with io.open(self.settings["allowed"], encoding="utf-8") as file:
             if digest not in file.read():
                 self.note("refusal", description)
                 raise PermissionError(13, "CodeDecay does not let a fault " + description)

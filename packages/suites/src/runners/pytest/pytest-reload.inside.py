@@ -57,8 +57,9 @@ def stop(link, one_pass):
 
 
 def is_fit_to_fork():
-    # A fork would lack the threads.
-    return threading.active_count() == 1
+    # A fork would lack the threads. That of pytest-rerunfailures only waits for xdist's workers.
+    targets = [getattr(thread, "_target", None) for thread in threading.enumerate()]
+    return sum(getattr(target, "__module__", None) != "pytest_rerunfailures" for target in targets) == 1
 
 
 class SetUp:
