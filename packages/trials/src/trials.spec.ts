@@ -351,6 +351,22 @@ it.each(['jest', 'vitest'])('ends a run of plain text under %s at its first fail
   expect(outside.read('log')).toBe('');
 });
 
+it('hears the switches of a test that mocks JSON.stringify, and leaves it mocked when it fails', async () => {
+  const report = await gate('vitest', {
+    'double.js': double,
+    'double.test.js': uses(
+      'double',
+      'double',
+      `test('doubles', () => {
+        const spy = vi.spyOn(JSON, 'stringify').mockReturnValue('');
+        if (double(3) !== 6) throw new Error('It is wrong.');
+        spy.mockRestore();
+      });`,
+    ),
+  });
+  expect(entryOf(report, 'stryker').summary).toMatch(/^Results: 2 by reload\. Tests kill 2 of 2 /);
+});
+
 it('goes on after a failure that Jest retries', async () => {
   const report = await gate('jest', {
     'unit.js': "exports.unit = 'kg';\n",

@@ -10,7 +10,7 @@ const watchWaits = require('./waits.inside.cjs');
 /** @typedef {import('./warm').Pass} Pass */
 
 // Taken now, since tests replace them.
-const { uptime } = process;
+const [{ uptime }, { parse, stringify }] = [process, JSON];
 
 /** @type {import('./warm').InsideHook | undefined} Absent where a launcher has dropped it. */
 const hook = /** @type {any} */ (process).codedecay?.();
@@ -22,10 +22,10 @@ const hook = /** @type {any} */ (process).codedecay?.();
 async function answer(address, hello, handle) {
   const socket = connect(address);
   /** @type {(number: number, message: unknown) => unknown} */
-  const send = (number, message) => socket.write(`${JSON.stringify([number, message])}\n`);
+  const send = (number, message) => socket.write(`${stringify([number, message])}\n`);
   send(0, hello);
   for await (const line of createInterface({ input: socket })) {
-    const [number, request] = JSON.parse(line);
+    const [number, request] = parse(line);
     handle(request).then(
       (message) => send(number, message),
       () => socket.destroy(),

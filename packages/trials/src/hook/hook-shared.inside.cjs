@@ -6,6 +6,9 @@ const { fileURLToPath } = require('node:url');
 
 /** @typedef {import('./events').Hook} Hook */
 
+// Taken now, since tests replace them.
+const [{ stringify }, { cwd }] = [JSON, process];
+
 /** Runners and compilers. What they do by themselves is no part of a test. */
 const TOOL =
   /node_modules[\\/](@jest|jest[\w-]*|ts-jest|babel[\w-]*|@babel|@swc|@swc-node|typescript|ts-node|tsx|esbuild|rolldown|rollup|vite|vite-node|vitest|@vitest|karma[\w-]*|mocha|ava|c8|@nx|nx)[\\/]|^node:internal\/(modules|test_runner)/;
@@ -18,7 +21,7 @@ function pathOf(given) {
   const isUrl = typeof given === 'object' && given !== null && 'href' in given;
   if (typeof given !== 'string' && !isUrl && !ArrayBuffer.isView(given)) return undefined;
   const text = isUrl ? fileURLToPath(String(given.href)) : String(given);
-  return isAbsolute(text) ? text : process.cwd() + sep + text;
+  return isAbsolute(text) ? text : cwd() + sep + text;
 }
 
 /**
@@ -78,13 +81,33 @@ function requireAllowed(hook, names, description) {
   const { allowed = '', log, phase } = hook.settings;
   const hasMetFault = hook.settings.hasMetFault || readFileSync(phase, 'utf8') === 'faulty';
   const digests = names.map((name) =>
-    createHash('sha256').update(JSON.stringify(name)).digest('hex').slice(0, 20),
+    createHash('sha256').update(stringify(name)).digest('hex').slice(0, 20),
   );
   if (!hasMetFault) return digests.forEach((digest) => hook.note('allow', digest));
   const isIn = (/** @type {string} */ file) => digests.some((digest) => readFileSync(file).includes(digest));
   if (isIn(allowed) || isIn(log)) return;
   hook.note('refusal', description);
   throw Object.assign(new Error(`EACCES: CodeDecay does not let a fault ${description}`), { code: 'EACCES' });
+}
+
+/** What lies behind `fs`, and its calls as they were, once a package has asked for it. @type {Record<string, unknown>[]} */
+let natives = [];
+const { binding } = /** @type {any} */ (process);
+intercept(process, 'binding', ([name]) => {
+  if (name === 'fs' && natives.length === 0) natives = [binding(name), { ...binding(name) }];
+});
+
+/** mock-fs replaces the native calls behind all of `fs`, also those of the hook. @param {() => unknown} work */
+function onRealDisk(work) {
+  const [current, real] = natives;
+  if (!current || !real) return work();
+  const replaced = Object.entries(current).filter(([name, call]) => name in real && call !== real[name]);
+  for (const [name] of replaced) current[name] = real[name];
+  try {
+    return work();
+  } finally {
+    for (const [name, fake] of replaced) current[name] = fake;
+  }
 }
 
 /**
@@ -96,7 +119,7 @@ function intercept(owner, name, before, fail) {
   owner[name] = new Proxy(owner[name], {
     apply(original, self, args) {
       try {
-        before(args, self);
+        onRealDisk(() => before(args, self));
       } catch (error) {
         if (fail) return fail(error, args);
         throw error;
@@ -104,10 +127,21 @@ function intercept(owner, name, before, fail) {
       return Reflect.apply(original, self, args);
     },
     construct(original, args, target) {
-      before(args, undefined);
+      onRealDisk(() => before(args, undefined));
       return Reflect.construct(original, args, target);
     },
   });
 }
 
-module.exports = { callerOf, intercept, isByTool, isUnder, landingOf, pathOf, requireAllowed, yieldIfEarly };
+module.exports = {
+  callerOf,
+  intercept,
+  isByTool,
+  isUnder,
+  landingOf,
+  onRealDisk,
+  pathOf,
+  requireAllowed,
+  stringify,
+  yieldIfEarly,
+};

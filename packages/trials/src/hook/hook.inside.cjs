@@ -2,11 +2,12 @@
 const { syncBuiltinESMExports } = require('node:module');
 const { getHeapStatistics } = require('node:v8');
 const threads = require('node:worker_threads');
+const { onRealDisk, stringify } = require('./hook-shared.inside.cjs');
 
 /** @typedef {import('./events').HookSettings} Settings */
 
 const VARIABLE = 'CODEDECAY_HOOK';
-const FLAG = `--require ${JSON.stringify(__filename)}`;
+const FLAG = `--require ${stringify(__filename)}`;
 /** The number that stands for sixteen turns of a loop, where every other is a switch's. */
 const TURN = -1;
 const [MANY_TURNS, PATIENCE] = [6000, 2.5];
@@ -30,8 +31,8 @@ function install(settings) {
     freePorts: new Set(),
     testFile: () => settings.testFile ?? (findTestFile() || undefined),
     note(kind, value) {
-      const line = `${JSON.stringify({ kind, value, testFile: hook.testFile(), test: kind === 'reach' ? hook.test : undefined })}\n`;
-      if (!noted.has(line)) writeSync(log, line);
+      const line = `${stringify({ kind, value, testFile: hook.testFile(), test: kind === 'reach' ? hook.test : undefined })}\n`;
+      if (!noted.has(line)) onRealDisk(() => writeSync(log, line));
       noted.add(line);
     },
     begin({ fault, limitMs = Infinity }) {
@@ -80,7 +81,7 @@ function install(settings) {
     return withFlag({
       ...(folder && { NODE_V8_COVERAGE: folder }),
       ...env,
-      [VARIABLE]: JSON.stringify(passOn()),
+      [VARIABLE]: stringify(passOn()),
     });
   });
   require('./hook-trace.inside.cjs')(hook);

@@ -152,6 +152,22 @@ it('lets a program be given the free port of its own server, and no other port',
   expect(run(ask(5432)).refusals).toEqual(['run echo 127.0.0.1:5432']);
 });
 
+it('sees the real disk while a package has replaced the native calls behind fs', () => {
+  const { run, state, before } = guarded('node');
+  const fake = `const natives = process.binding('fs');
+    for (const name of ['writeString', 'writeBuffer', 'open', 'readFileUtf8'])
+      natives[name] = () => assert.fail('The disk is a fake.');`;
+  expect(run(`${fake} fs.unlinkSync('../outside/kept.txt')`).refusals).toHaveLength(1);
+  expect(run(`${fake} fs.unlinkSync('own.txt'); assert.throws(natives.open, /fake/)`).status).toBe(0);
+  expect(state()).toEqual(before);
+});
+
+it('follows a relative path from the real folder while a test mocks process.cwd', () => {
+  const { top, run, state, before } = guarded('node');
+  run(`process.cwd = () => '${top.path('copy/tree')}'; fs.unlinkSync('../outside/kept.txt')`);
+  expect(state()).toEqual(before);
+});
+
 it('lets Karma start its browser with any id, and no source do so through a config', () => {
   const { top, run } = guarded('node');
   const launch =
