@@ -262,6 +262,20 @@ it('goes on', () => { if (!unit) process.kill(process.pid, 'SIGKILL'); });\n`,
   expect(workspace.read('.codedecay/local/checks/shop.stryker/evidence.json')).toContain('weighs');
 });
 
+it("gets Mocha's results after a test has removed the process's listeners", async () => {
+  const workspace = shop(
+    { 'package.json': { name: 'shop', scripts: { test: 'mocha' } } },
+    {
+      'double.js': 'exports.double = (n) => n * 2;\n',
+      'test/double.js': `it('doubles', () => {
+  process.removeAllListeners('exit');
+  require('node:assert').equal(require('../double').double(3), 6);
+});\n`,
+    },
+  );
+  expect(classesOf(await run(workspace))).toEqual({ 'double.js': { proven: [1] } });
+});
+
 it('takes no loop for endless under Mocha that only the switches make slow', async () => {
   const workspace = shop(
     { 'package.json': { name: 'shop', scripts: { test: 'mocha --timeout 0' } } },

@@ -63,11 +63,12 @@ function chosenFiles(mocha) {
 function listenTo(runner) {
   let hasEnded = false;
   // A test that ends the process leaves the rest unrun, whatever the exit code.
-  process.on('exit', () => {
+  const write = () => {
     const message = 'The process ended before Mocha had run all tests.';
     if (!hasEnded) results.push({ name: 'Mocha', status: 'broken', message });
     writeFileSync(join(__dirname, 'tests.json'), JSON.stringify(results));
-  });
+  };
+  process.on('exit', write);
   return runner
     .on('suite', ({ file }) =>
       Object.defineProperty(process, 'codedecayTestFile', { value: file, configurable: true }),
@@ -75,7 +76,11 @@ function listenTo(runner) {
     .on('pass', (test) => note(test, test.currentRetry?.() ? 'flaky' : 'passed'))
     .on('pending', (test) => note(test, 'skipped'))
     .on('fail', (test, error) => note(test, test.type === 'test' ? 'failed' : 'broken', error))
-    .on('end', () => (hasEnded = true));
+    .on('end', () => {
+      hasEnded = true;
+      // A test may have removed all listeners.
+      process.off('exit', write).on('exit', write);
+    });
 }
 
 /** @param {Test} test @param {Result['status']} status @param {Error} [error] */
