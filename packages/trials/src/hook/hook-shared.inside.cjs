@@ -84,8 +84,14 @@ function requireAllowed(hook, names, description) {
     createHash('sha256').update(stringify(name)).digest('hex').slice(0, 20),
   );
   if (!hasMetFault) return digests.forEach((digest) => hook.note('allow', digest));
-  const isIn = (/** @type {string} */ file) => digests.some((digest) => readFileSync(file).includes(digest));
-  if (isIn(allowed) || isIn(log)) return;
+  try {
+    // For bytes, Node would call parts of `fs` that a test may have replaced.
+    const isIn = (/** @type {string} */ file) =>
+      digests.some((digest) => readFileSync(file, 'utf8').includes(digest));
+    if (isIn(allowed) || isIn(log)) return;
+  } catch {
+    // No control comes this way, so an error of the guard's own would pass for a kill.
+  }
   hook.note('refusal', description);
   throw Object.assign(new Error(`EACCES: CodeDecay does not let a fault ${description}`), { code: 'EACCES' });
 }

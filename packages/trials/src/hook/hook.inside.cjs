@@ -31,7 +31,8 @@ function install(settings) {
     freePorts: new Set(),
     testFile: () => settings.testFile ?? (findTestFile() || undefined),
     note(kind, value) {
-      const line = `${stringify({ kind, value, testFile: hook.testFile(), test: kind === 'reach' ? hook.test : undefined })}\n`;
+      const test = kind === 'reach' ? hook.test : undefined;
+      const line = `${stringify({ __proto__: null, kind, value, testFile: hook.testFile(), test })}\n`;
       if (!noted.has(line)) onRealDisk(() => writeSync(log, line));
       noted.add(line);
     },
@@ -86,6 +87,7 @@ function install(settings) {
   });
   require('./hook-trace.inside.cjs')(hook);
   followThreads(passOn);
+  if (settings.isCopy) keepOwnFolders(settings);
   syncBuiltinESMExports();
   if (settings.preload) require(settings.preload);
 }
@@ -108,6 +110,20 @@ function followThreads(passOn) {
       return Reflect.construct(Worker, [file, options], target);
     },
   });
+}
+
+/** A test may start Node with none of its variables, which would lead to the user's folders. @param {Settings} settings */
+function keepOwnFolders({ own: [, home, tmp] }) {
+  /** @type {(name: 'homedir' | 'tmpdir', folder: string | undefined, variables: string[]) => void} */
+  function keep(name, folder, variables) {
+    const isGiven = () => variables.some((variable) => process.env[variable]);
+    if (!folder || isGiven()) return;
+    const os = require('node:os');
+    const given = os[name];
+    os[name] = () => (isGiven() ? given() : folder);
+  }
+  keep('homedir', home, ['HOME', 'USERPROFILE']);
+  keep('tmpdir', tmp, ['TMPDIR', 'TMP', 'TEMP']);
 }
 
 /** Tests see the variables that they would see without us. */

@@ -168,6 +168,35 @@ it('follows a relative path from the real folder while a test mocks process.cwd'
   expect(state()).toEqual(before);
 });
 
+it('lets a fault start the usual program while a test has replaced parts of fs', () => {
+  const { run } = guarded('node');
+  const code = "fs.openSync = () => 'a stub'; child_process.execSync('true')";
+  run(code, false);
+  expect(run(code)).toMatchObject({ status: 0, refusals: [] });
+});
+
+it('names an error of its own as a refusal, so that it is no kill', () => {
+  const { top, run } = guarded('node');
+  const code = `const { settings } = process.codedecay();
+    settings.allowed = '${top.path('absent')}';
+    child_process.execSync('true')`;
+  expect(run(code).refusals).toEqual(['run true']);
+});
+
+it('gives its own home and temporary folder to a Node that is started with no variables', () => {
+  const { top, run } = guarded('node');
+  const child = "['-p', 'String([os.homedir(), os.tmpdir(), Object.keys(process.env)])']";
+  const { stdout } = run(
+    `child_process.execFileSync(process.execPath, ${child}, { env: {}, stdio: 'inherit' })`,
+  );
+  expect(stdout).toBe(`${top.path('home')},${top.path('tmp')},\n`);
+});
+
+it('is heard while a test has given all objects a toJSON', () => {
+  const { run } = guarded('node');
+  expect(run(`Object.prototype.toJSON = () => 1; ${REMOVE}`).refusals).toHaveLength(1);
+});
+
 it('lets Karma start its browser with any id, and no source do so through a config', () => {
   const { top, run } = guarded('node');
   const launch =

@@ -5,12 +5,12 @@ const fault = { file: 'a.js' };
 function passesWith(events, stops = []) {
   const tests = ['c', 'b', 'a'].map((name, at) => ({ name, status: 'passed', isStop: stops.includes(at) }));
   const experiment = { tester: { context: { secrets: { maskValues: (text) => text } } } };
-  const survey = { numbers: new Map([[fault, 7]]), testsIn: () => new Set([0]) };
-  return new Passes(experiment, survey, {}, { first: { tests } }, new TestProcess(['a.test.js']), events);
+  const reach = { numbers: new Map([[fault, 7]]), testsIn: () => new Set([0]) };
+  return new Passes(experiment, reach, {}, { first: { tests } }, new TestProcess(['a.test.js']), events);
 }
 
 it.each([
-  ['at another place than in the survey', 7, [2]],
+  ['at another place than in the first worker', 7, [2]],
   ['nowhere', 8, [-1]],
 ])('chooses the tests of a fault that a shuffled worker has met %s', (_, value, chosen) => {
   expect(passesWith([{ kind: 'reach', value, test: 2 }]).testsOf(fault)).toEqual(chosen);
