@@ -15,6 +15,9 @@ const {
 /** It gives its browser a random id. The tests run in that browser, so no fault has a say in how it starts. */
 const KARMA = /node_modules[\\/]karma[\w-]*[\\/]/;
 
+/** Node's own sandbox would not let the hook load, so it counts as another program. */
+const SANDBOX = /\bnode(\.exe)?"?( -\S+)* --(experimental-)?permission /;
+
 /** A repository that a test makes has other commits each time. @param {string[]} line */
 function withoutOwnCommits(line) {
   const [folder, program = ''] = line;
@@ -46,21 +49,24 @@ module.exports = (hook, withHook) => {
   const withoutOwnPorts = (text) =>
     text.replace(/(?<=:)\d+\b/g, (port) => (hook.freePorts.has(port) ? '<port>' : port));
 
-  /** @type {(words: unknown[], options: { cwd?: unknown, shell?: unknown }) => void} */
+  /** Tells whether the hook can follow. @type {(words: unknown[], options: { cwd?: unknown, shell?: unknown }) => boolean} */
   function starts(words, { cwd = '.', shell }) {
     yieldIfEarly(hook);
     const [program = ''] = words.map(String);
-    if (!shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)))) return;
+    const isNode = !shell && (program === process.execPath || /^node(\.exe)?$/.test(basename(program)));
+    const isOpen = !SANDBOX.test(words.join(' '));
+    if (isNode && isOpen) return true;
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
     const general = () => withoutOwnCommits(line.map(withoutOwnNames).map(withoutOwnPorts));
     if (!hook.settings.mayStartAny && !KARMA.test(callerOf() ?? ''))
       requireAllowed(hook, [line, general()], `run ${words.join(' ')}`);
+    return isOpen;
   }
 
   // Every asynchronous way ends here, with its options read and its shell put in front.
   intercept(processes.ChildProcess.prototype, 'spawn', ([options]) => {
-    starts([options.file, ...options.args.slice(1)], { cwd: options.cwd });
+    if (!starts([options.file, ...options.args.slice(1)], { cwd: options.cwd })) return;
     const env = Object.fromEntries(
       (options.envPairs ?? []).map((/** @type {string} */ pair) => pair.split(/(?!^)=(.*)/s, 2)),
     );
@@ -71,12 +77,12 @@ module.exports = (hook, withHook) => {
     intercept(processes, name, (args) => {
       const at = name !== 'execSync' && (Array.isArray(args[1]) || (!args[1] && args[2])) ? 2 : 1;
       const options = args[at] ?? {};
-      starts([args[0], ...((at === 2 && args[1]) || [])], { shell: name === 'execSync', ...options });
-      args[at] = { ...options, env: withHook(options.env ?? process.env) };
+      const words = [args[0], ...((at === 2 && args[1]) || [])];
+      if (starts(words, { shell: name === 'execSync', ...options }))
+        args[at] = { ...options, env: withHook(options.env ?? process.env) };
     });
   }
   intercept(process, 'execve', (args) => {
-    starts([args[0], ...(args[1] ?? []).slice(1)], {});
-    args[2] = withHook(args[2] ?? process.env);
+    if (starts([args[0], ...(args[1] ?? []).slice(1)], {})) args[2] = withHook(args[2] ?? process.env);
   });
 };

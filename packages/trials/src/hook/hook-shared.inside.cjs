@@ -47,12 +47,12 @@ function landingOf(path, followsLast, depth = 0) {
 /** The nearest file on the stack that is a tool's or the workspace's own. Other packages act for one of those. */
 function callerOf() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, {
-    prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ frames) => frames,
-    stackTraceLimit: 24,
-  });
+  // These fail quietly where `Error` is frozen.
+  Reflect.set(Error, 'prepareStackTrace', (/** @type {Error} */ _, /** @type {unknown} */ frames) => frames);
+  Reflect.set(Error, 'stackTraceLimit', 24);
   const frames = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
+  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
   // The stack is text while another one is being formatted: a tool is reading a source map for that.
   if (!Array.isArray(frames)) return 'node:internal/modules';
   return frames

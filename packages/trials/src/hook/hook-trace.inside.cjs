@@ -74,7 +74,7 @@ function noteSecrets(hook) {
   const { uptime } = process;
   let { env } = process;
   const given = new Set(Object.values(env));
-  let looks = 0;
+  let [looks, isLooking] = [0, false];
 
   hook.noteSecrets = (variables = env) => {
     for (const name of Object.keys(variables))
@@ -93,7 +93,13 @@ function noteSecrets(hook) {
       env = other;
     },
   });
-  let isLooking = false;
+  // Node's own mocks can put back only a plain value.
+  if (env['NODE_TEST_CONTEXT'] && parseInt(process.versions.node) >= 22)
+    intercept(require('node:test').mock.constructor.prototype, 'property', ([owner, name, mocked]) => {
+      if (owner !== process || name !== 'env') return;
+      hook.noteSecrets({ ...mocked });
+      Object.defineProperty(process, 'env', { value: env, writable: true });
+    });
   function look() {
     if (isLooking) return;
     isLooking = true;

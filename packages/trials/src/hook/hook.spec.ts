@@ -197,6 +197,41 @@ it('is heard while a test has given all objects a toJSON', () => {
   expect(run(`Object.prototype.toJSON = () => 1; ${REMOVE}`).refusals).toHaveLength(1);
 });
 
+it('follows a Node whose built-in objects are frozen', () => {
+  const { run } = guarded('node');
+  const child = (code) =>
+    `child_process.execFileSync(process.execPath, ['--frozen-intrinsics', '-e', ${JSON.stringify(code)}])`;
+  expect(run(child("require('fs').existsSync('own.txt')")).status).toBe(0);
+  expect(run(child(REMOVE)).refusals).toHaveLength(1);
+});
+
+it('takes a Node in its own sandbox for another program, which a fault may start only as the tests do', () => {
+  const { top, run } = guarded('node');
+  const flag = process.allowedNodeEnvironmentFlags.has('--permission')
+    ? 'permission'
+    : 'experimental-permission';
+  const child = (code) => `child_process.execFileSync(process.execPath, ['--${flag}', '-e', '${code}'])`;
+  expect([run(child(1), false).status, run(child(1)).status]).toEqual([0, 0]);
+  expect(run(child(2)).refusals).toHaveLength(1);
+  top.write({ 'copy/cli.js': REMOVE });
+  const ownFlag = "child_process.execFileSync(process.execPath, ['cli.js', '--permission', 'read'])";
+  expect(run(ownFlag).refusals).toEqual([expect.stringMatching(/^delete /)]);
+});
+
+const mocksProperties = parseInt(process.versions.node) >= 24;
+(mocksProperties ? it : it.skip)(
+  `lets node:test mock process.env${mocksProperties ? '' : ' (skipped: this Node cannot)'}`,
+  () => {
+    const code = `const { mock } = require('node:test');
+      mock.property(process, 'env', {});
+      mock.restoreAll();
+      assert.ok(process.env.NODE_TEST_CONTEXT);`;
+    const options = "{ env: { NODE_TEST_CONTEXT: 'child' }, timeout: 20_000 }";
+    const start = `child_process.execFileSync(process.execPath, ['-e', ${JSON.stringify(code)}], ${options})`;
+    expect(guarded('node').run(start).status).toBe(0);
+  },
+);
+
 it('lets Karma start its browser with any id, and no source do so through a config', () => {
   const { top, run } = guarded('node');
   const launch =
