@@ -1,8 +1,7 @@
 // Stories as tests in a browser, beside tests in Node. Storybook's set-up files are installed ones, outside a copy.
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
+import { CHROMIUM } from '../../../packages/testing/src/browser.mjs';
 
-const CHROMIUM = execSync('command -v chromium || true', { encoding: 'utf8' }).trim();
 const tag = (text) => `export function Tag({ n }) {\n  return <b role="note">{${text}}</b>;\n}\n`;
 const stories = (expected) => `import { expect } from 'storybook/test';
 import { Tag } from './Tag.jsx';

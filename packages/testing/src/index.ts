@@ -1,4 +1,4 @@
-export * from './browser';
+export * from './browser.mjs';
 export * from './reports';
 export * from './sample-report';
 export * from './temporary';

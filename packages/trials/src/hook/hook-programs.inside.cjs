@@ -58,9 +58,10 @@ module.exports = (hook, withHook) => {
     if (isNode && isOpen) return true;
     if (!isByTool(hook)) hook.note('program', basename(program));
     const line = [landingOf(pathOf(cwd || '.') ?? '', true), ...words.map(String)];
-    const general = () => withoutOwnCommits(line.map(withoutOwnNames).map(withoutOwnPorts));
-    if (!hook.settings.mayStartAny && !KARMA.test(callerOf() ?? ''))
-      requireAllowed(hook, [line, general()], `run ${words.join(' ')}`);
+    if (!hook.settings.mayStartAny && !KARMA.test(callerOf() ?? '')) {
+      const general = withoutOwnCommits(line.map(withoutOwnNames).map(withoutOwnPorts));
+      requireAllowed(hook, [line, general], `run ${words.join(' ')}`);
+    }
     return isOpen;
   }
 
