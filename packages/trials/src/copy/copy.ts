@@ -1,7 +1,15 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { hasCode, relativeInside, unique } from '@codedecay/core';
-import { entryAt, folderOf, withEntry, type Difference, type Entry, type FolderEntry } from './tree';
+import {
+  entriesIn,
+  entryAt,
+  folderOf,
+  withEntry,
+  type Difference,
+  type Entry,
+  type FolderEntry,
+} from './tree';
 import { homeTree } from './home';
 import { remove } from './places';
 import { repositoryOf } from './repository';
@@ -104,7 +112,7 @@ export class Copy {
   *changes(folder = ''): Generator<[file: string, content: Buffer | null]> {
     const parent = join(this.root, folder);
     const wanted = entryAt(this.wanted, this.segmentsOf(parent));
-    const entries = wanted?.kind === 'folder' ? wanted.entries : new Map<string, Entry>();
+    const entries = entriesIn(wanted);
     const names = statsOf(parent)?.isDirectory() ? fs.readdirSync(parent) : [];
     for (const name of new Set([...names, ...entries.keys()])) {
       const [file, path, entry] = [posix.join(folder, name), join(parent, name), entries.get(name)];
@@ -187,7 +195,7 @@ export class Copy {
     const stats = statsOf(path);
     const holdsSpared = () => this.spared.some((folder) => folder.startsWith(path + sep));
     if (stats?.isDirectory() && (wanted?.kind === 'folder' || holdsSpared())) {
-      const entries = wanted?.kind === 'folder' ? wanted.entries : new Map<string, Entry>();
+      const entries = entriesIn(wanted);
       if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(path, 0o755);
       for (const name of new Set([...fs.readdirSync(path), ...entries.keys()]))
         this.restore(path + sep + name, entries.get(name));

@@ -27,7 +27,7 @@ export function withEntry(
   [name = '', ...rest]: string[],
   entry?: Entry,
 ): FolderEntry {
-  const entries = new Map(tree?.kind === 'folder' ? tree.entries : []);
+  const entries = new Map(entriesIn(tree));
   const inner =
     rest.length > 0 && (entry || entries.has(name)) ? withEntry(entries.get(name), rest, entry) : entry;
   if (inner) entries.set(name, inner);
@@ -52,4 +52,9 @@ export function differencesOf(before?: Entry, after?: Entry, path: string[] = []
   return [...new Set([...before.entries.keys(), ...after.entries.keys()])].flatMap((name) =>
     differencesOf(before.entries.get(name), after.entries.get(name), [...path, name]),
   );
+}
+
+/** What is no folder has none. */
+export function entriesIn(entry: Entry | undefined): ReadonlyMap<string, Entry> {
+  return entry?.kind === 'folder' ? entry.entries : new Map();
 }
